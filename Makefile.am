@@ -59,18 +59,18 @@ dist_pkgdata_DATA = doc/vobroute.xsd
 nobase_dist_doc_DATA = README.md LICENSE $(doc_files)
 dist_man_MANS = doc/vobroute.1
 desktopdir = $(datadir)/applications
-dist_desktop_DATA = runtime/player/vobroute.desktop
+dist_desktop_DATA = runtime/player/desktop/vobroute.desktop
 mimedir = $(datadir)/mime/packages
-dist_mime_DATA = runtime/player/vobroute-mime.xml
+dist_mime_DATA = runtime/player/desktop/vobroute-mime.xml
 completiondir = $(datadir)/bash-completion/completions
-dist_completion_DATA = runtime/player/vobroute.bash
+dist_completion_DATA = runtime/player/desktop/vobroute.bash
 
 EXTRA_DIST = quickstart $(runtime_files) $(test_files) $(cli_tests)
 
 include tests/check.mk
 
 # Duktape casts any number to an array index and then compares the two, at which UBSan would stop for a NaN.
-runtime/script/duktape_build.lo: CFLAGS += -fno-sanitize=float-cast-overflow
+runtime/script/engine/duktape_build.lo: CFLAGS += -fno-sanitize=float-cast-overflow
 
 # Hidden symbols still meet in a static link, where our Duktape would clash with a program's own.
 install-exec-hook:

@@ -1,7 +1,7 @@
 /* Background and TextureBackground. */
 #include "nodes/texturing/image_file.h"
 #include "nodes/texturing/texture.h"
-#include "scene/bindable.h"
+#include "scene/viewer/bindable.h"
 
 /* clang-format off */
 #define COLOR_FIELDS(F)                                                                      \

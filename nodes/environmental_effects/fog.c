@@ -1,6 +1,6 @@
 /* Fog and LocalFog. */
 #include "nodes/choice.h"
-#include "scene/bindable.h"
+#include "scene/viewer/bindable.h"
 
 /* clang-format off */
 #define FOG_OBJECT_FIELDS(F)                                                            \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/cascade.h"
-#include "scene/sensing.h"
+#include "scene/input/sensors.h"
 
 /* clang-format off */
 /* These come first in the table, so that the struct starts as a vr_region_sensor does. */

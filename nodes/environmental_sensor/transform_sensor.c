@@ -1,5 +1,5 @@
 #include "nodes/environmental_sensor/region_sensor.h"
-#include "scene/survey.h"
+#include "scene/traverse.h"
 
 /* clang-format off */
 #define TRANSFORM_SENSOR_FIELDS(F) \

@@ -1,4 +1,4 @@
-#include "geom/sheets.h"
+#include "geom/grid_surfaces.h"
 #include "nodes/rendering/geometry.h"
 
 /* clang-format off */

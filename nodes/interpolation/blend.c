@@ -1,7 +1,7 @@
 #include "nodes/interpolation/blend.h"
 
-#include "base/lanes.h"
-#include "base/trig.h"
+#include "base/maths/lanes.h"
+#include "base/maths/trig.h"
 
 VR_LANE_KERNEL(lerp_lanes, (float *out, const float *from, const float *to, size_t count, float weight),
                (out, from, to, count, weight))

@@ -1,7 +1,7 @@
 /* The ways from one value to another. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* KeySensor and StringSensor. Every one that is enabled hears each key. */
 #include "graph/cascade.h"
-#include "scene/sensing.h"
+#include "scene/input/sensors.h"
 
 #include <string.h>
 

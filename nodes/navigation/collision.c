@@ -1,5 +1,5 @@
 #include "nodes/grouping/grouping.h"
-#include "scene/pointer.h"
+#include "scene/input/pointer.h"
 
 /* clang-format off */
 #define COLLISION_FIELDS(F)                                               \

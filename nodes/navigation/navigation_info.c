@@ -1,5 +1,5 @@
 #include "graph/cascade.h"
-#include "scene/bindable.h"
+#include "scene/viewer/bindable.h"
 
 /* clang-format off */
 #define NAVIGATION_FIELDS(F)                                                                           \

@@ -1,5 +1,5 @@
 /* Viewpoint and OrthoViewpoint. */
-#include "scene/bindable.h"
+#include "scene/viewer/bindable.h"
 
 /* clang-format off */
 #define PERSPECTIVE_FIELDS(F) \

@@ -1,4 +1,4 @@
-#include "scene/sensing.h"
+#include "scene/input/sensors.h"
 
 /* clang-format off */
 #define GROUP_FIELDS(F)                                                                       \

@@ -1,8 +1,8 @@
 #include "codec/url.h"
 #include "nodes/grouping/grouping.h"
 #include "nodes/networking/url_object.h"
-#include "scene/bindable.h"
-#include "scene/pointer.h"
+#include "scene/input/pointer.h"
+#include "scene/viewer/bindable.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/cascade.h"
-#include "scene/pointer.h"
+#include "scene/input/pointer.h"
 
 /* clang-format off */
 #define VR_DRAG_FIELDS(F)                          \

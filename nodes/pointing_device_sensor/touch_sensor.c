@@ -1,5 +1,5 @@
 #include "graph/cascade.h"
-#include "scene/pointer.h"
+#include "scene/input/pointer.h"
 
 /* clang-format off */
 #define TOUCH_FIELDS(F)                               \

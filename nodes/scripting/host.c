@@ -1,9 +1,9 @@
 /* What a program asks of the loader and the scene. */
 #include "codec/loader.h"
 #include "codec/url.h"
-#include "codec/write.h"
+#include "codec/write/write.h"
 #include "nodes/scripting/script.h"
-#include "scene/viewer.h"
+#include "scene/viewer/viewer.h"
 
 static vr_scope *parse(vr_node *node, const char *text, size_t length)
 {

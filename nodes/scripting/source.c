@@ -1,6 +1,6 @@
 /* Finds a Script's program among its urls. */
-#include "codec/input.h"
 #include "codec/loader.h"
+#include "codec/text_stream.h"
 #include "codec/url.h"
 #include "nodes/scripting/script.h"
 

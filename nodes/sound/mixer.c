@@ -2,7 +2,7 @@
 #include "nodes/sound/mixer.h"
 
 #include "nodes/sound/sound.h"
-#include "scene/viewer.h"
+#include "scene/viewer/viewer.h"
 
 #include <SDL.h>
 

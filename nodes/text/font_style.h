@@ -1,8 +1,8 @@
 /* What a Text needs of its FontStyle. */
 #pragma once
 
-#include "geom/lettering.h"
 #include "nodes/rendering/dependents.h"
+#include "text/text_layout.h"
 
 /* These take any node, unresolved, or NULL; what is no FontStyle gives the defaults. */
 void vr_font_style_read(const vr_node *style, vr_lettering *text);

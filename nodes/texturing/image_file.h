@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codec/url.h"
-#include "scene/look.h"
+#include "scene/appearance.h"
 
 /* What a node keeps for one url field. All zeroes has loaded nothing. */
 /* The bytes that a pixel counts for against the quota on memory. */

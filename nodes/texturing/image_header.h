@@ -1,7 +1,7 @@
 /* What the first bytes of an image file tell. SDL2_image tells nothing before it has taken the memory. */
 #pragma once
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 

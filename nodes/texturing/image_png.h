@@ -2,8 +2,8 @@
  * garbled. */
 #pragma once
 
-#include "base/text.h"
-#include "scene/look.h"
+#include "base/buffer.h"
+#include "scene/appearance.h"
 
 typedef enum vr_png_result { VR_PNG_READ, VR_PNG_DAMAGED, VR_PNG_OUT_OF_MEMORY } vr_png_result;
 

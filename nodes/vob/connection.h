@@ -2,7 +2,7 @@
  * too, whose x axis runs from 0 at the one end to 1 at the other. */
 #pragma once
 
-#include "scene/director.h"
+#include "scene/list/director.h"
 #include "vob/affine.h"
 
 /* clang-format off */

@@ -1,6 +1,6 @@
 /* The coordinate systems that need more than a matrix: a size, a clip, a lens or a determining system.
  * Outside a view, each plays itself as one. */
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 /* clang-format off */

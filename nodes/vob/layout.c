@@ -1,6 +1,6 @@
 #include "nodes/vob/layout.h"
 
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 #include <string.h>

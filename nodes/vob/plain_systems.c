@@ -1,7 +1,7 @@
 /* The coordinate systems that are a matrix of their own parameters, and so are plain transforms outside a
  * view. */
 #include "nodes/vob/system.h"
-#include "vob/local.h"
+#include "vob/plan/local.h"
 
 void vr_system_matrix(const vr_node *node, vr_mat4 *matrix)
 {

@@ -1,6 +1,6 @@
 #include "nodes/vob/scene.h"
 
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 static const vr_player_role player_role = VR_PLAYER_ROLE(vr_scene_node, vr_play_alone);

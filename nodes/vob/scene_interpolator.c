@@ -1,5 +1,5 @@
 #include "nodes/interpolation/keys.h"
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 /* clang-format off */

@@ -1,5 +1,5 @@
 /* VobSwitch. Its clock and events run in the cascade; its picture catches up with them when it is wanted. */
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 /* clang-format off */

@@ -1,11 +1,11 @@
 /* The viewport, input, the camera and sound. */
 #include "api/world.h"
 #include "nodes/sound/mixer.h"
-#include "scene/bindable.h"
-#include "scene/navigation.h"
-#include "scene/pointer.h"
-#include "scene/sensing.h"
-#include "scene/survey.h"
+#include "scene/input/pointer.h"
+#include "scene/input/sensors.h"
+#include "scene/traverse.h"
+#include "scene/viewer/bindable.h"
+#include "scene/viewer/navigation.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* Pictures through OpenGL and Cairo, and scenes as files. */
 #include "api/world.h"
 
-#include "codec/write.h"
+#include "codec/write/write.h"
 #include "draw/cairo/vector.h"
-#include "draw/gl/canvas.h"
 #include "draw/gl/headless.h"
+#include "draw/gl/render_target.h"
 #include "draw/gl/renderer.h"
-#include "nodes/vob/bake.h"
+#include "nodes/vob/bake/bake.h"
 #include "scene/scene.h"
 
 enum { USUAL_SAMPLES = 4 };

@@ -2,7 +2,7 @@
 #include "api/world.h"
 
 #include "api/vob.h"
-#include "nodes/vob/inspect.h"
+#include "nodes/vob/explain/inspect.h"
 
 #include <string.h>
 

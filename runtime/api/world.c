@@ -5,8 +5,8 @@
 #include "graph/cascade.h"
 #include "nodes/list.h"
 #include "nodes/sound/mixer.h"
-#include "scene/viewer.h"
-#include "script/engine.h"
+#include "scene/viewer/viewer.h"
+#include "script/engine/engine.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "base/map.h"
-#include "base/text.h"
 
 /* All zeroes is no place. A column past 65535 stays there. */
 typedef struct vr_place {

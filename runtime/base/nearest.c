@@ -1,7 +1,7 @@
 #include "base/nearest.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/buffer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "base/number.h"
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "codec/loader_state.h"
 
-#include "codec/letters.h"
-#include "codec/path.h"
+#include "base/ascii.h"
 #include "codec/read.h"
+#include "io/file_path.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
  * column. False after a message, or when the input has failed. */
 #pragma once
 
-#include "codec/builder.h"
-#include "codec/input.h"
+#include "codec/build/builder.h"
+#include "codec/text_stream.h"
 
 bool vr_read_xml(vr_builder *builder, vr_input *input, size_t line, size_t column);
 /* VRML97 and X3D's Classic encoding. */

@@ -1,8 +1,8 @@
 #include "codec/url.h"
 
-#include "codec/letters.h"
+#include "base/ascii.h"
 #include "codec/loader_state.h"
-#include "codec/path.h"
+#include "io/file_path.h"
 
 #include <errno.h>
 #include <limits.h>

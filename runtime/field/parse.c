@@ -1,8 +1,8 @@
 #include "field/parse.h"
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "field/value.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Field values as text that parses back exactly. Node values are the writers' business. */
 #pragma once
 
-#include "base/text.h"
+#include "base/buffer.h"
 #include "field/parse.h"
 
 /* XML syntax gives the attribute's value before XML escaping. */

@@ -1,7 +1,7 @@
 /* The X3D field types and how each is stored. All zeroes is a valid value of every type. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "geom/sheets.h"
+#include "geom/grid_surfaces.h"
 
 /* The y and z axes of a spine-aligned cross-section plane. */
 typedef struct plane {

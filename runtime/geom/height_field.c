@@ -1,4 +1,4 @@
-#include "geom/sheets.h"
+#include "geom/grid_surfaces.h"
 
 static void place_points(const vr_height_field *field, vr_vec3 *points, vr_vec2 *texcoords)
 {

@@ -1,6 +1,6 @@
 #include "geom/mesh.h"
 
-#include "geom/wording.h"
+#include "geom/glyph_run.h"
 
 void vr_mesh_reset(vr_mesh *mesh)
 {

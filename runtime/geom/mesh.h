@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef enum vr_primitive { VR_TRIANGLES, VR_LINES, VR_POINTS } vr_primitive;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 /* Bone 0 is the rest pose: its matrix must be the identity. */
 typedef struct vr_bone_weight {

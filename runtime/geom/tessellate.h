@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 /* A point where edges cross, as a blend of earlier points. */
 typedef struct vr_crossing {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "graph/batch.h"
+#include "graph/batch/batch.h"
 #include "graph/cascade.h"
 #include "graph/proto.h"
 

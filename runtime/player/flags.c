@@ -1,7 +1,7 @@
 #include "player/flags.h"
 
 #include "player/guess.h"
-#include "player/say.h"
+#include "player/print.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "player/json_value.h"
 
-#include "player/say.h"
+#include "player/print.h"
 #include "player/session.h"
 
 #include <ctype.h>

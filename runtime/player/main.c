@@ -1,8 +1,8 @@
 /* Finds the command, reads its arguments and runs it. */
+#include "player/data_folder.h"
 #include "player/flags.h"
 #include "player/guess.h"
-#include "player/home.h"
-#include "player/say.h"
+#include "player/print.h"
 
 #include <errno.h>
 #include <signal.h>

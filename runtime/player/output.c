@@ -1,6 +1,6 @@
 #include "player/output.h"
 
-#include "player/say.h"
+#include "player/print.h"
 
 #include <errno.h>
 #include <fcntl.h>

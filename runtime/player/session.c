@@ -1,7 +1,7 @@
 #include "player/session.h"
 
-#include "player/home.h"
-#include "player/say.h"
+#include "player/data_folder.h"
+#include "player/print.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  */
 #include "player/video.h"
 
-#include "player/say.h"
+#include "player/print.h"
 
 #include <errno.h>
 #include <fcntl.h>

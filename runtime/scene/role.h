@@ -3,7 +3,7 @@
 #pragma once
 
 #include "graph/graph.h"
-#include "scene/draw_list.h"
+#include "scene/list/draw_list.h"
 
 typedef struct vr_scene vr_scene;
 
@@ -78,10 +78,10 @@ typedef struct vr_role {
     bool (*plane)(const vr_node *node, vr_vec4 *plane); /* in its own frame */
     void (*backdrop)(vr_node *node, vr_backdrop *backdrop);
 
-    const struct vr_bindable_role *bindable; /* scene/bindable.h */
-    const struct vr_handler_role *handler;   /* scene/pointer.h: it joins the draw list's handlers */
-    const struct vr_sensor_role *sensor;     /* scene/sensing.h */
-    const struct vr_director_role *director; /* scene/director.h */
+    const struct vr_bindable_role *bindable; /* scene/viewer/bindable.h */
+    const struct vr_handler_role *handler;   /* scene/input/pointer.h: it joins the draw list's handlers */
+    const struct vr_sensor_role *sensor;     /* scene/input/sensors.h */
+    const struct vr_director_role *director; /* scene/list/director.h */
     const struct vr_system_role *system;     /* a vob coordinate system */
 } vr_role;
 

@@ -1,8 +1,8 @@
-#include "geom/fonts.h"
 #include "graph/cascade.h"
-#include "scene/emitter.h"
-#include "scene/mesh_cache.h"
-#include "scene/viewer.h"
+#include "scene/list/builder.h"
+#include "scene/list/mesh_cache.h"
+#include "scene/viewer/viewer.h"
+#include "text/fonts.h"
 
 enum { UPDATING = 1, UPDATED = 2 };
 

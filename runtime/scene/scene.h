@@ -1,8 +1,8 @@
 /* The graph as a place: where things stand, what the viewer sees, and the tick that keeps both current. */
 #pragma once
 
-#include "scene/handover.h"
 #include "scene/role.h"
+#include "scene/viewer/environment_blend.h"
 
 /* A node that reaches the world, and where one use of it stands. */
 typedef struct vr_mark {
@@ -15,7 +15,7 @@ struct vr_scene {
     vr_graph *graph;
     VR_ARRAY(vr_mark) marks;  /* in document order, as of the last tick */
     uint64_t marks_revision;  /* grows when they may have changed */
-    struct vr_viewer *viewer; /* scene/viewer.h */
+    struct vr_viewer *viewer; /* scene/viewer/viewer.h */
     vr_map pictures;          /* decoded image files, kept by the texture nodes */
     struct vr_fonts *fonts;
     vr_handover handovers[VR_STACK_COUNT];

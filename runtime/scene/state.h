@@ -1,7 +1,7 @@
 /* What the parts of scene/ share with each other and nobody else. */
 #pragma once
 
-#include "scene/director.h"
+#include "scene/list/director.h"
 #include "scene/scene.h"
 
 enum { VR_DEEPEST_DIRECTOR = 64 };

@@ -4,7 +4,7 @@
  * A vector, colour, rotation or matrix is a copy, whose changes are written through to where it came from. */
 #pragma once
 
-#include "script/state.h"
+#include "script/engine/state.h"
 
 #define VR_JS_SCENE VR_TYPE_COUNT /* as a cell's type */
 enum { VR_JS_MOST_NUMBERS = 16 };

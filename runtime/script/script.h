@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/proto.h"
-#include "script/engine.h"
+#include "script/engine/engine.h"
 
 typedef struct vr_script vr_script;
 

@@ -1,7 +1,7 @@
 /* Affine maps, in vectors of four floats so that the compiler uses SIMD on any processor. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdint.h>
 

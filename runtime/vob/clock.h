@@ -1,7 +1,7 @@
 /* How far a transition has come, and in what manner. */
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef enum vr_easing { VR_EASING_LINEAR, VR_EASING_EASE, VR_EASING_SPRING } vr_easing;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vob/matcher.h"
-#include "vob/plan.h"
+#include "vob/plan/plan.h"
 
 typedef struct vr_vob {
     uint32_t system;

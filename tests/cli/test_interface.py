@@ -101,7 +101,7 @@ class Interface(Case):
         self.assertEqual(re.findall(r"^\| `(--max-\S+)` \| (\d+) ", manual, re.M), defaults)
 
     def complete(self, *words):
-        script = (f"source {shlex.quote(str(TOP / 'runtime/player/vobroute.bash'))}; COMP_WORDS=(\"$@\"); "
+        script = (f"source {shlex.quote(str(TOP / 'runtime/player/desktop/vobroute.bash'))}; COMP_WORDS=(\"$@\"); "
                   'COMP_CWORD=$(($# - 1)); _vobroute; printf "%s\\n" "${COMPREPLY[@]}"')
         return subprocess.run(["bash", "-c", script, "bash", PROGRAM, *words], cwd=self.folder, capture_output=True,
                               text=True, check=True).stdout.splitlines()

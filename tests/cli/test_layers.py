@@ -4,7 +4,8 @@ import unittest
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-LAYERS = [{"base"}, {"field"}, {"graph", "vob", "geom"}, {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}]
+LAYERS = [{"base"}, {"field", "io"}, {"graph", "vob", "geom"}, {"text"}, {"codec", "scene", "script"},
+          {"nodes", "draw"}, {"api"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 
 

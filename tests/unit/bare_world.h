@@ -4,7 +4,7 @@
 #include "codec/loader.h"
 #include "graph/cascade.h"
 #include "nodes/list.h"
-#include "script/engine.h"
+#include "script/engine/engine.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

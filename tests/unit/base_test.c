@@ -1,7 +1,7 @@
+#include "base/maths/trig.h"
 #include "base/names.h"
 #include "base/nearest.h"
 #include "base/quota.h"
-#include "base/trig.h"
 #include "tests/unit/seeded.h"
 #include "tests/unit/unit.h"
 

@@ -1,6 +1,6 @@
-#include "codec/builder.h"
+#include "codec/build/builder.h"
 #include "codec/versions.h"
-#include "codec/write.h"
+#include "codec/write/write.h"
 #include "nodes/list.h"
 #include "seeded.h"
 #include "unit.h"

@@ -1,11 +1,11 @@
 #include "unit.h"
 
-#include "geom/figures.h"
-#include "geom/lettering.h"
-#include "geom/sheets.h"
+#include "geom/glyph_run.h"
+#include "geom/grid_surfaces.h"
+#include "geom/shapes_2d.h"
 #include "geom/skin.h"
 #include "geom/solids.h"
-#include "geom/wording.h"
+#include "text/text_layout.h"
 
 #include <string.h>
 

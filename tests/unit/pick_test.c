@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "scene/pick.h"
+#include "scene/input/pick.h"
 #include "seeded.h"
 
 static vr_vec3 anywhere(seeded *dice, float reach)

@@ -1,9 +1,9 @@
 /* The OpenGL renderer, on draw lists made by hand. The view is parallel, and runs from -1 to 1. */
-#include "draw/gl/canvas.h"
 #include "draw/gl/driver.h"
 #include "draw/gl/headless.h"
-#include "draw/gl/plan.h"
+#include "draw/gl/render_target.h"
 #include "draw/gl/renderer.h"
+#include "draw/queue/render_queue.h"
 #include "tests/unit/unit.h"
 
 enum { SIDE = 96, MIDDLE = (SIDE / 2 * SIDE + SIDE / 2) * 4, SHEET_SIDE = 201 };

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "api/world.h"
-#include "nodes/vob/player.h"
+#include "nodes/vob/animator/animator.h"
 #include "scene/scene.h"
 #include "seeded.h"
 

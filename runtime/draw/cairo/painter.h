@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/log.h"
-#include "draw/cairo/shade.h"
-#include "geom/wording.h"
+#include "draw/cairo/lighting.h"
+#include "geom/glyph_run.h"
 
 #include <cairo.h>
 

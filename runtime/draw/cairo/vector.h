@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/log.h"
-#include "scene/draw_list.h"
+#include "scene/list/draw_list.h"
 
 typedef enum vr_vector_format { VR_VECTOR_SVG, VR_VECTOR_PDF } vr_vector_format;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/log.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <epoxy/gl.h>
 

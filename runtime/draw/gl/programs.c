@@ -1,7 +1,7 @@
 #include "draw/gl/programs.h"
 
+#include "draw/gl/resources.h"
 #include "draw/gl/shaders.h"
-#include "draw/gl/store.h"
 
 enum { MOST_PARTS = 12 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/gl/driver.h"
-#include "scene/look.h"
+#include "scene/appearance.h"
 
 enum {
     VR_MOST_LIGHTS = 32,

@@ -1,10 +1,10 @@
 #include "draw/gl/renderer.h"
 
-#include "draw/gl/backdrop.h"
+#include "draw/gl/background.h"
 #include "draw/gl/defaults.h"
-#include "draw/gl/shortcuts.h"
+#include "draw/gl/software_fast_paths.h"
 #include "draw/gl/uniforms.h"
-#include "geom/wording.h"
+#include "geom/glyph_run.h"
 
 /* Instances are uploaded this many at a time. */
 enum { CHUNK = 8192 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/log.h"
-#include "scene/draw_list.h"
+#include "scene/list/draw_list.h"
 
 typedef struct vr_gl vr_gl;
 

@@ -1,9 +1,9 @@
 /* Chooses the program for a batch, and tells it of the look, the lights, the planes and the fog. */
 #pragma once
 
-#include "draw/gl/plan.h"
 #include "draw/gl/programs.h"
-#include "draw/gl/store.h"
+#include "draw/gl/resources.h"
+#include "draw/queue/render_queue.h"
 
 vr_features vr_features_of(const vr_plan *plan, const vr_batch *batch, bool is_faceted);
 /* Of those, only what decides which pixels are covered. */

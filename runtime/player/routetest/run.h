@@ -1,9 +1,9 @@
 /* One route test under way. A command gives false once it has printed a failure. */
 #pragma once
 
+#include "player/print.h"
 #include "player/routetest/routetest.h"
 #include "player/routetest/words.h"
-#include "player/say.h"
 
 #define VR_CLI_TOLERANCE 1e-4
 

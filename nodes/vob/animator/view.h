@@ -1,0 +1,74 @@
+/* One of a player's scenes: a stage, read into a vob scene and kept up to date with it. The stage's frames
+ * are the first systems, and its content is the vobs, under the same numbers. */
+#pragma once
+
+#include "nodes/vob/scene.h"
+#include "scene/list/director.h"
+#include "vob/scene.h"
+#include "vob/velocity.h"
+
+typedef struct vr_player vr_player;
+typedef struct vr_vob_view vr_vob_view;
+
+/* A view as the scene sees it: taking part in the transition itself, or through a frozen picture. */
+typedef struct vr_face {
+    vr_view view;
+    vr_vob_view *of;
+} vr_face;
+
+typedef enum vr_frame_flag {
+    VR_FRAME_IS_LAYOUT = 1 << 0,
+    VR_FRAME_IS_PASSED = 1 << 1, /* a layout's cell, or a layout with no key: children take over its move */
+    VR_FRAME_IS_FOLDED = 1 << 2, /* it has taken over its parent's */
+    VR_FRAME_HAS_CONTENT = 1 << 3
+} vr_frame_flag;
+
+struct vr_vob_view {
+    vr_player *player;
+    vr_node *root; /* as written; held weakly by the stage */
+    vr_stage *stage;
+    vr_vob_scene scene;
+    bool is_read;
+    uint32_t generation; /* the stage's, as read */
+
+    VR_ARRAY(uint8_t) flags;           /* by frame */
+    VR_ARRAY(vr_node *) later_nodes;   /* of the systems after the frames: connections, then enclosures */
+    VR_ARRAY(vr_match_node *) matches; /* one for each of the matcher's */
+    size_t connections;
+    uint32_t wiring;       /* a sum of the revisions of matches and connections */
+    bool has_paths;        /* some system names another */
+    size_t key_text_limit; /* keys that were replaced stay in the matcher's text up to here */
+    VR_ARRAY(uint32_t) scratch;
+
+    VR_ARRAY(uint32_t) layouts; /* frames */
+    VR_ARRAY(vr_vec2) places;   /* by frame for cells, then scratch; empty if there is no layout */
+    uint32_t arrangement;       /* a sum over the layouts, as applied */
+
+    vr_drift drift; /* kept only where the player can be interrupted */
+
+    vr_face live, past;
+    VR_ARRAY(uint32_t) frozen_frames; /* for `past`: each frame's system in the frozen scene, or VR_NONE */
+    bool is_past;                     /* the frozen picture refers to this generation of the stage */
+};
+
+/* All that return a bool are false after an error. */
+
+/* NULL after an error. */
+vr_vob_view *vr_vob_view_create(vr_player *player, vr_scene *scene, vr_node *root, bool open_root);
+void vr_vob_view_free(vr_vob_view *view);
+/* Catches up with the graph, and warns of mistakes. With `hold`, layouts keep their arrangement. */
+bool vr_vob_view_refresh(vr_vob_view *view, const vr_mat4 *eye, bool hold);
+/* Sets the parameters that are on the move to what they will be in so many seconds. */
+void vr_vob_view_shift(vr_vob_view *view, float seconds);
+/* Whether a layout's new arrangement is being held back. */
+bool vr_vob_view_is_held(const vr_vob_view *view);
+
+/* NULL for the root and for a cell. */
+vr_node *vr_vob_view_node(const vr_vob_view *view, uint32_t system);
+/* The VobScene, or NULL if the view is some other node. */
+const vr_scene_node *vr_vob_view_scene(const vr_vob_view *view);
+
+/* For view.c: gives the systems their keys, and resolves the paths that they name. False without memory. */
+bool vr_vob_view_read_keys(vr_vob_view *view);
+/* The key that a frame's node gives it; "" for none. */
+const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame);

@@ -1,0 +1,147 @@
+/* The timeline of each kind of player, and the standard nodes that take over its fields. */
+#include "nodes/vob/bake/clip.h"
+
+#include <string.h>
+
+/* A VobSwitch's legs lie in a row, one for each pair of choices, and each rests at its end for a while. */
+#define LEG_SHARE 0.75f
+
+static const char switch_program[] =
+    "ecmascript:\n"
+    "var shown, leg, start, length;\n"
+    "function scene(choice) { return choice >= 0 && choice < count ? choice : count; }\n"
+    "function initialize() { shown = whichChoice; }\n"
+    "function set_whichChoice(choice, time) {\n"
+    "  if (choice == shown) return;\n"
+    "  leg = scene(shown) * (count + 1) + scene(choice);\n"
+    "  shown = choice;\n"
+    "  start = time;\n"
+    "  length = duration;\n"
+    "  isActive = true;\n"
+    "  tick(time);\n"
+    "}\n"
+    "function tick(time) {\n"
+    "  if (leg === undefined) return;\n"
+    "  var t = length > 0 ? Math.min(1, (time - start) / length) : 1;\n"
+    "  fraction_changed = t;\n"
+    "  position = (leg + (t < 1 ? 0.75 * t : 0.875)) / (count + 1) / (count + 1);\n"
+    "  if (t == 1) { isActive = false; leg = undefined; }\n"
+    "}\n";
+
+static void add_leg(vr_reel *reel, size_t from, size_t to, float begin, float end, float held)
+{
+    size_t count = reel->player->views.count;
+    vr_leg leg = {.scenes = {from < count ? (uint32_t)from : VR_NONE, to < count ? (uint32_t)to : VR_NONE},
+                  .begin = begin,
+                  .end = end,
+                  .held = held};
+    vr_bake_check(reel->timeline.baker, VR_PUSH(reel->legs, leg));
+}
+
+static vr_node *make_switch_script(vr_baker *baker)
+{
+    static const vr_field declared[] = {
+        {.name = "whichChoice", .type = VR_SFInt32, .access = VR_INOUT},
+        {.name = "duration", .type = VR_SFTime, .access = VR_INOUT},
+        {.name = "count", .type = VR_SFInt32, .access = VR_INIT},
+        {.name = "tick", .type = VR_SFTime, .access = VR_IN},
+        {.name = "isActive", .type = VR_SFBool, .access = VR_OUT},
+        {.name = "fraction_changed", .type = VR_SFFloat, .access = VR_OUT},
+        {.name = "position", .type = VR_SFFloat, .access = VR_OUT},
+    };
+    vr_graph *graph = baker->graph;
+    vr_node_type *type =
+        vr_node_type_extend(graph, vr_graph_find_type(graph, "Script"), declared, VR_COUNT_OF(declared));
+    if (!type) {
+        baker->failed = true;
+        return NULL;
+    }
+    vr_node *script = vr_bake_make_typed(baker, type);
+    vr_node_type_release(type);
+    vr_string program = {0};
+    if (script)
+        vr_bake_check(baker, vr_string_set(&program, switch_program, strlen(switch_program)) &&
+                                 vr_list_append(VR_MFString, vr_bake_field(script, "url"), &program));
+    vr_value_clear(VR_SFString, &program);
+    return script;
+}
+
+static void plan_switch(vr_reel *reel, const vr_node *node)
+{
+    vr_baker *baker = reel->timeline.baker;
+    vr_graph *graph = baker->graph;
+    size_t count = reel->player->views.count;
+    size_t slots = (count + 1) * (count + 1);
+    if (!vr_within(&graph->quotas, VR_QUOTA_INSTANCES, slots * 1024, graph->log, node->place)) {
+        baker->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < slots; i++) {
+        size_t from = i / (count + 1);
+        size_t to = i % (count + 1);
+        float begin = (float)i / (float)slots;
+        if (from != to || to == count)
+            add_leg(reel, from, to, begin, begin + LEG_SHARE / (float)slots, (float)(i + 1) / (float)slots);
+    }
+    int32_t choice = *(const int32_t *)vr_bake_field(node, "whichChoice");
+    size_t first = choice >= 0 ? vr_min_size((size_t)choice, count) : count;
+    reel->timeline.start = ((float)(count * (count + 1) + first) + (1 + LEG_SHARE) / 2) / (float)slots;
+    reel->easing = vr_switch_easing(node);
+
+    vr_node *script = reel->timeline.driver = make_switch_script(baker);
+    reel->timeline.output = "position";
+    vr_bake_set(script, "whichChoice", &choice);
+    vr_bake_set(script, "duration", vr_bake_field(node, "duration"));
+    vr_bake_set(script, "count", &(int32_t){(int32_t)count});
+    vr_bake_stand_in(baker, node, script, " whichChoice duration isActive fraction_changed ");
+    vr_node *clock = vr_bake_make(baker, "TimeSensor");
+    vr_bake_set(clock, "loop", &(bool){true});
+    vr_bake_set(clock, "enabled", &(bool){false});
+    vr_bake_route(baker, script, "isActive", clock, "enabled");
+    vr_bake_route(baker, clock, "time", script, "tick");
+    vr_bake_send_backstage(baker, clock);
+    vr_node_warn(node,
+                 "interruptions are not baked: a new choice during a transition starts from that one's end");
+}
+
+static void plan_interpolator(vr_reel *reel, const vr_node *node)
+{
+    vr_baker *baker = reel->timeline.baker;
+    size_t count = reel->player->views.count;
+    const vr_MFFloat *keys = vr_bake_field(node, "key");
+    bool has_keys = keys->count == count;
+    for (size_t i = 1; has_keys && i < count; i++)
+        has_keys = keys->items[i - 1] <= keys->items[i];
+    for (size_t i = 0; i + 1 < count; i++) {
+        float last = (float)(count - 1);
+        float end = has_keys ? keys->items[i + 1] : (float)(i + 1) / last;
+        add_leg(reel, i, i + 1, has_keys ? keys->items[i] : (float)i / last, end, end);
+    }
+    reel->timeline.start = *(const float *)vr_bake_field(node, "fraction");
+
+    /* It passes the fraction on as it is. */
+    vr_node *relay = reel->timeline.driver = vr_bake_make(baker, "ScalarInterpolator");
+    reel->timeline.output = "value_changed";
+    float bounds[] = {0, 1};
+    if (reel->legs.count > 0) {
+        bounds[0] = vr_min(0, reel->legs.items[0].begin);
+        bounds[1] = vr_max(1, VR_LAST(reel->legs).end);
+    }
+    for (size_t i = 0; relay && i < 2; i++)
+        vr_bake_check(baker, vr_list_append(VR_MFFloat, vr_bake_field(relay, "key"), &bounds[i]));
+    vr_bake_set(relay, "keyValue", vr_bake_field(relay, "key"));
+    vr_bake_stand_in(baker, node, relay, " fraction ");
+}
+
+void vr_reel_plan(vr_reel *reel)
+{
+    const vr_node *node = reel->player->node;
+    if (node->type == vr_type_VobSwitch())
+        plan_switch(reel, node);
+    else if (node->type == vr_type_VobSceneInterpolator())
+        plan_interpolator(reel, node);
+    vr_bake_send_backstage(reel->timeline.baker, reel->timeline.driver);
+    /* A scene on its own is a leg of no length, which is always at its end. */
+    if (reel->legs.count == 0)
+        add_leg(reel, SIZE_MAX, 0, -INFINITY, -INFINITY, -INFINITY);
+}

@@ -1,0 +1,365 @@
+/* Builds the pieces of a reel. It walks each scene in the order in which its stage was made, so that it can
+ * count along with the stage's frames and content. */
+#include "codec/versions.h"
+#include "nodes/vob/bake/clip.h"
+#include "scene/state.h"
+#include "script/script.h"
+
+#include <string.h>
+
+typedef struct piece {
+    uint32_t mover;
+    vr_node *group; /* what is in it */
+    vr_showing showing;
+} piece;
+
+typedef struct builder {
+    vr_baker *baker;
+    vr_reel *reel;
+    const vr_reel_scene *scene;
+    uint32_t next_frame, next_spot, next_level;
+    VR_ARRAY(piece) pieces;
+    VR_ARRAY(vr_showing) showings; /* by frame, of the piece that starts there */
+    vr_node_array sensors;         /* those around the place of the walk */
+} builder;
+
+/* Where the walk stands. */
+typedef struct position {
+    uint32_t piece_frame;
+    enum { NO_CELLS, CELL_EACH, CELLS_FURTHER_IN } cells; /* of the group that it is in */
+} position;
+
+static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_open);
+
+static const vr_MFNode *children_of(const vr_node *group)
+{
+    return vr_bake_field(group, "children");
+}
+
+static void add_piece(builder *self, uint32_t mover, vr_node *group, const vr_showing *showing)
+{
+    if (!group || children_of(group)->count == 0)
+        return;
+    /* Its sensors and Anchors are no longer around it. */
+    for (size_t i = self->sensors.count; i-- > 0;) {
+        vr_node *sensor = self->sensors.items[i];
+        if (vr_role_of(sensor)->reach == VR_REACH_CHILDREN) {
+            sensor = vr_bake_copy(self->baker, sensor);
+            vr_bake_set(sensor, "children", vr_bake_field(group, "children"));
+            vr_bake_set(group, "children", &(vr_MFNode){0});
+        }
+        vr_bake_add_child(self->baker, group, sensor);
+    }
+    if (vr_bake_check(self->baker, VR_PUSH(self->pieces, (piece){mover, group, {0}})))
+        vr_showing_join(self->baker, &VR_LAST(self->pieces).showing, showing);
+}
+
+static vr_node *gate_within(builder *self, const vr_showing *showing, vr_node *node, position at)
+{
+    if (vr_showing_equal(showing, &self->showings.items[at.piece_frame]))
+        return node;
+    return vr_timeline_gate(&self->reel->timeline, showing, node);
+}
+
+static vr_node *rebuild_prop(builder *self, vr_node *node, position at)
+{
+    vr_baker *baker = self->baker;
+    const vr_prop *prop = &self->scene->props.items[self->next_spot++];
+    if (node->type->role->mesh) {
+        vr_node *shape = vr_bake_make(baker, "Shape");
+        if (!shape)
+            return NULL;
+        vr_bake_set(shape, "geometry", &node);
+        node = shape;
+    }
+    if (node->type->role->shape)
+        return gate_within(self, &prop->showing, vr_reel_dress(self->reel, prop, node), at);
+    if (!vr_is_connection(node)) {
+        if (!vr_curve_is_always(&prop->material[0], VR_SFFloat, (const float[]){0}))
+            vr_node_warn(node, "its fading is not baked, as it is inside another player; it appears at once");
+        return gate_within(self, &prop->showing, vr_bake_node(baker, node), at);
+    }
+    vr_bake_stand_in(baker, node, NULL, "");
+    for (uint32_t part = 0; part < 2; part++) {
+        vr_node *group = vr_bake_make(baker, "Group");
+        vr_bake_add_child(baker, group, vr_reel_arrow_part(self->reel, prop, part == 1));
+        add_piece(self, prop->first_mover + part, group, &prop->showing);
+    }
+    return NULL;
+}
+
+static bool has_frames_inside(const builder *self, position at)
+{
+    return self->scene->view->stage->frames.items[at.piece_frame].end > at.piece_frame + 1;
+}
+
+/* A light has to reach pieces that are no longer its siblings. */
+static vr_node *rebuild_light(builder *self, vr_node *light, position at)
+{
+    const bool *is_global = vr_bake_field(light, "global");
+    if (is_global && !*is_global && has_frames_inside(self, at)) {
+        vr_node_warn(light, "it is baked as a global light, since what it shines on moves out of its group");
+        light = vr_bake_copy(self->baker, light);
+        vr_bake_set(light, "global", &(bool){true});
+    } else if (is_global && !*is_global) {
+        return light;
+    }
+    return gate_within(self, &self->scene->leading, light, at);
+}
+
+static vr_node *rebuild_child(builder *self, vr_node *child, position at)
+{
+    if (at.cells != CELL_EACH || !vr_takes_cell(child))
+        return rebuild(self, child, at, false);
+    uint32_t frame = self->next_frame++;
+    vr_node *group = vr_bake_make(self->baker, "Group");
+    vr_bake_add_child(self->baker, group, rebuild(self, child, (position){frame, NO_CELLS}, false));
+    add_piece(self, self->scene->movers.items[frame], group, &self->showings.items[frame]);
+    return NULL;
+}
+
+static bool is_shown(const vr_node *group, vr_node *const *slot, uint32_t level)
+{
+    const vr_role *role = group->type->role;
+    for (uint32_t part = 0; role->children && part <= role->more_parts; part++) {
+        vr_node_span span = role->children(group, part);
+        uintptr_t offset = (uintptr_t)slot - (uintptr_t)span.items;
+        if (offset < span.count * sizeof *slot)
+            return !role->level || offset == level * sizeof *slot;
+    }
+    return false;
+}
+
+/* The changes to a group's children, which go into a copy that is made at the first. */
+typedef struct draft {
+    vr_node *old, *copy;
+    bool has_lost_some;
+} draft;
+
+static void change(builder *self, draft *group, vr_node *const *slot, vr_node *child)
+{
+    if (child == *slot)
+        return;
+    group->has_lost_some |= !child;
+    group->copy = group->copy ? group->copy : vr_bake_copy_group(self->baker, group->old);
+    const vr_scope *scope = vr_enclosed_scope(group->old);
+    for (size_t i = 0; group->copy && i < group->old->type->field_count; i++) {
+        const vr_field *field = &group->old->type->fields[i];
+        vr_list old = scope ? vr_value_items(VR_MFNode, &scope->roots)
+                            : vr_value_items(field->type, vr_node_value(group->old, field));
+        size_t index = ((uintptr_t)slot - (uintptr_t)old.items) / sizeof *slot;
+        if (index >= old.count || (!scope && vr_type_item(field->type) != VR_SFNode))
+            continue;
+        vr_MFNode *list = vr_bake_field(group->copy, scope ? "children" : field->name);
+        if (!scope && field->type == VR_SFNode)
+            vr_value_assign(VR_SFNode, list, &child);
+        else if (list && vr_bake_check(self->baker, vr_list_edit(VR_MFNode, list, list->count)))
+            vr_value_assign(VR_SFNode, &list->items[index], &child);
+        return;
+    }
+}
+
+static bool is_sensor(const vr_node *node)
+{
+    const vr_role *role = vr_role_of(node);
+    return role->handler && role->reach == VR_REACH_SIBLINGS;
+}
+
+static void rebuild_shown(builder *self, draft *group, position at, uint32_t level)
+{
+    const vr_role *role = group->old->type->role;
+    for (uint32_t part = 0; role->children && part <= role->more_parts; part++) {
+        vr_node_span span = role->children(group->old, part);
+        for (size_t i = 0; i < span.count; i++)
+            if (is_sensor(span.items[i]))
+                vr_bake_check(self->baker, VR_PUSH(self->sensors, vr_bake_node(self->baker, span.items[i])));
+        for (size_t i = 0; i < span.count; i++)
+            if ((!role->level || i == level) && (role->shows_geometry || !vr_role_of(span.items[i])->mesh))
+                change(self, group, &span.items[i], rebuild_child(self, span.items[i], at));
+    }
+}
+
+/* What a Switch hides now takes no part in the transition, and is baked as if it stood outside. */
+static void rebuild_hidden(builder *self, draft *group, uint32_t level)
+{
+    const vr_node *old = group->old;
+    for (size_t i = 0; i < old->type->field_count; i++) {
+        const vr_field *field = &old->type->fields[i];
+        vr_list children = vr_value_items(field->type, vr_node_value(old, field));
+        for (size_t k = 0; vr_type_item(field->type) == VR_SFNode && k < children.count; k++) {
+            vr_node *const *slot = (vr_node *const *)children.items + k;
+            if (!is_shown(old, slot, level))
+                change(self, group, slot, vr_bake_node(self->baker, *slot));
+        }
+    }
+}
+
+static vr_node *rebuild_group(builder *self, vr_node *node, position at)
+{
+    vr_baker *baker = self->baker;
+    const vr_role *role = node->type->role;
+    uint32_t frame = role->matrix || role->facing_matrix || role->system ? self->next_frame++ : VR_NONE;
+    uint32_t mover = frame != VR_NONE ? self->scene->movers.items[frame] : VR_NONE;
+    position inside = {mover != VR_NONE ? frame : at.piece_frame,
+                       at.cells == CELLS_FURTHER_IN ? CELL_EACH : NO_CELLS};
+    if (role->has_cells)
+        inside.cells = vr_cells_lie_further_in(role->children(node, 0)) ? CELLS_FURTHER_IN : CELL_EACH;
+
+    draft group = {.old = node};
+    if (mover != VR_NONE || vr_is_own_node(node->type)) {
+        group.copy = vr_bake_make(baker, "Group");
+        vr_bake_set(group.copy, "children", children_of(node));
+        vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
+    }
+    size_t outer_sensors = self->sensors.count;
+    uint32_t level =
+        role->level ? self->scene->view->stage->state->levels.items[self->next_level++].level : 0;
+    if (role->handler && role->reach == VR_REACH_CHILDREN)
+        vr_bake_check(baker, VR_PUSH(self->sensors, node));
+    rebuild_shown(self, &group, inside, level);
+    rebuild_hidden(self, &group, level);
+    self->sensors.count = outer_sensors;
+    vr_bake_close_gaps(baker, group.copy);
+
+    if (mover != VR_NONE || vr_is_own_node(node->type)) {
+        bool has_name = mover != VR_NONE && node != self->reel->player->node;
+        vr_bake_stand_in(baker, node, has_name ? vr_reel_transform(self->reel, mover) : NULL, "");
+    } else if (group.has_lost_some) {
+        vr_bake_fate(baker, node)->flags |= VR_FATE_HOLLOWED;
+    }
+    if (mover != VR_NONE) {
+        add_piece(self, mover, group.copy, &self->showings.items[frame]);
+        return NULL;
+    }
+    const vr_MFNode *left = children_of(group.copy);
+    return !group.copy ? node : left && left->count == 0 && group.has_lost_some ? NULL : group.copy;
+}
+
+static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_open)
+{
+    vr_baker *baker = self->baker;
+    vr_node *node = vr_node_resolve(written);
+    const vr_role *role = vr_role_of(node);
+    if (!node || !vr_bake_descend(baker, node))
+        return NULL;
+    if ((role->plane || role->fog) && role->reach != VR_REACH_WORLD && has_frames_inside(self, at))
+        vr_node_warn(node, "its effect on the vob systems beside it is not baked");
+    vr_node *result;
+    if (role->shape || (role->director && !role->system && !is_open))
+        result = rebuild_prop(self, node, at);
+    else if (role->children || role->matrix || role->system)
+        result = rebuild_group(self, node, at);
+    else
+        result = role->light ? rebuild_light(self, node, at) : vr_bake_node(baker, node);
+    baker->depth--;
+    if (result == node && !vr_bake_is_needed(baker, written))
+        return written;
+    vr_bake_dissolve(baker, written);
+    return result;
+}
+
+/* A piece is shown while any of its props is. One with none, and the root's, also while its scene leads. */
+static void find_showings(builder *self)
+{
+    const vr_reel_scene *scene = self->scene;
+    const vr_stage *stage = scene->view->stage;
+    if (!vr_bake_check(self->baker, VR_RESIZE(self->showings, stage->frames.count)))
+        return;
+    memset(self->showings.items, 0, self->showings.count * sizeof *self->showings.items);
+    for (size_t i = 0; i < stage->content.count; i++) {
+        uint32_t frame = stage->content.items[i].frame;
+        while (scene->movers.items[frame] == VR_NONE)
+            frame = stage->frames.items[frame].parent;
+        if (scene->props.items[i].first_mover == VR_NONE)
+            vr_showing_join(self->baker, &self->showings.items[frame], &scene->props.items[i].showing);
+    }
+    for (size_t frame = 0; frame < self->showings.count; frame++)
+        if (frame == 0 || self->showings.items[frame].count == 0)
+            vr_showing_join(self->baker, &self->showings.items[frame], &scene->leading);
+}
+
+static void build_scene(builder *self, const vr_reel_scene *scene)
+{
+    self->scene = scene;
+    self->next_frame = 1;
+    self->next_spot = self->next_level = 0;
+    find_showings(self);
+    vr_node *root = scene->view->root;
+    vr_node *group = vr_bake_make(self->baker, "Group");
+    if (group) {
+        bool is_open = root == self->reel->player->node || vr_node_as(root, vr_type_VobScene());
+        vr_bake_add_child(self->baker, group, rebuild(self, root, (position){0, NO_CELLS}, is_open));
+        add_piece(self, scene->movers.items[0], group, &self->showings.items[0]);
+    }
+    for (size_t i = 0; i < self->showings.count; i++)
+        VR_FREE(self->showings.items[i]);
+    self->showings.count = 0;
+}
+
+static int by_mover(const void *a, const void *b)
+{
+    const piece *p = a;
+    const piece *q = b;
+    if (p->mover != q->mover)
+        return p->mover < q->mover ? -1 : 1;
+    return (p->group->index > q->group->index) - (p->group->index < q->group->index);
+}
+
+static void place_piece(builder *self, const piece *each, vr_node *transform)
+{
+    const vr_MFNode *children = children_of(each->group);
+    vr_node *content = children->count == 1 ? children->items[0] : each->group;
+    vr_bake_add_child(self->baker, transform,
+                      vr_timeline_gate(&self->reel->timeline, &each->showing, content));
+}
+
+/* Pieces in one Transform that hold the same nodes become one. */
+static void place_pieces(builder *self, piece *pieces, size_t count, vr_node *transform)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = i + 1; pieces[i].showing.count > 0 && k < count; k++) {
+            if (vr_value_equal(VR_MFNode, children_of(pieces[i].group), children_of(pieces[k].group))) {
+                vr_showing_join(self->baker, &pieces[i].showing, &pieces[k].showing);
+                pieces[k].showing.count = 0;
+            }
+        }
+        place_piece(self, &pieces[i], transform);
+    }
+}
+
+/* A keyed system gets its Transform even if nothing is in it, for the author to route from or add to. */
+static void assemble(builder *self, vr_node *top)
+{
+    vr_reel *reel = self->reel;
+    if (self->pieces.count > 0)
+        qsort(self->pieces.items, self->pieces.count, sizeof(piece), by_mover);
+    size_t end = 0;
+    for (uint32_t i = 0; !self->baker->failed && i < reel->movers.count; i++) {
+        const vr_mover *mover = &reel->movers.items[i];
+        size_t first = end;
+        while (end < self->pieces.count && self->pieces.items[end].mover == i)
+            end++;
+        if (first == end && !(mover->path && *mover->path && !mover->is_split))
+            continue;
+        vr_node *transform = vr_reel_transform(reel, i);
+        vr_timeline_move(&reel->timeline, &mover->motion, transform);
+        vr_bake_add_child(self->baker, top, transform);
+        if (first < end)
+            place_pieces(self, self->pieces.items + first, end - first, transform);
+    }
+}
+
+vr_node *vr_reel_build(vr_reel *reel)
+{
+    builder self = {.baker = reel->timeline.baker, .reel = reel};
+    for (size_t i = 0; !self.baker->failed && i < reel->scenes.count; i++)
+        build_scene(&self, &reel->scenes.items[i]);
+    vr_node *top = vr_bake_make(self.baker, "Group");
+    assemble(&self, top);
+    for (size_t i = 0; i < self.pieces.count; i++)
+        VR_FREE(self.pieces.items[i].showing);
+    VR_FREE(self.pieces);
+    VR_FREE(self.showings);
+    VR_FREE(self.sensors);
+    return top;
+}

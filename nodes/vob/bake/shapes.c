@@ -1,0 +1,86 @@
+/* The shapes of a baked player. */
+#include "nodes/vob/bake/clip.h"
+
+const vr_material_field vr_material_fields[VR_MATERIAL_FIELDS] = {
+    {"transparency", VR_SFFloat, offsetof(vr_material, transparency)},
+    {"diffuseColor", VR_SFColor, offsetof(vr_material, diffuse)},
+    {"emissiveColor", VR_SFColor, offsetof(vr_material, emissive)},
+    {"specularColor", VR_SFColor, offsetof(vr_material, specular)},
+    {"ambientIntensity", VR_SFFloat, offsetof(vr_material, ambient)},
+    {"shininess", VR_SFFloat, offsetof(vr_material, shininess)},
+    {"metallic", VR_SFFloat, offsetof(vr_material, metallic)},
+    {"roughness", VR_SFFloat, offsetof(vr_material, roughness)},
+};
+
+static vr_node *make_unlit_material(vr_baker *baker, const vr_node *beside)
+{
+    if (vr_node_version(beside) >= VR_X3D_4_0)
+        return vr_bake_make(baker, "UnlitMaterial");
+    vr_node *material = vr_bake_make(baker, "Material");
+    vr_bake_parse(baker, material, "diffuseColor", "0 0 0");
+    vr_bake_parse(baker, material, "emissiveColor", "1 1 1");
+    return material;
+}
+
+/* Puts a copy of the parent's child in its place. NULL if it has none. */
+static vr_node *own_child(vr_baker *baker, vr_node *parent, const char *name)
+{
+    vr_node **slot = vr_bake_field(parent, name);
+    const vr_node *child = slot ? vr_node_resolve(*slot) : NULL;
+    if (!child)
+        return NULL;
+    vr_bake_dissolve(baker, *slot);
+    vr_node *copy = vr_bake_copy(baker, child);
+    vr_bake_set(parent, name, &copy);
+    return copy;
+}
+
+vr_node *vr_reel_dress(vr_reel *reel, const vr_prop *prop, vr_node *shape)
+{
+    vr_baker *baker = reel->timeline.baker;
+    vr_material own = vr_shape_look(shape).material;
+    vr_node *copy = NULL;
+    vr_node *material = NULL;
+    for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++) {
+        if (vr_curve_is_always(&prop->material[i], vr_material_fields[i].type, vr_material_numbers(&own, i)))
+            continue;
+        if (!copy) {
+            copy = vr_bake_copy(baker, shape);
+            vr_node *appearance = own_child(baker, copy, "appearance");
+            appearance = appearance ? appearance : vr_bake_make(baker, "Appearance");
+            material = own_child(baker, appearance, "material");
+            material = material ? material : make_unlit_material(baker, shape);
+            vr_bake_set(appearance, "material", &material);
+            vr_bake_set(copy, "appearance", &appearance);
+        }
+        const vr_material_field *field = &vr_material_fields[i];
+        bool is_base =
+            field->offset == offsetof(vr_material, diffuse) && vr_bake_field(material, "baseColor");
+        vr_timeline_drive(&reel->timeline, &prop->material[i], material, is_base ? "baseColor" : field->name);
+    }
+    return vr_bake_node(baker, copy ? copy : shape);
+}
+
+vr_node *vr_reel_arrow_part(vr_reel *reel, const vr_prop *prop, bool is_head)
+{
+    vr_baker *baker = reel->timeline.baker;
+    vr_node *points = vr_bake_make(baker, "Coordinate");
+    vr_node *geometry = vr_bake_make(baker, "IndexedFaceSet");
+    vr_node *material = make_unlit_material(baker, reel->player->node);
+    vr_node *appearance = vr_bake_make(baker, "Appearance");
+    vr_node *shape = vr_bake_make(baker, "Shape");
+    vr_bake_parse(baker, points, "point",
+                  is_head ? "[0 -0.5 0, 1 0 0, 0 0.5 0]" : "[0 -0.5 0, 1 -0.5 0, 1 0.5 0, 0 0.5 0]");
+    vr_bake_parse(baker, geometry, "coordIndex", is_head ? "[0 1 2]" : "[0 1 2 3]");
+    vr_bake_parse(baker, geometry, "solid", "FALSE");
+    vr_bake_set(geometry, "coord", &points);
+    vr_bake_set(appearance, "material", &material);
+    vr_bake_set(shape, "appearance", &appearance);
+    vr_bake_set(shape, "geometry", &geometry);
+    for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++) {
+        size_t offset = vr_material_fields[i].offset;
+        if (offset == offsetof(vr_material, emissive) || offset == offsetof(vr_material, transparency))
+            vr_timeline_drive(&reel->timeline, &prop->material[i], material, vr_material_fields[i].name);
+    }
+    return shape;
+}

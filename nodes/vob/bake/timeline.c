@@ -1,0 +1,140 @@
+/* Curves as interpolators, and stretches of a timeline as Switches. */
+#include "nodes/vob/bake/keyframes.h"
+
+#include <string.h>
+
+void vr_showing_add(vr_baker *baker, vr_showing *showing, vr_stretch stretch)
+{
+    if (showing->count > 0 && stretch.on <= VR_LAST(*showing).off)
+        VR_LAST(*showing).off = vr_max(VR_LAST(*showing).off, stretch.off);
+    else if (stretch.on < stretch.off)
+        vr_bake_check(baker, VR_PUSH(*showing, stretch));
+}
+
+void vr_showing_join(vr_baker *baker, vr_showing *showing, const vr_showing *more)
+{
+    vr_showing joined = {0};
+    for (size_t i = 0, k = 0; i < showing->count || k < more->count;) {
+        bool is_own = k == more->count || (i < showing->count && showing->items[i].on < more->items[k].on);
+        vr_showing_add(baker, &joined, is_own ? showing->items[i++] : more->items[k++]);
+    }
+    VR_FREE(*showing);
+    *showing = joined;
+}
+
+bool vr_showing_equal(const vr_showing *a, const vr_showing *b)
+{
+    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+        if (a->items[i].on != b->items[i].on || a->items[i].off != b->items[i].off)
+            return false;
+    return a->count == b->count;
+}
+
+static void fill(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
+{
+    const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
+    vr_list *list = vr_bake_field(node, name);
+    if (field && vr_bake_check(baker, vr_list_renew(field->type, list, count)))
+        memcpy(list->items, items, count * vr_types[field->type].item_size);
+}
+
+static void animate(vr_timeline *timeline, const char *kind, const float *keys, const void *values,
+                    size_t count, vr_node *node, const char *field)
+{
+    vr_baker *baker = timeline->baker;
+    vr_node *interpolator = vr_bake_make(baker, kind);
+    fill(baker, interpolator, "key", keys, count);
+    fill(baker, interpolator, "keyValue", values, count);
+    vr_map_slot *slot =
+        baker->failed ? NULL : vr_map_add(&timeline->interpolators, vr_node_hash(interpolator) | 1);
+    if (!vr_bake_check(baker, slot != NULL))
+        return;
+    if (slot->pointer && vr_node_equal(slot->pointer, interpolator)) {
+        interpolator = slot->pointer;
+    } else {
+        slot->pointer = interpolator;
+        vr_bake_send_backstage(baker, interpolator);
+        vr_bake_route(baker, timeline->driver, timeline->output, interpolator, "set_fraction");
+    }
+    vr_bake_route(baker, interpolator, "value_changed", node, field);
+}
+
+static vr_any value_at(const vr_curve *curve, vr_type type, float key)
+{
+    const float *keys = curve->keys.items;
+    size_t width = vr_types[type].width;
+    size_t from = 0;
+    while (from + 1 < curve->keys.count && keys[from + 1] <= key)
+        from++;
+    vr_any value = VR_ZERO_VALUE;
+    const float *a = curve->numbers.items + from * width;
+    memcpy(&value, a, width * sizeof *a);
+    if (from + 1 == curve->keys.count || !(key > keys[from]))
+        return value;
+    vr_any next = VR_ZERO_VALUE;
+    memcpy(&next, a + width, width * sizeof *a);
+    float f = (key - keys[from]) / (keys[from + 1] - keys[from]);
+    if (type == VR_SFRotation)
+        value.SFRotation =
+            vr_rotation_of(vr_quat_slerp(vr_quat_of(value.SFRotation), vr_quat_of(next.SFRotation), f));
+    else
+        value.SFVec3f = vr_lerp3(value.SFVec3f, next.SFVec3f, f);
+    return value;
+}
+
+void vr_timeline_drive(vr_timeline *timeline, const vr_curve *curve, vr_node *node, const char *name)
+{
+    const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
+    if (!field || curve->keys.count == 0 || timeline->baker->failed)
+        return;
+    vr_type type = field->type;
+    vr_any first = value_at(curve, type, timeline->start);
+    vr_bake_set(node, name, &first);
+    const char *kind = type == VR_SFFloat      ? "ScalarInterpolator"
+                       : type == VR_SFColor    ? "ColorInterpolator"
+                       : type == VR_SFRotation ? "OrientationInterpolator"
+                                               : "PositionInterpolator";
+    if (!vr_curve_is_always(curve, type, curve->numbers.items))
+        animate(timeline, kind, curve->keys.items, curve->numbers.items, curve->keys.count, node, name);
+}
+
+void vr_timeline_move(vr_timeline *timeline, const vr_motion_curves *motion, vr_node *transform)
+{
+    vr_timeline_drive(timeline, &motion->translation, transform, "translation");
+    vr_timeline_drive(timeline, &motion->rotation, transform, "rotation");
+    vr_timeline_drive(timeline, &motion->scale, transform, "scale");
+    vr_timeline_drive(timeline, &motion->scale_orientation, transform, "scaleOrientation");
+}
+
+vr_node *vr_timeline_gate(vr_timeline *timeline, const vr_showing *showing, vr_node *node)
+{
+    vr_baker *baker = timeline->baker;
+    if (!node || showing->count == 0)
+        return NULL;
+    if (isinf(showing->items[0].on) && isinf(showing->items[0].off))
+        return node;
+
+    size_t room = 2 * showing->count + 1;
+    float *keys = malloc(room * sizeof *keys);
+    int32_t *choices = malloc(room * sizeof *choices);
+    vr_node *gate = vr_bake_check(baker, keys && choices) ? vr_bake_make(baker, "Switch") : NULL;
+    size_t count = 0;
+    for (size_t i = 0; gate && i < room; i++) {
+        float key = i == 0 ? -INFINITY : i % 2 ? showing->items[i / 2].on : showing->items[i / 2 - 1].off;
+        count -= i == 1 && isinf(key);
+        if (key < INFINITY) {
+            keys[count] = key;
+            choices[count++] = i % 2 ? 0 : -1;
+        }
+        if (key <= timeline->start)
+            vr_bake_set(gate, "whichChoice", &choices[count - 1]);
+    }
+    if (gate) {
+        keys[0] = keys[1] > 0 ? 0 : keys[1] - 1;
+        vr_bake_add_child(baker, gate, node);
+        animate(timeline, "IntegerSequencer", keys, choices, count, gate, "whichChoice");
+    }
+    free(keys);
+    free(choices);
+    return gate;
+}

@@ -1,0 +1,134 @@
+/* Questions about the transition that a player shows now. */
+#include "nodes/vob/explain/inspect.h"
+
+#include "nodes/vob/animator/animator.h"
+#include "nodes/vob/explain/key_paths.h"
+
+const char *vr_passage_name(vr_passage passage)
+{
+    static const char *const names[] = {[VR_PASSAGE_PARAMETERWISE] = "parameterwise",
+                                        [VR_PASSAGE_POINTWISE] = "pointwise",
+                                        [VR_PASSAGE_ENTERING] = "entering",
+                                        [VR_PASSAGE_LEAVING] = "leaving"};
+    return names[passage];
+}
+
+vr_node *vr_as_player(const vr_node *node)
+{
+    vr_node *player = vr_node_as(node, vr_type_VobSwitch());
+    return player ? player : vr_node_as(node, vr_type_VobSceneInterpolator());
+}
+
+size_t vr_player_scene_count(const vr_node *player)
+{
+    return ((const vr_player_node *)player)->children.count;
+}
+
+bool vr_player_can_go(const vr_node *player, size_t from, size_t to)
+{
+    return player->type == vr_type_VobSwitch() ? from != to : from + 1 == to;
+}
+
+static vr_system_state state_of(const vr_transition *transition, uint32_t slot, vr_vec3 local)
+{
+    vr_spacemap map = vr_vob_plan_map(&transition->plan, slot);
+    vr_system_state state = {.passage = vr_transition_passage(transition, slot),
+                             .opacity = vr_transition_opacity(transition, slot),
+                             .is_placed = vr_spacemap_is_finite(&map),
+                             .is_warped = map.bend != NULL};
+    if (state.is_placed) {
+        vr_affine tangent = vr_spacemap_tangent(&map);
+        state.matrix = vr_affine_mat4(&tangent);
+        state.point = vr_quad_vec3(vr_spacemap_apply(&map, vr_quad_of(local)));
+    }
+    return state;
+}
+
+bool vr_player_query(vr_node *player, vr_key_path path, vr_vec3 local, vr_system_state *state)
+{
+    const vr_player *self = vr_player_catch_up(player);
+    uint32_t slot = self ? vr_transition_find(&self->transition, path.keys, path.count) : VR_NONE;
+    if (slot != VR_NONE)
+        *state = state_of(&self->transition, slot, local);
+    return slot != VR_NONE;
+}
+
+bool vr_player_suggest(vr_node *player, vr_key_path path, vr_text *suggestion)
+{
+    const vr_player *self = path.count ? vr_player_catch_up(player) : NULL;
+    const vr_end sides[] = {VR_DESTINATION, VR_SOURCE};
+    for (size_t i = 0; self && i < VR_COUNT_OF(sides); i++) {
+        const vr_matcher *matcher = &self->transition.plan.scenes[sides[i]]->matcher;
+        uint32_t guess = vr_guess_system(matcher, path.keys[path.count - 1]);
+        if (guess != VR_NONE) {
+            vr_write_path_of(suggestion, matcher, guess);
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct sighting {
+    vr_system_sight sight;
+    vr_end side;
+    uint32_t system, slot;
+} sighting;
+
+typedef VR_ARRAY(sighting) sightings;
+
+static bool choose_sightings(const vr_transition *transition, vr_end side, size_t most, sightings *all)
+{
+    const vr_vob_plan *plan = &transition->plan;
+    const vr_vob_scene *scene = plan->scenes[side];
+    for (uint32_t i = 1; i < vr_vob_scene_size(scene) && all->count < most; i++) {
+        uint32_t slot = plan->slots[side].items[i];
+        if (vr_vob_plan_side(plan, slot) != side || !*vr_matcher_key(&scene->matcher, i) ||
+            scene->coorder.systems.items[i].type == VR_SYSTEM_IDENTITY)
+            continue;
+        sighting seen = {{.state = state_of(transition, slot, (vr_vec3){0, 0, 0})}, side, i, slot};
+        if (seen.sight.state.is_placed && !VR_PUSH(*all, seen))
+            return false;
+    }
+    return true;
+}
+
+static bool trace_trails(vr_vob_plan *plan, sightings *all)
+{
+    vr_vob_clock now = plan->clock;
+    vr_vob_clock clock = now;
+    for (int step = 0; step < VR_TRAIL_POINTS; step++) {
+        clock.t = (float)step / (VR_TRAIL_POINTS - 1);
+        if (!vr_vob_plan_evaluate(plan, &clock))
+            return false;
+        for (size_t i = 0; i < all->count; i++) {
+            vr_system_sight *sight = &all->items[i].sight;
+            vr_spacemap map = vr_vob_plan_map(plan, all->items[i].slot);
+            sight->trail[step] = vr_spacemap_is_finite(&map)
+                                     ? vr_quad_vec3(vr_spacemap_apply(&map, (vr_quad){0, 0, 0, 0}))
+                                     : sight->state.point;
+        }
+    }
+    return vr_vob_plan_evaluate(plan, &now);
+}
+
+bool vr_player_survey(vr_node *player, size_t most, vr_sight_visitor *visit, void *user)
+{
+    vr_player *self = vr_player_catch_up(player);
+    if (!self)
+        return false;
+    vr_transition *transition = &self->transition;
+    sightings all = {0};
+    vr_key_list keys = {0};
+    bool ok = choose_sightings(transition, VR_DESTINATION, most, &all) &&
+              choose_sightings(transition, VR_SOURCE, most, &all) && trace_trails(&transition->plan, &all);
+    for (size_t i = 0; ok && i < all.count; i++) {
+        sighting *seen = &all.items[i];
+        ok = vr_list_path(&transition->plan.scenes[seen->side]->matcher, seen->system, &keys);
+        seen->sight.path = (vr_key_path){keys.items, keys.count};
+        if (ok)
+            visit(&seen->sight, user);
+    }
+    VR_FREE(all);
+    VR_FREE(keys);
+    return ok || vr_out_of_memory(player->graph->log);
+}

@@ -1,0 +1,124 @@
+#include "base/buffer.h"
+
+#include "base/array.h"
+#include "base/number.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool make_room(vr_text *text, size_t more)
+{
+    size_t wanted = text->length + more + 1;
+    if (!text->failed && wanted > text->capacity)
+        text->failed = !vr_array_grow(&text->chars, &text->capacity, vr_max_size(wanted, 64), 1);
+    return !text->failed;
+}
+
+void vr_text_add_bytes(vr_text *text, const char *bytes, size_t length)
+{
+    if (!make_room(text, length))
+        return;
+    if (length > 0)
+        memcpy(text->chars + text->length, bytes, length);
+    text->length += length;
+    text->chars[text->length] = '\0';
+}
+
+void vr_text_add(vr_text *text, const char *string)
+{
+    vr_text_add_bytes(text, string, strlen(string));
+}
+
+void vr_text_format(vr_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    text->failed |= length < 0;
+    if (!make_room(text, (size_t)length))
+        return;
+    va_start(arguments, format);
+    vsnprintf(text->chars + text->length, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    text->length += (size_t)length;
+}
+
+void vr_text_add_float(vr_text *text, float number)
+{
+    char digits[VR_NUMBER_SIZE];
+    vr_text_add_bytes(text, digits, vr_print_float(digits, number));
+}
+
+void vr_text_add_double(vr_text *text, double number)
+{
+    char digits[VR_NUMBER_SIZE];
+    vr_text_add_bytes(text, digits, vr_print_double(digits, number));
+}
+
+/* The length of the UTF-8 sequence at `at` if XML allows its character, else 0. */
+static size_t xml_character_length(const unsigned char *at)
+{
+    static const uint32_t least[] = {0, 0x20, 0x80, 0x800, 0x10000};
+    if (at[0] < 0x80)
+        return at[0] >= least[1];
+    if (at[0] < 0xC0 || at[0] >= 0xF8)
+        return 0;
+    size_t length = 2U + (at[0] >= 0xE0) + (at[0] >= 0xF0);
+    uint32_t code = at[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
+    return code >= least[length] && code <= 0x10FFFF && !reserved ? length : 0;
+}
+
+void vr_text_add_xml(vr_text *text, const char *string)
+{
+    static const char *const entities['>' + 1] = {
+        ['&'] = "&amp;",   ['<'] = "&lt;",  ['>'] = "&gt;",   ['"'] = "&quot;",
+        ['\''] = "&apos;", ['\t'] = "&#9;", ['\n'] = "&#10;", ['\r'] = "&#13;"};
+    const char *plain = string;
+    const char *at = string;
+    while (*at) {
+        unsigned char byte = (unsigned char)*at;
+        const char *entity = byte < VR_COUNT_OF(entities) ? entities[byte] : NULL;
+        size_t length = entity ? 0 : xml_character_length((const unsigned char *)at);
+        at += length;
+        if (length == 0) {
+            vr_text_add_bytes(text, plain, (size_t)(at - plain));
+            vr_text_add(text, entity ? entity : "\xEF\xBF\xBD");
+            plain = ++at;
+        }
+    }
+    vr_text_add_bytes(text, plain, (size_t)(at - plain));
+}
+
+const char *vr_text_chars(const vr_text *text)
+{
+    return text->length > 0 ? text->chars : "";
+}
+
+void vr_text_clear(vr_text *text)
+{
+    text->length = 0;
+    if (text->chars)
+        text->chars[0] = '\0';
+}
+
+void vr_text_free(vr_text *text)
+{
+    free(text->chars);
+    *text = (vr_text){0};
+}
+
+bool vr_same_letters(const char *a, const char *b)
+{
+    for (; vr_lower_case(*a) == vr_lower_case(*b); a++, b++)
+        if (*a == '\0')
+            return true;
+    return false;
+}

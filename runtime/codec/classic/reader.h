@@ -1,0 +1,43 @@
+/* What the two halves of the Classic reader share. */
+#pragma once
+
+#include "codec/build/value_reader.h"
+#include "codec/classic/lexer.h"
+
+/* What an open bracket or brace holds. */
+typedef enum vr_block_kind {
+    VR_BLOCK_NODE,
+    VR_BLOCK_NODE_LIST,
+    VR_BLOCK_INTERFACE,
+    VR_BLOCK_EXTERNAL_INTERFACE,
+    VR_BLOCK_PROTO_BODY
+} vr_block_kind;
+
+typedef struct vr_block {
+    vr_block_kind kind;
+    uint32_t line;
+} vr_block;
+
+typedef struct vr_classic_reader {
+    vr_builder *builder;
+    vr_lexer lexer;
+    VR_ARRAY(vr_block) blocks;
+    vr_text words[4], string;
+    vr_draft draft;
+} vr_classic_reader;
+
+/* All are false after an error. This one reads a value that holds no node into the slot. */
+bool vr_classic_value(vr_classic_reader *reader, vr_slot slot);
+/* One string, or a list of them. `script` is the node whose source they are, or NULL. */
+bool vr_classic_strings(vr_classic_reader *reader, vr_MFString *strings, const vr_node *script);
+/* Whether a field's value was left out, so that what comes next is not it. */
+bool vr_classic_value_is_missing(vr_classic_reader *reader);
+/* Passes over a value of any type, if one comes next. */
+bool vr_classic_skip_value(vr_classic_reader *reader);
+/* Passes over the bracket or brace that comes next, to its match. */
+bool vr_classic_skip_block(vr_classic_reader *reader);
+
+static inline bool vr_starts_number(char c)
+{
+    return (c >= '0' && c <= '9') || c == '-' || c == '+' || c == '.';
+}

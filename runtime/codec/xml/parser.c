@@ -1,0 +1,362 @@
+/* Drives libxml2's streaming parser, and keeps it from the network, other files and runaway entities. */
+#include "codec/read.h"
+
+#include "base/ascii.h"
+#include "codec/xml/bypass.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+#include <limits.h>
+#include <pthread.h>
+#include <string.h>
+
+/* From 2.14 the parser's depth and its counts of attributes are deprecated, but no function gives them. */
+#if LIBXML_VERSION >= 21400
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
+#if LIBXML_VERSION >= 21200
+typedef const xmlError handed_error;
+#else
+typedef xmlError handed_error;
+#endif
+
+enum {
+    SAX_ATTRIBUTE_SIZE = 5, /* local name, prefix, namespace, value, end */
+    MOST_ATTRIBUTES = 2000, /* libxml2 compares each with every other */
+    ENTITY_WEIGHT = 4,      /* its text takes that much longer than other text, so it counts for more */
+    ENTITY_OVERHEAD = 256   /* what one use of an entity counts for, beyond its text */
+};
+
+typedef struct xml_reader {
+    vr_input *input;
+    xmlParserCtxtPtr parser;
+    size_t lines_before, columns_before; /* of the white space that the parser was spared */
+    size_t last_line;                    /* where the last tag or text ended */
+    bool failed;
+    VR_ARRAY(vr_attribute) attributes;
+    vr_xml_bypass bypass;
+    vr_xml_scene scene;
+} xml_reader;
+
+/* The context may be one that libxml2 made for the text of an entity. */
+static xml_reader *reader_of(void *context)
+{
+    return ((xmlParserCtxtPtr)context)->_private;
+}
+
+static void check(void *context, bool ok)
+{
+    if (!ok) {
+        reader_of(context)->failed = true;
+        xmlStopParser(context);
+    }
+}
+
+static vr_place place_at(const xml_reader *reader, long line, long column)
+{
+    size_t shift = line <= 1 ? reader->columns_before : 0;
+    return vr_build_place(reader->scene.builder, (size_t)(line > 1 ? line : 1) + reader->lines_before,
+                          (size_t)(column > 1 ? column : 1) + shift);
+}
+
+static vr_place current_place(const xml_reader *reader)
+{
+    const xmlParserInput *input = reader->parser->inputTab[0];
+    return place_at(reader, input->line, input->col);
+}
+
+static void note_line(xml_reader *reader)
+{
+    reader->last_line = (size_t)reader->parser->inputTab[0]->line + reader->lines_before;
+}
+
+static const xmlChar *last_of(const xmlChar *start, const xmlChar *end, xmlChar wanted)
+{
+    while (end > start && end[-1] != wanted)
+        end--;
+    return end > start ? end - 1 : NULL;
+}
+
+/* The parser stands at the tag's end. No attribute can hold a <, so the last one began the tag. */
+static vr_place tag_place(const xml_reader *reader, const xmlChar **attributes, size_t count)
+{
+    const xmlParserInput *input = reader->parser->inputTab[0];
+    const xmlChar *from = input->cur;
+    if (count > 0 && (uintptr_t)attributes[3] - (uintptr_t)input->base < (uintptr_t)(from - input->base))
+        from = attributes[3];
+    const xmlChar *start = last_of(input->base, from, '<');
+    if (!start || reader->parser->depth > 0)
+        return current_place(reader);
+
+    long lines = 0;
+    for (const xmlChar *at = start; (at = memchr(at, '\n', (size_t)(input->cur - at))) != NULL; at++)
+        lines++;
+    if (lines == 0)
+        return place_at(reader, input->line, input->col - (input->cur - start));
+    const xmlChar *line_end = last_of(input->base, start, '\n');
+    return place_at(reader, input->line - lines, line_end ? start - line_end : start - input->base + 1);
+}
+
+static bool gather_attributes(xml_reader *reader, const xmlChar **attributes, size_t count)
+{
+    reader->attributes.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const xmlChar **each = attributes + SAX_ATTRIBUTE_SIZE * i;
+        vr_attribute attribute = {(const char *)each[0], (const char *)each[3], (size_t)(each[4] - each[3])};
+        vr_xml_bypass_restore(&reader->bypass, &attribute);
+        /* One with a prefix belongs to another language, such as XML Schema. */
+        if (reader->bypass.failed || (!each[1] && !VR_PUSH(reader->attributes, attribute)))
+            return vr_out_of_memory(reader->scene.builder->graph->log);
+    }
+    return true;
+}
+
+static void count_bypassed(xml_reader *reader)
+{
+    xmlParserInput *input = reader->parser->inputTab[0];
+    input->line = (int)vr_min_size((size_t)input->line + reader->bypass.lines, INT_MAX / 2);
+    if (reader->bypass.lines == 0)
+        input->col = (int)vr_min_size((size_t)input->col + reader->bypass.columns, INT_MAX / 2);
+    vr_xml_bypass_reset(&reader->bypass);
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int count, int defaulted,
+                     const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
+    xml_reader *reader = reader_of(context);
+    /* The parser is about to report a tag that does not end. */
+    const xmlChar *end = ((xmlParserCtxtPtr)context)->input->cur;
+    if (end[0] != '>' && (end[0] != '/' || end[1] != '>'))
+        return;
+    const vr_graph *graph = reader->scene.builder->graph;
+    vr_element element = {.name = (const char *)name, .place = tag_place(reader, attributes, (size_t)count)};
+    bool ok = !reader->failed && gather_attributes(reader, attributes, (size_t)count);
+    element.attributes = reader->attributes.items;
+    element.count = reader->attributes.count;
+    /* The builder counts nodes. This counts the elements that are none, of which a node needs at most three.
+     */
+    ok = ok &&
+         vr_within(&graph->quotas, VR_QUOTA_NESTING, reader->scene.open.count / 4, graph->log, element.place);
+    check(context, ok && vr_xml_begin_element(&reader->scene, &element));
+    if (reader->bypass.runs.count > 0)
+        count_bypassed(reader);
+    note_line(reader);
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    xml_reader *reader = reader_of(context);
+    check(context, !reader->failed && vr_xml_end_element(&reader->scene));
+    note_line(reader);
+}
+
+/* It only marks a failure: libxml2 goes on using its buffer after text, so it cannot be stopped here. */
+static void take_text(void *context, const xmlChar *text, int length, bool is_cdata)
+{
+    xml_reader *reader = reader_of(context);
+    reader->failed = reader->failed || !vr_xml_text(&reader->scene, (const char *)text, (size_t)length,
+                                                    is_cdata, reader->last_line);
+    note_line(reader);
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
+{
+    take_text(context, text, length, false);
+}
+
+static void on_cdata(void *context, const xmlChar *text, int length)
+{
+    take_text(context, text, length, true);
+}
+
+static void on_comment(void *context, const xmlChar *text)
+{
+    (void)text;
+    note_line(reader_of(context));
+}
+
+static bool refers_to_entity(const char *text)
+{
+    static const char *const harmless[] = {"&#", "&lt;", "&gt;", "&amp;", "&quot;", "&apos;"};
+    for (const char *at = strchr(text, '&'); at; at = strchr(at + 1, '&')) {
+        size_t i = 0;
+        while (i < VR_COUNT_OF(harmless) && strncmp(at, harmless[i], strlen(harmless[i])))
+            i++;
+        if (i == VR_COUNT_OF(harmless))
+            return true;
+    }
+    return false;
+}
+
+/* Only plain text is declared, so that libxml2 has nothing to fetch. The others fail where they are used. */
+static void on_entity_declaration(void *context, const xmlChar *name, int type, const xmlChar *public_id,
+                                  const xmlChar *system_id, xmlChar *content)
+{
+    xml_reader *reader = reader_of(context);
+    vr_builder *builder = reader->scene.builder;
+    if (type != XML_INTERNAL_GENERAL_ENTITY || !content) {
+        if (type == XML_EXTERNAL_GENERAL_PARSED_ENTITY)
+            vr_build_warn(builder, current_place(reader),
+                          "external entity \"%.60s\" is not read; use an Inline", name);
+    } else if (refers_to_entity((const char *)content)) {
+        check(context, vr_build_fail(builder, current_place(reader),
+                                     "entity \"%.60s\" refers to another entity, "
+                                     "which could expand without bound; write its text out",
+                                     name));
+    } else {
+        xmlSAX2EntityDecl(context, name, type, public_id, system_id, content);
+    }
+}
+
+static xmlEntityPtr on_entity(void *context, const xmlChar *name)
+{
+    xml_reader *reader = reader_of(context);
+    xmlEntityPtr entity = reader->failed ? NULL : xmlGetDocEntity(reader->parser->myDoc, name);
+    reader->input->place = current_place(reader);
+    if (entity && !vr_input_charge(reader->input, ENTITY_WEIGHT * (size_t)entity->length + ENTITY_OVERHEAD)) {
+        reader->failed = true;
+        return NULL;
+    }
+    return entity;
+}
+
+/* What libxml2's own words leave unsaid. */
+static const char *cause(const xml_reader *reader, const xmlError *error)
+{
+    const xmlParserInput *input =
+        reader->parser && error->domain == XML_FROM_PARSER ? reader->parser->input : NULL;
+    if (!input || !input->cur)
+        return "";
+    if (input->cur >= input->end)
+        return reader->input->ended ? "; the file may be cut short" : "";
+    return *input->cur < ' ' && !vr_is_blank((char)*input->cur) ? "; take out the control character here"
+                                                                : "";
+}
+
+static void report(xml_reader *reader, const xmlError *error)
+{
+    vr_builder *builder = reader->scene.builder;
+    if (reader->failed || reader->input->failed)
+        return;
+    if (error->code == XML_ERR_NO_MEMORY) {
+        reader->failed = !vr_out_of_memory(builder->graph->log);
+        return;
+    }
+    const char *message = error->message ? error->message : "";
+    int length = (int)vr_min_size(strcspn(message, "\n"), 300);
+    vr_place place = place_at(reader, error->line + (long)reader->bypass.lines, error->int2);
+    if (error->level == XML_ERR_FATAL || error->domain == XML_FROM_I18N) {
+        reader->failed =
+            !vr_build_fail(builder, place, "malformed XML: %.*s%s", length, message, cause(reader, error));
+    } else if (error->code == XML_WAR_UNDECLARED_ENTITY && reader->scene.found) {
+        vr_build_warn(builder, place, "%.*s, so it is left out", length, message);
+    }
+}
+
+static void on_error(void *context, handed_error *error)
+{
+    if (reader_of(context))
+        report(reader_of(context), error);
+}
+
+static void on_error_outside_parser(void *reader, handed_error *error)
+{
+    report(reader, error);
+}
+
+/* From 2.13 libxml2 does not tell, so it is given every attribute whole. */
+static bool is_in_attribute(const xmlParserCtxt *parser)
+{
+    return LIBXML_VERSION < 21300 && parser && parser->instate == XML_PARSER_ATTRIBUTE_VALUE &&
+           !parser->inSubset;
+}
+
+/* After a failure the input seems to end, which is the one way to stop libxml2 from anywhere. */
+static int on_read(void *user, char *buffer, int size)
+{
+    xml_reader *reader = user;
+    const xmlParserCtxt *parser = reader->parser;
+    if (!reader->failed && parser &&
+        (parser->maxatts > 2 * SAX_ATTRIBUTE_SIZE * MOST_ATTRIBUTES || parser->nsNr > 2 * MOST_ATTRIBUTES)) {
+        reader->failed =
+            !vr_build_fail(reader->scene.builder, current_place(reader),
+                           "an element has more than %d attributes or namespaces", MOST_ATTRIBUTES);
+    }
+    if (reader->failed)
+        return 0;
+    size_t done =
+        vr_xml_bypass_read(&reader->bypass, reader->input, is_in_attribute(parser), buffer, (size_t)size);
+    if (reader->bypass.failed)
+        reader->failed = !vr_out_of_memory(reader->scene.builder->graph->log);
+    return (int)done;
+}
+
+static void parse(xml_reader *reader)
+{
+    xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
+                             .startDocument = xmlSAX2StartDocument,
+                             .internalSubset = xmlSAX2InternalSubset,
+                             .entityDecl = on_entity_declaration,
+                             .getEntity = on_entity,
+                             .startElementNs = on_start,
+                             .endElementNs = on_end,
+                             .characters = on_text,
+                             .ignorableWhitespace = on_text,
+                             .cdataBlock = on_cdata,
+                             .comment = on_comment,
+                             .serror = on_error};
+    vr_builder *builder = reader->scene.builder;
+    xmlParserCtxtPtr parser =
+        xmlCreateIOParserCtxt(&handler, NULL, on_read, NULL, reader, XML_CHAR_ENCODING_NONE);
+    if (!parser) {
+        reader->failed = !vr_out_of_memory(builder->graph->log);
+        return;
+    }
+    reader->parser = parser;
+    parser->_private = reader;
+    int charset = reader->input->charset == VR_CHARSET_DECLARED ? 0 : XML_PARSE_IGNORE_ENC;
+    xmlCtxtUseOptions(parser, XML_PARSE_HUGE | XML_PARSE_NONET | XML_PARSE_NOENT | charset);
+    xmlParseDocument(parser);
+    if (!reader->failed && !reader->input->failed && (!parser->wellFormed || reader->scene.open.count > 0))
+        reader->failed = !vr_build_fail(builder, current_place(reader), "malformed XML");
+    reader->parser = NULL;
+    xmlFreeDoc(parser->myDoc);
+    xmlFreeParserCtxt(parser);
+}
+
+bool vr_read_xml(vr_builder *builder, vr_input *input, size_t line, size_t column)
+{
+    xml_reader *reader = malloc(sizeof *reader);
+    if (!reader)
+        return vr_out_of_memory(builder->graph->log);
+    memset(reader, 0, offsetof(xml_reader, scene.draft));
+    reader->input = input;
+    reader->lines_before = line - 1;
+    reader->columns_before = column - 1;
+    reader->scene.builder = builder;
+    builder->any_case = true;
+
+    /* Two threads must not start libxml2 at once. */
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, xmlInitParser);
+    /* Some errors bypass the parser, and would be printed. This handler is the thread's own. */
+    xmlStructuredErrorFunc outer_handler = xmlStructuredError;
+    void *outer_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(reader, on_error_outside_parser);
+    parse(reader);
+    xmlSetStructuredErrorFunc(outer_context, outer_handler);
+
+    bool ok = !reader->failed && !input->failed;
+    if (ok && !reader->scene.found)
+        ok = vr_build_fail(builder, vr_build_place(builder, line, column),
+                           "this XML file is no X3D scene: it has no X3D element");
+    vr_xml_scene_free(&reader->scene);
+    vr_xml_bypass_reset(&reader->bypass);
+    VR_FREE(reader->attributes);
+    free(reader);
+    return ok;
+}

@@ -1,0 +1,60 @@
+/* What the two halves of the XML reader share: read_xml.c drives libxml2, xml_elements.c gives the meaning.
+ */
+#pragma once
+
+#include "codec/build/value_reader.h"
+
+typedef enum vr_element_kind {
+    VR_ELEMENT_OUTSIDE, /* of a page around the scene */
+    VR_ELEMENT_SCENE,   /* X3D or Scene */
+    VR_ELEMENT_HEAD,
+    VR_ELEMENT_NODE,
+    VR_ELEMENT_FIELD, /* a field or fieldValue that may hold nodes */
+    VR_ELEMENT_IS,
+    VR_ELEMENT_PROTO,
+    VR_ELEMENT_INTERFACE,
+    VR_ELEMENT_BODY,
+    VR_ELEMENT_EXTERNAL,
+    VR_ELEMENT_EMPTY,  /* it should hold nothing */
+    VR_ELEMENT_SKIPPED /* with all that it holds */
+} vr_element_kind;
+
+/* The value does not end in a NUL, but some byte that is no part of a number follows it. */
+typedef struct vr_attribute {
+    const char *name, *value;
+    size_t length;
+} vr_attribute;
+
+typedef struct vr_element {
+    const char *name;
+    const vr_attribute *attributes;
+    size_t count;
+    vr_place place;
+} vr_element;
+
+typedef struct vr_xml_scene {
+    vr_builder *builder;
+    VR_ARRAY(vr_element_kind) open;
+    bool found;
+    bool failed; /* memory ran out for an attribute's text */
+    vr_text texts[4];
+    vr_MFString external_url;
+
+    /* The source code in the innermost Script or shader. */
+    vr_text code;
+    size_t code_line, cdata_end;
+    vr_draft draft;
+} vr_xml_scene;
+
+/* All are false after an error. `line` is where the text begins. */
+bool vr_xml_begin_element(vr_xml_scene *scene, const vr_element *element);
+bool vr_xml_end_element(vr_xml_scene *scene);
+bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_cdata, size_t line);
+void vr_xml_scene_free(vr_xml_scene *scene);
+
+/* xml_values.c. An attribute's value as a string, in one of the scene's buffers. */
+const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_attribute *attribute);
+bool vr_xml_strings(vr_xml_scene *scene, const vr_attribute *attribute, vr_place place, vr_MFString *strings);
+bool vr_xml_value(vr_xml_scene *scene, vr_slot slot, const vr_attribute *attribute, vr_place place);
+/* Adds the code that was gathered to the url of the top node. */
+bool vr_xml_store_code(vr_xml_scene *scene);

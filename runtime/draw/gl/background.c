@@ -1,0 +1,181 @@
+#include "draw/gl/background.h"
+
+#include "draw/gl/programs.h"
+
+/* The ramp holds the colours from straight up to straight down, in rows, as a line may be too long. */
+enum { RAMP_SIDE = 128, RAMP_SIZE = RAMP_SIDE * RAMP_SIDE };
+
+/* clang-format off */
+static const char *const sky_vertex[] = {VR_GLSL(
+    uniform mat3 u_to_screen;
+    out vec3 v_direction;
+    void main()
+    {
+        gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);
+        v_direction = inverse(u_to_screen) * gl_Position.xyw;
+    }
+), NULL};
+
+static const char *const sky_fragment[] = {VR_GLSL(
+    uniform sampler2D u_image;
+    in vec3 v_direction;
+    out vec4 result;
+    void main()
+    {
+        int side = textureSize(u_image, 0).x, size = side * side;
+        int at = clamp(int(atan(length(v_direction.xz), v_direction.y) / radians(180.0) * size), 0, size - 1);
+        result = texelFetch(u_image, ivec2(at & (side - 1), float(at) / side), 0);
+    }
+), NULL};
+
+/* A side's columns are its right, its up and its middle. */
+static const char *const panorama_vertex[] = {VR_GLSL(
+    uniform mat3 u_to_screen, u_side;
+    out vec2 v_texcoord;
+    void main()
+    {
+        v_texcoord = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+        vec3 point = u_to_screen * u_side * vec3(v_texcoord * 2.0 - 1.0, 1);
+        gl_Position = vec4(point.xy, point.z - 0.01, point.z);
+    }
+), NULL};
+
+static const char *const panorama_fragment[] = {VR_GLSL(
+    uniform sampler2D u_image;
+    in vec2 v_texcoord;
+    out vec4 result;
+    void main() { result = texture(u_image, v_texcoord); }
+), NULL};
+
+static const float sides[6][9] = {
+    {0, 0, 1,   0, 1, 0,   1, 0, 0},  /* right */
+    {0, 0, -1,  0, 1, 0,   -1, 0, 0}, /* left */
+    {1, 0, 0,   0, 0, 1,   0, 1, 0},  /* top */
+    {1, 0, 0,   0, 0, -1,  0, -1, 0}, /* bottom */
+    {-1, 0, 0,  0, 1, 0,   0, 0, 1},  /* back */
+    {1, 0, 0,   0, 1, 0,   0, 0, -1}  /* front */
+};
+/* clang-format on */
+
+/* From the backdrop's directions to x, y and w on the screen. A parallel view sees it at 45 degrees. */
+static vr_mat3 to_screen(const vr_draw_list *list)
+{
+    const vr_camera *camera = &list->camera;
+    vr_mat4 projection = camera->projection;
+    if (camera->orthographic)
+        projection = vr_mat4_perspective(VR_PI_F / 4, (float)camera->width / (float)camera->height, 1, 2);
+    vr_mat4 turn = vr_mat4_of_quat(vr_quat_of(vr_pose_of_mat4(&list->backdrop.matrix).rotation));
+    vr_mat4 view = vr_mat4_mul(&camera->from_world, vr_mat4_is_finite(&turn) ? &turn : &VR_IDENTITY);
+    vr_mat4 all = vr_mat4_mul(&projection, &view);
+    const float *m = all.m;
+    return (vr_mat3){{m[0], m[1], m[3], m[4], m[5], m[7], m[8], m[9], m[11]}};
+}
+
+static void fill_ramp(uint8_t ramp[RAMP_SIZE][4], const vr_vec3 *colors, const float *angles, uint32_t count,
+                      bool is_ground)
+{
+    uint32_t band = 0;
+    for (size_t i = 0; i < RAMP_SIZE && count > 0; i++) {
+        float angle = ((float)i + 0.5f) * VR_PI_F / RAMP_SIZE;
+        while (band + 1 < count && !(angle < angles[band]))
+            band++;
+        vr_vec3 color = colors[band];
+        if (band + 1 < count) {
+            float start = band > 0 ? angles[band - 1] : 0;
+            color = vr_lerp3(color, colors[band + 1], (angle - start) / (angles[band] - start));
+        } else if (is_ground) {
+            return;
+        }
+        uint8_t *texel = ramp[is_ground ? RAMP_SIZE - 1 - i : i];
+        texel[0] = vr_color_byte(color.x);
+        texel[1] = vr_color_byte(color.y);
+        texel[2] = vr_color_byte(color.z);
+    }
+}
+
+static uint64_t hash_bands(uint64_t seed, const vr_vec3 *colors, const float *angles, uint32_t count)
+{
+    uint64_t hash = vr_hash_number(seed, count);
+    if (count > 1)
+        hash = vr_hash_bytes(hash, angles, (count - 1) * sizeof *angles);
+    return count > 0 ? vr_hash_bytes(hash, colors, count * sizeof *colors) : hash;
+}
+
+static void bind_ramp(vr_backdrop_painter *painter, const vr_backdrop *backdrop)
+{
+    uint64_t hash = hash_bands(0, backdrop->sky_colors, backdrop->sky_angles, backdrop->sky_count);
+    hash = hash_bands(hash, backdrop->ground_colors, backdrop->ground_angles, backdrop->ground_count) | 1;
+    if (!painter->ramp)
+        glGenTextures(1, &painter->ramp);
+    vr_gl_bind_table(painter->ramp);
+    if (hash == painter->ramp_hash)
+        return;
+
+    uint8_t ramp[RAMP_SIZE][4] = {{0}};
+    fill_ramp(ramp, backdrop->sky_colors, backdrop->sky_angles, backdrop->sky_count, false);
+    fill_ramp(ramp, backdrop->ground_colors, backdrop->ground_angles, backdrop->ground_count, true);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, RAMP_SIDE, RAMP_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, ramp);
+    painter->ramp_hash = hash;
+}
+
+static bool use(GLuint *program, const char *const *vertex, const char *const *fragment,
+                const vr_draw_list *list, vr_log *log)
+{
+    if (!*program)
+        *program = vr_gl_link("", vertex, fragment, log);
+    if (!*program)
+        return false;
+    vr_mat3 matrix = to_screen(list);
+    glUseProgram(*program);
+    glUniformMatrix3fv(glGetUniformLocation(*program, "u_to_screen"), 1, GL_FALSE, matrix.m);
+    return true;
+}
+
+static bool paint_sky(vr_backdrop_painter *painter, const vr_draw_list *list, vr_log *log)
+{
+    if (!use(&painter->sky_program, sky_vertex, sky_fragment, list, log))
+        return false;
+    bind_ramp(painter, &list->backdrop);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    return true;
+}
+
+static bool paint_side(vr_backdrop_painter *painter, const vr_draw_list *list, size_t side, vr_store *store,
+                       vr_log *log)
+{
+    vr_texture texture = {.image = list->backdrop.panorama[side]};
+    if (!use(&painter->panorama_program, panorama_vertex, panorama_fragment, list, log))
+        return false;
+    if (!vr_store_bind_texture(store, &texture, 0))
+        return vr_out_of_memory(log);
+    glUniformMatrix3fv(glGetUniformLocation(painter->panorama_program, "u_side"), 1, GL_FALSE, sides[side]);
+    vr_gl_switch(GL_BLEND, texture.image->translucent);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    return true;
+}
+
+bool vr_backdrop_paint(vr_backdrop_painter *painter, const vr_draw_list *list, vr_store *store, vr_log *log)
+{
+    const vr_backdrop *backdrop = &list->backdrop;
+    vr_vec3 color = backdrop->sky_count > 0 ? backdrop->sky_colors[0] : (vr_vec3){0};
+    glClearColor(color.x, color.y, color.z, 1 - vr_clamp(backdrop->transparency, 0, 1));
+    glClear(GL_COLOR_BUFFER_BIT);
+
+    if (!painter->vertex_array)
+        glGenVertexArrays(1, &painter->vertex_array);
+    glBindVertexArray(painter->vertex_array);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    bool painted = (backdrop->sky_count <= 1 && backdrop->ground_count <= 1) || paint_sky(painter, list, log);
+    for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)
+        painted = !backdrop->panorama[side] || paint_side(painter, list, side, store, log);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    return painted;
+}
+
+void vr_backdrop_delete_objects(vr_backdrop_painter *painter)
+{
+    glDeleteProgram(painter->sky_program);
+    glDeleteProgram(painter->panorama_program);
+    glDeleteVertexArrays(1, &painter->vertex_array);
+    glDeleteTextures(1, &painter->ramp);
+}

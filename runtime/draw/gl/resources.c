@@ -1,0 +1,242 @@
+#include "draw/gl/resources.h"
+
+#include <string.h>
+
+/* What was not drawn is dropped after this many frames, or at once past this many bytes of it. */
+enum { PATIENCE = 600, IDLE_BYTES = 256 << 20 };
+enum { LARGE_BUFFER = 4 << 20 };
+
+static vr_stored *find_or_add(vr_store *store, uint64_t id)
+{
+    if (!VR_RESERVE(store->things, store->things.count + 1))
+        return NULL;
+    vr_map_slot *slot = vr_map_add(&store->places, id);
+    if (!slot)
+        return NULL;
+    if (slot->number == 0) {
+        store->things.items[store->things.count++] = (vr_stored){.id = id};
+        slot->number = store->things.count;
+    }
+    vr_stored *stored = &store->things.items[slot->number - 1];
+    stored->used_in = store->frame;
+    return stored;
+}
+
+static bool is_faceted(const vr_mesh *mesh)
+{
+    if (mesh->primitive != VR_TRIANGLES || mesh->normals.count == 0)
+        return false;
+    for (size_t i = 0; i < mesh->indices.count; i++) {
+        vr_vec3 first = mesh->normals.items[mesh->indices.items[i - i % 3]];
+        vr_vec3 apart = vr_sub(first, mesh->normals.items[mesh->indices.items[i]]);
+        if (vr_dot(apart, apart) > 1e-6f)
+            return false;
+    }
+    return true;
+}
+
+/* Asking waits for the driver, so only a large buffer is doubted. Drawing from a refused one may crash. */
+static bool was_granted(size_t bytes)
+{
+    GLint64 size = (GLint64)bytes;
+    if (bytes >= LARGE_BUFFER)
+        glGetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+    return size == (GLint64)bytes;
+}
+
+/* One buffer holds the inputs one after another, and then the indices. */
+static bool upload_mesh(vr_stored *stored, const vr_mesh *mesh, bool only_moved)
+{
+    const struct {
+        const void *items;
+        size_t count;
+        GLint width;
+    } inputs[VR_INPUT_ROWS] = {{mesh->positions.items, mesh->positions.count, 3},
+                               {mesh->normals.items, mesh->normals.count, 3},
+                               {mesh->colors.items, mesh->colors.count, 4},
+                               {mesh->texcoords.items, mesh->texcoords.count, 2},
+                               {mesh->fog_depths.items, mesh->fog_depths.count, 1}};
+    size_t starts[VR_INPUT_ROWS + 1] = {0}, index_bytes = mesh->indices.count * sizeof(uint32_t);
+    for (size_t i = 0; i < VR_INPUT_ROWS; i++)
+        starts[i + 1] = starts[i] + inputs[i].count * (size_t)inputs[i].width * sizeof(float);
+    only_moved &= starts[VR_INPUT_ROWS] == stored->indices_at;
+    stored->indices_at = starts[VR_INPUT_ROWS];
+    stored->bytes = stored->indices_at + index_bytes;
+
+    glBindBuffer(GL_ARRAY_BUFFER, stored->buffer);
+    if (!only_moved) {
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)stored->bytes, NULL, GL_STATIC_DRAW);
+        if (!was_granted(stored->bytes))
+            return false;
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)stored->indices_at, (GLsizeiptr)index_bytes,
+                        mesh->indices.items);
+    }
+    for (GLuint i = 0; i < (only_moved ? VR_INPUT_COLOR : VR_INPUT_ROWS); i++) {
+        if (inputs[i].count == 0) {
+            glDisableVertexAttribArray(i);
+            continue;
+        }
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)starts[i], (GLsizeiptr)(starts[i + 1] - starts[i]),
+                        inputs[i].items);
+        glVertexAttribPointer(i, inputs[i].width, GL_FLOAT, GL_FALSE, 0, vr_gl_offset(starts[i]));
+        glEnableVertexAttribArray(i);
+    }
+    stored->revision = mesh->revision;
+    stored->topology_revision = mesh->topology_revision;
+    stored->is_faceted = is_faceted(mesh);
+    return true;
+}
+
+const vr_stored *vr_store_bind_mesh(vr_store *store, const vr_mesh *mesh)
+{
+    vr_stored *stored = find_or_add(store, mesh->id);
+    if (!stored)
+        return NULL;
+    bool is_new = !stored->vertex_array;
+    if (is_new) {
+        glGenVertexArrays(1, &stored->vertex_array);
+        glGenBuffers(1, &stored->buffer);
+    }
+    glBindVertexArray(stored->vertex_array);
+    if (is_new) {
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, stored->buffer);
+        for (GLuint i = VR_INPUT_ROWS; i < VR_INPUT_COUNT; i++) {
+            glEnableVertexAttribArray(i);
+            glVertexAttribDivisor(i, 1);
+        }
+    }
+    if (!is_new && stored->revision == mesh->revision)
+        return stored;
+    return upload_mesh(stored, mesh, !is_new && stored->topology_revision == mesh->topology_revision) ? stored
+                                                                                                      : NULL;
+}
+
+/* Each pixel is the mean of a block of `across` by `up`, or of what the image has of that block. */
+static void shrink(const vr_image *image, size_t across, size_t up, uint8_t *out)
+{
+    for (size_t bottom = 0; bottom < image->height; bottom += up) {
+        for (size_t left = 0; left < image->width; left += across) {
+            size_t sums[4] = {0}, count = 0;
+            for (size_t y = bottom; y < vr_min_size(bottom + up, image->height); y++) {
+                for (size_t x = left; x < vr_min_size(left + across, image->width); x++, count++) {
+                    for (size_t part = 0; part < 4; part++)
+                        sums[part] += image->rgba[(y * image->width + x) * 4 + part];
+                }
+            }
+            for (size_t part = 0; part < 4; part++)
+                *out++ = (uint8_t)(sums[part] / vr_max_size(count, 1));
+        }
+    }
+}
+
+static bool upload_image(vr_stored *stored, const vr_image *image)
+{
+    size_t most = vr_max_size((size_t)vr_gl_integer(GL_MAX_TEXTURE_SIZE), 1);
+    size_t across = (image->width - 1) / most + 1, up = (image->height - 1) / most + 1;
+    size_t width = (image->width - 1) / across + 1, height = (image->height - 1) / up + 1;
+    uint8_t *smaller = NULL;
+    if (across > 1 || up > 1) {
+        smaller = malloc(width * height * 4);
+        if (!smaller)
+            return false;
+        shrink(image, across, up, smaller);
+    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 smaller ? smaller : image->rgba);
+    free(smaller);
+    stored->bytes = width * height * 4;
+    stored->revision = image->revision;
+    stored->has_mipmaps = false;
+    return true;
+}
+
+static GLint wrapping(bool repeat, bool mirror)
+{
+    return mirror ? GL_MIRRORED_REPEAT : repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+}
+
+static GLuint make_sampler(const vr_texture *texture)
+{
+    static const GLint minifiers[2][2] = {{GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR},
+                                          {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST}};
+    GLuint sampler = 0;
+    glGenSamplers(1, &sampler);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrapping(texture->repeat_s, texture->mirror_s));
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrapping(texture->repeat_t, texture->mirror_t));
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture->blocky ? GL_NEAREST : GL_LINEAR);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minifiers[texture->blocky_far][texture->no_mipmaps]);
+    if (texture->anisotropy > 1 && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
+        GLfloat most = 1;
+        glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most);
+        glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, vr_min(texture->anisotropy, most));
+    }
+    return sampler;
+}
+
+bool vr_store_bind_texture(vr_store *store, const vr_texture *texture, GLuint unit)
+{
+    const size_t settings_at = offsetof(vr_texture, repeat_s);
+    uint64_t settings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
+    vr_map_slot *sampler = vr_map_add(&store->samplers, settings | 1);
+    vr_stored *stored = sampler ? find_or_add(store, texture->image->id) : NULL;
+    if (!stored)
+        return false;
+    if (sampler->number == 0)
+        sampler->number = make_sampler(texture);
+    if (!stored->texture)
+        glGenTextures(1, &stored->texture);
+
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, stored->texture);
+    glBindSampler(unit, (GLuint)sampler->number);
+    if ((stored->bytes == 0 || stored->revision != texture->image->revision) &&
+        !upload_image(stored, texture->image))
+        return false;
+    if (!texture->no_mipmaps && !stored->has_mipmaps) {
+        glGenerateMipmap(GL_TEXTURE_2D);
+        stored->has_mipmaps = true;
+    }
+    return true;
+}
+
+static void delete_objects(const vr_stored *stored)
+{
+    glDeleteVertexArrays(1, &stored->vertex_array);
+    glDeleteBuffers(1, &stored->buffer);
+    glDeleteTextures(1, &stored->texture);
+}
+
+void vr_store_end_frame(vr_store *store)
+{
+    size_t idle_bytes = 0;
+    for (size_t i = store->things.count; i-- > 0;) {
+        vr_stored *stored = &store->things.items[i];
+        if (stored->used_in == store->frame)
+            continue;
+        idle_bytes += stored->bytes;
+        if (store->frame - stored->used_in < PATIENCE && idle_bytes <= IDLE_BYTES)
+            continue;
+        delete_objects(stored);
+        vr_map_find(&store->places, VR_LAST(store->things).id)->number = i + 1;
+        vr_map_remove(&store->places, stored->id);
+        *stored = store->things.items[--store->things.count];
+    }
+    store->frame++;
+}
+
+void vr_store_delete_objects(vr_store *store)
+{
+    for (size_t i = 0; i < store->things.count; i++)
+        delete_objects(&store->things.items[i]);
+    for (size_t i = 0; i < store->samplers.capacity; i++) {
+        if (store->samplers.slots[i].key)
+            glDeleteSamplers(1, &(GLuint){(GLuint)store->samplers.slots[i].number});
+    }
+}
+
+void vr_store_free(vr_store *store)
+{
+    VR_FREE(store->things);
+    vr_map_free(&store->places);
+    vr_map_free(&store->samplers);
+}

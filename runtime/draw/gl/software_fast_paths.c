@@ -1,0 +1,190 @@
+#include "draw/gl/software_fast_paths.h"
+
+#include "draw/gl/programs.h"
+
+/* In pixels: more than the driver's corners can differ from ours. */
+#define DOUBT (1.0f / 64)
+/* Corners are kept within this many pixels of the picture, and shifted by as much, so that casts round down.
+ */
+#define BORDER 8.0f
+
+/* From a mesh's frame to pixels and window depth, before the division by w. */
+static vr_mat4 to_window(const vr_camera *camera, const vr_basis *frame)
+{
+    float x = (float)camera->width / 2, y = (float)camera->height / 2;
+    vr_mat4 to_eye = vr_mat4_of_basis(frame);
+    vr_mat4 viewport = {{x, 0, 0, 0, 0, y, 0, 0, 0, 0, 0.5f, 0, x, y, 0.5f, 1}};
+    vr_mat4 to_clip = vr_mat4_mul(&camera->projection, &to_eye);
+    return vr_mat4_mul(&viewport, &to_clip);
+}
+
+static float w_of(const vr_mat4 *matrix, vr_vec3 p)
+{
+    return matrix->m[3] * p.x + matrix->m[7] * p.y + matrix->m[11] * p.z + matrix->m[15];
+}
+
+/* Pixel centres come to lie at whole numbers. A corner that is far out of the picture, or so near the eye
+ * that rounding could move it by DOUBT, becomes NaN. */
+static void project_corners(vr_vec2 *corners, const vr_camera *camera, const vr_mesh *mesh,
+                            const vr_basis *frame)
+{
+    vr_mat4 matrix = to_window(camera, frame);
+    float extent = vr_max(vr_length(mesh->box.min), vr_length(mesh->box.max)),
+          size = vr_length(frame->origin);
+    for (int i = 0; i < 3; i++)
+        size += vr_length(frame->axes[i]) * extent;
+    float least_w = size * fabsf(camera->projection.m[5]) * (float)camera->height * 2e-7f / DOUBT;
+    float right = (float)camera->width + 2 * BORDER, top = (float)camera->height + 2 * BORDER;
+    for (size_t i = 0; i < mesh->positions.count; i++) {
+        vr_vec3 point = vr_mat4_point(&matrix, mesh->positions.items[i]);
+        float w = w_of(&matrix, mesh->positions.items[i]);
+        vr_vec2 at = {point.x / w + BORDER - 0.5f, point.y / w + BORDER - 0.5f};
+        bool sure = w > least_w && at.x > 1 && at.x < right && at.y > 1 && at.y < top;
+        corners[i] = sure ? at : (vr_vec2){NAN, NAN};
+    }
+}
+
+static float turn(vr_vec2 a, vr_vec2 b, vr_vec2 about)
+{
+    return (a.x - about.x) * (b.y - about.y) - (a.y - about.y) * (b.x - about.x);
+}
+
+static bool may_cover_a_sample(const vr_shortcuts *shortcuts, vr_vec2 a, vr_vec2 b, vr_vec2 c)
+{
+    if (isnan(a.x + b.x + c.x))
+        return true;
+    vr_vec2 low = {vr_min(a.x, vr_min(b.x, c.x)) - DOUBT, vr_min(a.y, vr_min(b.y, c.y)) - DOUBT};
+    vr_vec2 high = {vr_max(a.x, vr_max(b.x, c.x)) + DOUBT, vr_max(a.y, vr_max(b.y, c.y)) + DOUBT};
+    float doubt = DOUBT * (high.x - low.x + high.y - low.y);
+    for (size_t i = 0; i < shortcuts->sample_count; i++) {
+        vr_vec2 shift = shortcuts->samples[i];
+        int right = (int)(high.x - shift.x), top = (int)(high.y - shift.y);
+        int within = (right - (int)(low.x - shift.x)) * (top - (int)(low.y - shift.y));
+        if (within == 0)
+            continue;
+        vr_vec2 sample = {(float)right + shift.x, (float)top + shift.y};
+        float ab = turn(a, b, sample), bc = turn(b, c, sample), ca = turn(c, a, sample);
+        float least = vr_min(ab, vr_min(bc, ca)), most = vr_max(ab, vr_max(bc, ca));
+        if ((within > 1) | (least >= -doubt) | (most <= doubt))
+            return true;
+    }
+    return false;
+}
+
+void vr_shortcuts_begin(vr_shortcuts *shortcuts)
+{
+    GLint count = vr_gl_integer(GL_SAMPLES);
+    shortcuts->samples[0] = (vr_vec2){0, 0};
+    shortcuts->sample_count = count > VR_MOST_SIEVED_SAMPLES ? 0 : count > 1 ? (size_t)count : 1;
+    for (GLuint i = 0; count > 1 && i < shortcuts->sample_count; i++) {
+        GLfloat place[2] = {0};
+        glGetMultisamplefv(GL_SAMPLE_POSITION, i, place);
+        shortcuts->samples[i] = (vr_vec2){place[0] - 0.5f, place[1] - 0.5f};
+    }
+}
+
+bool vr_draw_sieved(vr_shortcuts *shortcuts, const vr_camera *camera, const vr_mesh *mesh,
+                    const vr_basis *frame)
+{
+    if (!VR_RESIZE(shortcuts->corners, mesh->positions.count) ||
+        !VR_RESERVE(shortcuts->indices, mesh->indices.count))
+        return false;
+    vr_vec2 *corners = shortcuts->corners.items;
+    project_corners(corners, camera, mesh, frame);
+    size_t kept = 0;
+    for (size_t i = 0; i + 2 < mesh->indices.count; i += 3) {
+        const uint32_t *triangle = mesh->indices.items + i;
+        memcpy(shortcuts->indices.items + kept, triangle, 3 * sizeof *triangle);
+        kept += 3 * (size_t)may_cover_a_sample(shortcuts, corners[triangle[0]], corners[triangle[1]],
+                                               corners[triangle[2]]);
+    }
+
+    GLint own_indices = vr_gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    if (!shortcuts->index_buffer)
+        glGenBuffers(1, &shortcuts->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shortcuts->index_buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(kept * sizeof(uint32_t)), shortcuts->indices.items,
+                 GL_STREAM_DRAW);
+    glDrawElements(GL_TRIANGLES, (GLsizei)kept, GL_UNSIGNED_INT, NULL);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, (GLuint)own_indices);
+    return true;
+}
+
+/* clang-format off */
+static const char *const splat_vertex[] = {VR_GLSL(
+    void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
+), NULL};
+
+static const char *const splat_fragment[] = {VR_GLSL(
+    uniform usampler2D u_image;
+    uniform vec2 u_corner;
+    out vec4 result;
+    void main()
+    {
+        uvec2 splat = texelFetch(u_image, ivec2(gl_FragCoord.xy - u_corner), 0).xy;
+        if (splat.y == 0u)
+            discard;
+        gl_FragDepth = uintBitsToFloat(splat.x);
+        result = vec4(uvec4(splat.y) >> uvec4(24, 16, 8, 0) & 255u) / 255.0;
+    }
+), NULL};
+/* clang-format on */
+
+static uint32_t pack_color(vr_vec4 color)
+{
+    return (uint32_t)vr_color_byte(color.x) << 24 | (uint32_t)vr_color_byte(color.y) << 16 |
+           (uint32_t)vr_color_byte(color.z) << 8 | UINT8_MAX;
+}
+
+static void splat_points(vr_splat *splats, const vr_camera *camera, const vr_mesh *mesh,
+                         const vr_basis *frame, uint32_t color)
+{
+    vr_mat4 matrix = to_window(camera, frame);
+    float width = (float)camera->width, height = (float)camera->height;
+    for (size_t i = 0; i < mesh->positions.count; i++) {
+        float w = w_of(&matrix, mesh->positions.items[i]);
+        vr_vec3 at = vr_scale(vr_mat4_point(&matrix, mesh->positions.items[i]), 1 / w);
+        if (!(w > 0 && at.x >= 0 && at.x < width && at.y >= 0 && at.y < height && at.z >= 0 && at.z <= 1))
+            continue;
+        vr_splat *splat = &splats[(size_t)(int)at.y * camera->width + (size_t)(int)at.x];
+        if (splat->color == 0 || at.z <= splat->depth)
+            *splat = (vr_splat){at.z, mesh->colors.count > 0 ? pack_color(mesh->colors.items[i]) : color};
+    }
+}
+
+bool vr_draw_splatted(vr_shortcuts *shortcuts, const vr_camera *camera, const vr_mesh *mesh,
+                      const vr_basis *frame, vr_vec4 color, vr_vec2 corner, vr_log *log)
+{
+    if (!shortcuts->splat_program)
+        shortcuts->splat_program = vr_gl_link("", splat_vertex, splat_fragment, log);
+    if (!shortcuts->splat_program)
+        return false;
+    if (!VR_RESIZE(shortcuts->splats, (size_t)camera->width * camera->height))
+        return vr_out_of_memory(log);
+    memset(shortcuts->splats.items, 0, shortcuts->splats.count * sizeof(vr_splat));
+    splat_points(shortcuts->splats.items, camera, mesh, frame, pack_color(color));
+
+    if (!shortcuts->splat_texture)
+        glGenTextures(1, &shortcuts->splat_texture);
+    vr_gl_bind_table(shortcuts->splat_texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32UI, (GLsizei)camera->width, (GLsizei)camera->height, 0,
+                 GL_RG_INTEGER, GL_UNSIGNED_INT, shortcuts->splats.items);
+    glUseProgram(shortcuts->splat_program);
+    glUniform2f(glGetUniformLocation(shortcuts->splat_program, "u_corner"), corner.x, corner.y);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    return true;
+}
+
+void vr_shortcuts_delete_objects(vr_shortcuts *shortcuts)
+{
+    glDeleteBuffers(1, &shortcuts->index_buffer);
+    glDeleteProgram(shortcuts->splat_program);
+    glDeleteTextures(1, &shortcuts->splat_texture);
+}
+
+void vr_shortcuts_free(vr_shortcuts *shortcuts)
+{
+    VR_FREE(shortcuts->corners);
+    VR_FREE(shortcuts->indices);
+    VR_FREE(shortcuts->splats);
+}

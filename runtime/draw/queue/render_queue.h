@@ -1,0 +1,116 @@
+/* What of a draw list is in view, in which order it is drawn, and what can be drawn together. No OpenGL here.
+ *
+ * Vobs at equal depth are drawn in list order. To that end the opaque ones first lay down their depth, pushed
+ * back by a hair, and then draw their colours against it without writing depth. */
+#pragma once
+
+#include "base/map.h"
+#include "draw/queue/radix_sort.h"
+#include "scene/list/draw_list.h"
+
+/* The picture is cut into this many cells each way, to tell what may overlap. */
+enum { VR_GRID_SIDE = 64 };
+
+typedef enum vr_faces { VR_BOTH_FACES, VR_FRONT_FACES, VR_BACK_FACES } vr_faces;
+
+/* What the pieces of one draw call share. They may differ in matrix, material and opacity. */
+typedef struct vr_batch {
+    const vr_mesh *mesh; /* the plan's `labels` for small Texts */
+    uint32_t style;      /* a look that is theirs but for the material */
+    uint32_t setting;    /* surroundings with their lights and fog, and with their planes if `clipped` */
+    uint8_t faces;       /* a vr_faces */
+    bool mirrored, clipped, shiny, blended, is_vob;
+    bool has_shell; /* it is blended, yet its near parts hide its far ones: it lays down its depth first */
+    bool is_fine;   /* its triangles are no larger than a pixel or two */
+} vr_batch;
+
+typedef struct vr_cells {
+    uint8_t left, right, bottom, top; /* all included */
+} vr_cells;
+
+/* An item that is in view, or one side of it. */
+typedef struct vr_piece {
+    uint32_t item, look, batch;
+    vr_cells cells;
+    float depth; /* of its centre */
+} vr_piece;
+
+typedef struct vr_look_facts {
+    uint32_t style; /* VR_NONE until the look is first met in a frame */
+    uint32_t back;  /* the look of its back faces, or VR_NONE */
+    bool shiny, has_holes;
+} vr_look_facts;
+
+/* Each pass holds indices of pieces. Neighbours with equal keys belong to one draw call. */
+typedef enum vr_pass { VR_PLAIN_PASS, VR_VOB_PASS, VR_BLENDED_PASS, VR_PASS_COUNT } vr_pass;
+
+/* All zeroes is an empty one. It keeps its memory from frame to frame. */
+typedef struct vr_plan {
+    const vr_draw_list *list;
+    VR_ARRAY(vr_piece) pieces;
+    VR_ARRAY(vr_batch) batches;
+    vr_keyed_array passes[VR_PASS_COUNT];
+    vr_mesh labels;  /* always empty: whoever draws them gathers their glyphs */
+    float distance;  /* a measure of how far off the content is */
+    float tolerance; /* depths that differ by less at that distance are equal */
+
+    VR_ARRAY(vr_look) back_looks; /* numbered on from the list's */
+    VR_ARRAY(vr_look_facts) facts;
+    VR_ARRAY(uint32_t) settings; /* for each of the surroundings, the first with its lights and fog */
+    vr_map known;                /* styles, settings and batches, by hash */
+    struct vr_ordering *ordering;
+} vr_plan;
+
+/* False when memory runs out. */
+bool vr_plan_make(vr_plan *plan, const vr_draw_list *list);
+void vr_plan_free(vr_plan *plan);
+
+static inline const vr_look *vr_plan_look(const vr_plan *plan, uint32_t look)
+{
+    size_t listed = plan->list->looks.count;
+    return look < listed ? &plan->list->looks.items[look] : &plan->back_looks.items[look - listed];
+}
+
+static inline bool vr_is_lit(const vr_look *look, const vr_mesh *mesh)
+{
+    return look->shading != VR_UNLIT && (mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0);
+}
+
+/* Where an item's axes and origin lie in eye coordinates. */
+typedef struct vr_basis {
+    vr_vec3 axes[3], origin;
+} vr_basis;
+
+static inline vr_basis vr_eye_basis(const vr_camera *camera, const vr_draw_item *item)
+{
+    const vr_mat4 *view = &camera->from_world;
+    const float *m = item->matrix.m;
+    return (vr_basis){{vr_mat4_direction(view, (vr_vec3){m[0], m[1], m[2]}),
+                       vr_mat4_direction(view, (vr_vec3){m[4], m[5], m[6]}),
+                       vr_mat4_direction(view, (vr_vec3){m[8], m[9], m[10]})},
+                      vr_mat4_point(view, vr_mat4_origin(&item->matrix))};
+}
+
+static inline vr_mat4 vr_mat4_of_basis(const vr_basis *basis)
+{
+    const vr_vec3 *axes = basis->axes, origin = basis->origin;
+    return (vr_mat4){{axes[0].x, axes[0].y, axes[0].z, 0, axes[1].x, axes[1].y, axes[1].z, 0, axes[2].x,
+                      axes[2].y, axes[2].z, 0, origin.x, origin.y, origin.z, 1}};
+}
+
+/* A mesh's box in some frame: its centre, and half of each edge. */
+static inline vr_basis vr_box_basis(const vr_basis *frame, vr_box box)
+{
+    vr_vec3 half = vr_scale(vr_sub(box.max, box.min), 0.5f), centre = vr_add(box.min, half);
+    const vr_vec3 *axes = frame->axes;
+    return (vr_basis){{vr_scale(axes[0], half.x), vr_scale(axes[1], half.y), vr_scale(axes[2], half.z)},
+                      vr_add(vr_add(vr_scale(axes[0], centre.x), vr_scale(axes[1], centre.y)),
+                             vr_add(vr_scale(axes[2], centre.z), frame->origin))};
+}
+
+/* How far such a box reaches from its centre along a direction, times the direction's length. */
+static inline float vr_reach_along(const vr_basis *box, vr_vec3 direction)
+{
+    return fabsf(vr_dot(box->axes[0], direction)) + fabsf(vr_dot(box->axes[1], direction)) +
+           fabsf(vr_dot(box->axes[2], direction));
+}

@@ -1,0 +1,179 @@
+#include "io/file_path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* Takes the last folder off a path that ends in a slash, unless it is .. or a symbolic link. */
+static bool leave_folder(vr_text *path)
+{
+    if (path->failed || path->length < 2)
+        return false;
+    size_t start = path->length - 1;
+    while (start > 0 && path->chars[start - 1] != '/')
+        start--;
+    const char *last = path->chars + start;
+    if (!strcmp(last, "../") || !strcmp(last, "./") || !strcmp(last, "/"))
+        return false;
+
+    struct stat status;
+    path->chars[path->length - 1] = '\0';
+    bool is_link = lstat(path->chars, &status) == 0 && S_ISLNK(status.st_mode);
+    path->chars[path->length - 1] = '/';
+    if (is_link)
+        return false;
+    path->length = start;
+    path->chars[start] = '\0';
+    return true;
+}
+
+void vr_path_join(vr_text *path, const char *base, const char *relative)
+{
+    vr_text_clear(path);
+    if (relative[0] == '/')
+        vr_text_add(path, "/");
+    else
+        vr_text_add_bytes(path, base, folder_length(base));
+
+    while (*relative) {
+        size_t length = strcspn(relative, "/");
+        size_t step = length + (relative[length] == '/');
+        bool stays = length == 0 || (length == 1 && relative[0] == '.');
+        bool rises = length == 2 && relative[0] == '.' && relative[1] == '.';
+        if (!stays && !(rises && leave_folder(path)))
+            vr_text_add_bytes(path, relative, step);
+        relative += step;
+    }
+}
+
+/* `name` points into `path`, at its last part. Of several spellings, the first in byte order wins. */
+static bool mend_case(char *path, char *name)
+{
+    char first = *name;
+    *name = '\0';
+    DIR *folder = opendir(name == path ? "." : path);
+    *name = first;
+    if (!folder)
+        return false;
+
+    bool found = false;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (vr_same_letters(entry->d_name, name) && (!found || strcmp(entry->d_name, name) < 0)) {
+            memcpy(name, entry->d_name, strlen(name) + 1);
+            found = true;
+        }
+    }
+    closedir(folder);
+    return found;
+}
+
+bool vr_path_find(vr_text *path)
+{
+    if (path->failed || path->length == 0 || path->length >= PATH_MAX)
+        return false;
+    struct stat status;
+    if (stat(path->chars, &status) == 0)
+        return S_ISREG(status.st_mode);
+
+    for (char *name = path->chars; *name;) {
+        char *end = name + strcspn(name, "/");
+        char after = *end;
+        *end = '\0';
+        bool exists = end == name || stat(path->chars, &status) == 0 || mend_case(path->chars, name);
+        *end = after;
+        if (!exists)
+            return false;
+        name = after ? end + 1 : end;
+    }
+    return stat(path->chars, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* The real path of the file's folder, ending in a slash. */
+static bool real_folder(char real[PATH_MAX + 1], const char *file)
+{
+    char folder[PATH_MAX] = ".";
+    size_t length = folder_length(file);
+    if (length >= sizeof folder)
+        return false;
+    if (length > 0) {
+        memcpy(folder, file, length);
+        folder[length] = '\0';
+    }
+    if (!realpath(folder, real))
+        return false;
+    length = strlen(real);
+    if (length > 1)
+        memcpy(real + length, "/", 2);
+    return true;
+}
+
+bool vr_path_between(vr_text *way, const char *from, const char *to)
+{
+    char start[PATH_MAX + 1];
+    char goal[PATH_MAX + 1];
+    if (!real_folder(start, from) || !real_folder(goal, to))
+        return false;
+
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
+        shared = start[i] == '/' ? i + 1 : shared;
+    vr_text_clear(way);
+    for (const char *at = start + shared; *at; at++) {
+        if (*at == '/')
+            vr_text_add(way, "../");
+    }
+    vr_text_add(way, goal + shared);
+    vr_text_add(way, to + folder_length(to));
+    return true;
+}
+
+static const char *reason(int error)
+{
+    switch (error) {
+    case ENOENT:
+    case ENOTDIR:
+        return "there is no such file";
+    case EACCES:
+        return "permission is denied";
+    case ENAMETOOLONG:
+        return "its name is too long";
+    case ELOOP:
+        return "its symbolic links go round in a circle";
+    case EMFILE:
+    case ENFILE:
+        return "too many files are open";
+    default:
+        return "the system cannot open it";
+    }
+}
+
+int vr_path_open(const char *path, struct stat *status, const char **why)
+{
+    /* Even opening a device can have effects, so look first. */
+    if (stat(path, status) != 0) {
+        *why = reason(errno);
+        return -1;
+    }
+    *why = S_ISDIR(status->st_mode) ? "it is a folder" : "it is not a regular file";
+    if (!S_ISREG(status->st_mode))
+        return -1;
+
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0) {
+        *why = reason(errno);
+    } else if (fstat(descriptor, status) != 0 || !S_ISREG(status->st_mode)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}

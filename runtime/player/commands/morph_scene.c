@@ -1,0 +1,74 @@
+#include "player/commands/morph_scene.h"
+
+#include "player/output.h"
+#include "player/print.h"
+#include "player/session.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { STEPS = 64 };
+
+static void report_errors(const vr_diagnostic *diagnostic, void *user)
+{
+    if (diagnostic->severity == VR_ERROR)
+        vr_cli_report(diagnostic, user);
+}
+
+/* An Inline that cannot be read only warns, so each file is tried alone first. */
+static bool is_readable(const vr_cli_call *call, const char *path)
+{
+    vr_world *world = vr_cli_open(call, (vr_cli_source){.name = path}, report_errors, NULL);
+    bool readable = world != NULL;
+    vr_world_free(world);
+    return readable;
+}
+
+static void put_view(FILE *out, const char *path)
+{
+    fputs("  VobScene { autoKey TRUE children Inline { url \"", out);
+    for (const char *at = path; *at; at++)
+        fprintf(out, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
+                (unsigned char)*at);
+    fputs("\" } }\n", out);
+}
+
+/* The way eases in and out. Going back and forth, it rests for half as long at each end. */
+static void put_timing(FILE *out, double seconds, bool back_and_forth)
+{
+    double cycles = back_and_forth ? 3 : 1;
+    int ways = back_and_forth ? 2 : 1;
+    fprintf(out, "DEF CLOCK TimeSensor { startTime %.1f cycleInterval %.17g loop %s }\n", VR_EPOCH,
+            cycles * seconds, back_and_forth ? "TRUE" : "FALSE");
+    fputs("DEF EASE ScalarInterpolator { key [", out);
+    for (int way = 0; way < ways; way++)
+        for (int step = 0; step <= STEPS; step++)
+            fprintf(out, " %.9g", (1.5 * way + (double)step / STEPS) / cycles);
+    fputs(" ] keyValue [", out);
+    for (int way = 0; way < ways; way++) {
+        for (int step = 0; step <= STEPS; step++) {
+            double t = (double)(way == 0 ? step : STEPS - step) / STEPS;
+            fprintf(out, " %.9g", t * t * (3 - 2 * t));
+        }
+    }
+    fputs(" ] }\n", out);
+}
+
+char *vr_cli_morph_scene(const vr_cli_call *call, double seconds, bool back_and_forth)
+{
+    vr_cli_draft scene;
+    if (!is_readable(call, call->files[0]) || !is_readable(call, call->files[1]) ||
+        !vr_cli_draft_open(&scene))
+        return NULL;
+    fputs("#X3D V4.0 utf8\nPROFILE Full\n", scene.stream);
+    put_timing(scene.stream, seconds, back_and_forth);
+    fputs("DEF MORPH VobSceneInterpolator { children [\n", scene.stream);
+    put_view(scene.stream, call->files[0]);
+    put_view(scene.stream, call->files[1]);
+    fputs("] }\n"
+          "ROUTE CLOCK.fraction_changed TO EASE.set_fraction\n"
+          "ROUTE EASE.value_changed TO MORPH.set_fraction\n",
+          scene.stream);
+    vr_cli_draft_close(&scene);
+    return scene.bytes;
+}

@@ -1,0 +1,199 @@
+/* `vobroute render`: one picture, numbered pictures or a video. */
+#include "player/capture.h"
+#include "player/flags.h"
+#include "player/print.h"
+#include "player/session.h"
+#include "player/video.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef enum format { PNG, SVG, PDF, GIF, MP4, WEBM } format;
+static const char *const extensions[] = {"png", "svg", "pdf", "gif", "mp4", "webm", NULL};
+
+enum { TICKS_A_SECOND = 60, USUAL_SECONDS = 5, GIF_RATE = 25, BAR_WIDTH = 30 };
+
+/* Frame n shows the time n / rate, whatever the range. */
+typedef struct job {
+    const vr_cli_call *call;
+    format format;
+    bool is_range;
+    double rate;
+    uint64_t first, end; /* frames */
+    vr_cli_clock clock;
+    vr_cli_camera camera;
+} job;
+
+static uint64_t first_frame_from(double time, double rate)
+{
+    return (uint64_t)fmax(0, ceil((time - VR_CLI_INSTANT) * rate));
+}
+
+/* A scene that ends after `seconds` gets a last frame that shows its end. */
+static vr_cli_exit plan(job *work, double seconds)
+{
+    const vr_cli_call *call = work->call;
+    size_t chosen;
+    if (!vr_cli_choose_format(call, extensions, &chosen))
+        return VR_CLI_WRONG_CALL;
+    work->format = (format)chosen;
+    const char *renderer = call->text[VR_FLAG_RENDERER];
+    if (renderer && strcmp(renderer, "gl") != 0 && strcmp(renderer, "cairo") != 0)
+        return vr_cli_wrong_call(call->command, "--renderer takes gl or cairo, not \"%s\"", renderer);
+    work->is_range =
+        work->format >= GIF || call->text[VR_FLAG_FROM] || call->text[VR_FLAG_TO] || call->text[VR_FLAG_FPS];
+    if (!work->is_range)
+        return VR_CLI_DONE;
+    if (call->text[VR_FLAG_AT])
+        return vr_cli_wrong_call(call->command,
+                                 "--at is for one picture; for a video or a range give --from and --to");
+
+    /* A GIF counts time in hundredths of a second. */
+    work->rate =
+        vr_cli_number_or(call, VR_FLAG_FPS, work->format == GIF ? GIF_RATE : call->number[VR_FLAG_FPS]);
+    double from = call->number[VR_FLAG_FROM];
+    double to =
+        vr_cli_number_or(call, VR_FLAG_TO, seconds > 0 ? seconds + 1 / work->rate : from + USUAL_SECONDS);
+    work->first = first_frame_from(from, work->rate);
+    work->end = first_frame_from(to, work->rate);
+    if (work->end <= work->first)
+        return vr_cli_wrong_call(call->command,
+                                 "there is no frame from %g s up to %g s at %g a second; raise --to or --fps",
+                                 from, to, work->rate);
+    return VR_CLI_DONE;
+}
+
+/* The number takes the place of a %d or %04d, or else goes before the extension. False if it is too long. */
+static bool number_path(char numbered[PATH_MAX], const char *path, unsigned long long frame)
+{
+    for (const char *mark = strchr(path, '%'); mark; mark = strchr(mark + 1, '%')) {
+        size_t digits = strspn(mark + 1, "0123456789");
+        if (digits <= 2 && mark[1 + digits] == 'd')
+            return snprintf(numbered, PATH_MAX, "%.*s%0*llu%s", (int)(mark - path), path,
+                            digits > 0 ? mark[digits] - '0' : 1, frame, mark + digits + 2) < PATH_MAX;
+    }
+    const char *dot = strrchr(path, '.');
+    if (!dot || strchr(dot, '/'))
+        dot = path + strlen(path);
+    return snprintf(numbered, PATH_MAX, "%.*s-%04llu%s", (int)(dot - path), path, frame, dot) < PATH_MAX;
+}
+
+static bool save_picture(job *work, const char *path)
+{
+    if (work->format == PNG)
+        return vr_cli_camera_shoot(&work->camera) && vr_cli_camera_save_png(&work->camera, path);
+    vr_world *world = work->clock.world;
+    const void *bytes;
+    size_t size;
+    vr_file_format file = work->format == SVG ? VR_FILE_SVG : VR_FILE_PDF;
+    return vr_cli_succeeded(world, vr_world_write(world, file, NULL, &bytes, &size)) &&
+           vr_cli_save(path, bytes, size);
+}
+
+static bool save_frame(job *work, uint64_t frame)
+{
+    const char *path = work->call->text[VR_FLAG_OUTPUT];
+    char numbered[PATH_MAX];
+    if (vr_cli_is_stream(path))
+        return save_picture(work, path);
+    if (number_path(numbered, path, frame))
+        return save_picture(work, numbered);
+    vr_cli_fail("the output's name is too long");
+    return false;
+}
+
+/* It leaves the cursor at the start of its line, so that a message takes its place. */
+static void show_progress(uint64_t done, uint64_t total)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '-', BAR_WIDTH);
+    memset(bar, '#', done * BAR_WIDTH / total);
+    fprintf(stderr, "[%s] %llu/%llu frames%c", bar, (unsigned long long)done, (unsigned long long)total,
+            done == total ? '\n' : '\r');
+    fflush(stderr);
+}
+
+static bool render_frames(job *work, vr_cli_video *video)
+{
+    vr_cli_camera *camera = &work->camera;
+    for (uint64_t frame = work->first; frame < work->end; frame++) {
+        show_progress(frame - work->first, work->end - work->first);
+        if (!vr_cli_run_to(&work->clock, (double)frame / work->rate))
+            return false;
+        if (video ? !vr_cli_camera_shoot(camera) || !vr_cli_video_add(video, camera->rgba, camera->size)
+                  : !save_frame(work, frame))
+            return false;
+    }
+    show_progress(work->end - work->first, work->end - work->first);
+    return true;
+}
+
+static bool render_range(job *work)
+{
+    /* The frames before the range get their ticks too, so that a Script sees the same ones in any range. */
+    for (uint64_t frame = 0; frame < work->first; frame++)
+        if (!vr_cli_run_to(&work->clock, (double)frame / work->rate))
+            return false;
+    if (work->format < GIF)
+        return render_frames(work, NULL);
+    vr_cli_video video;
+    vr_cli_video_format kind = work->format == GIF   ? VR_CLI_GIF
+                               : work->format == MP4 ? VR_CLI_MP4
+                                                     : VR_CLI_WEBM;
+    return vr_cli_video_open(&video, work->call, kind, work->rate) &&
+           vr_cli_video_close(&video, render_frames(work, &video));
+}
+
+static bool render(job *work)
+{
+    const vr_cli_call *call = work->call;
+    bool needs_camera = work->format != SVG && work->format != PDF;
+    if (!vr_cli_run_to(&work->clock, 0) ||
+        (needs_camera && !vr_cli_camera_open(&work->camera, call, work->clock.world, 0)))
+        return false;
+    /* Images are loaded now, so that a LoadSensor answers at one time, whichever frame is drawn first. */
+    if (!vr_cli_succeeded(work->clock.world, vr_world_prepare_picture(work->clock.world)))
+        return false;
+    if (work->is_range)
+        return render_range(work);
+    return vr_cli_run_to(&work->clock, call->number[VR_FLAG_AT]) &&
+           save_picture(work, call->text[VR_FLAG_OUTPUT]);
+}
+
+vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source)
+{
+    job work = {.call = call};
+    if (plan(&work, source.seconds) != VR_CLI_DONE)
+        return VR_CLI_WRONG_CALL;
+    work.clock = (vr_cli_clock){.world = vr_cli_open(call, source, NULL, NULL), .rate = TICKS_A_SECOND};
+    bool rendered = work.clock.world && render(&work);
+    vr_cli_camera_close(&work.camera);
+    vr_world_free(work.clock.world);
+    return rendered ? VR_CLI_DONE : VR_CLI_FAILED;
+}
+
+static vr_cli_exit run(const vr_cli_call *call)
+{
+    return vr_cli_render(call, (vr_cli_source){.name = call->files[0]});
+}
+
+const vr_cli_command vr_cli_render_command = {
+    .name = "render",
+    .operands = "FILE -o OUT",
+    .summary = "make pictures or a video, with no display",
+    .details = "Draws the scene to OUT: .png, .svg or .pdf, or through ffmpeg .gif, .mp4 or\n"
+               ".webm. The size is 640x480 and the time 0 unless told.\n\n"
+               "--from, --to and --fps give the frames from --from up to, but not including,\n"
+               "--to: by default 5 s at 30 a second (25 in a GIF). Frame n shows the time\n"
+               "n / fps in any range. Pictures are numbered: out.png gives out-0000.png and so\n"
+               "on, and a %d or %04d in the name puts the number there.",
+    .least_files = 1,
+    .most_files = 1,
+    .flags = {VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_AT, VR_FLAG_FROM, VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_SIZE,
+              VR_FLAG_RENDERER},
+    .run = run,
+};

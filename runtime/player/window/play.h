@@ -1,0 +1,90 @@
+/* What the files of the `play` command share. */
+#pragma once
+
+#include "player/print.h"
+#include "player/window/file_watch.h"
+#include "player/window/overlay.h"
+#include "player/window/playback.h"
+
+/* What a mouse button that is down is doing. */
+typedef enum vr_drag { VR_DRAG_NONE, VR_DRAG_SENSOR, VR_DRAG_TIME, VR_DRAG_TURN, VR_DRAG_SLIDE } vr_drag;
+
+typedef struct vr_mouse {
+    vr_spot2 at, pressed_at;
+    bool inside, scene_knows;
+    vr_drag drag;
+    uint8_t button;
+    bool was_paused; /* before the time bar was dragged */
+    double span;     /* of the time bar then */
+} vr_mouse;
+
+typedef struct vr_keyboard {
+    char sent[SDL_NUM_SCANCODES][VR_KEY_NAME_SIZE]; /* what the scene has heard pressed */
+    bool steering[SDL_NUM_SCANCODES];               /* held, to walk or fly */
+    SDL_Scancode typing;                            /* the key that the next text comes from */
+    bool drops_text;                                /* that key was the player's */
+    bool was_steered;
+} vr_keyboard;
+
+typedef struct vr_play {
+    vr_window window;
+    vr_show show;
+    vr_sheet sheet;
+    vr_file_watch watch;
+    vr_mouse mouse;
+    vr_keyboard keyboard;
+
+    vr_navigation_mode mode, scenes_mode;
+    double now;               /* the real time of this frame */
+    double counted, unplayed; /* up to that real time, so many of the scene's seconds have passed unplayed */
+    double seek_goal;         /* NAN if there is none */
+    double bar_until, notice_until;
+    char notice[VR_MESSAGE_SIZE];
+    bool shows_help, explains, wants_reload, must_draw, is_done, has_failed;
+    uint64_t drawn_revision;
+} vr_play;
+
+/* play.c */
+void vr_play_open(vr_play *play, const char *path);
+/* Several in one frame count as the last. */
+void vr_play_seek(vr_play *play, double time);
+void vr_play_notify(vr_play *play, const char *format, ...) VR_CLI_PRINTF(2, 3);
+void vr_play_wake_bar(vr_play *play);
+vr_viewer_info vr_play_viewer(const vr_play *play);
+
+/* play_mouse.c */
+void vr_play_take_mouse(vr_play *play, const SDL_Event *event);
+/* What a press would work now. */
+vr_target vr_play_target(vr_play *play);
+
+/* play_keys.c */
+void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event);
+void vr_play_take_text(vr_play *play, const char *text);
+/* Walks or flies as the keys and the mouse ask. False if they ask for nothing. */
+bool vr_play_steer(vr_play *play, float seconds);
+
+/* play_controls.c */
+typedef struct vr_time_bar {
+    vr_area whole, button, track, speed, help;
+    double span; /* the time at the end of the track */
+} vr_time_bar;
+
+vr_time_bar vr_play_time_bar(const vr_play *play);
+bool vr_play_shows_bar(const vr_play *play);
+bool vr_play_is_on_bar(const vr_play *play);
+void vr_play_draw_controls(vr_play *play, const vr_target *target);
+
+/* play_help.c and play_explain.c */
+void vr_play_draw_help(vr_play *play);
+void vr_play_draw_explanation(vr_play *play);
+
+static const vr_ink vr_panel_ink = {0.12F, 0.13F, 0.17F, 0.9F};
+static const vr_ink vr_bright_ink = {0.95F, 0.96F, 0.98F, 1};
+static const vr_ink vr_dim_ink = {0.62F, 0.66F, 0.74F, 1};
+static const vr_ink vr_accent_ink = {0.36F, 0.68F, 1, 1};
+
+static inline bool vr_area_holds(vr_area area, vr_spot2 spot)
+{
+    return spot.x >= area.x && spot.x < area.x + area.width && spot.y >= area.y &&
+           spot.y < area.y + area.height;
+}

@@ -1,0 +1,172 @@
+/* How things look, in terms that know no renderer. */
+#pragma once
+
+#include "base/maths/maths.h"
+
+#include <stdint.h>
+
+typedef struct vr_image {
+    uint64_t id; /* from vr_scene_new_id */
+    uint32_t revision;
+    uint32_t width, height;
+    uint8_t components; /* in the source: 1 and 2 are grey, 2 and 4 have alpha */
+    bool translucent;
+    uint8_t *rgba; /* the bottom row first */
+} vr_image;
+
+typedef struct vr_texture {
+    const vr_image *image; /* NULL for none */
+    bool repeat_s, repeat_t;
+    bool mirror_s, mirror_t; /* every other repeat is mirrored */
+    bool blocky;             /* magnified without smoothing */
+    bool blocky_far;         /* minified without smoothing */
+    bool no_mipmaps;
+    uint8_t anisotropy; /* 0 is the renderer's choice */
+} vr_texture;
+
+/* Only floats, so that transitions can blend two of them number by number. */
+typedef struct vr_material {
+    vr_vec3 diffuse, emissive, specular; /* `diffuse` is also a physical material's base colour */
+    float ambient, shininess, transparency, metallic, roughness;
+} vr_material;
+
+/* What is unlit shows its emissive colour. So do lines and points without normals, under any shading. */
+typedef enum vr_shading { VR_UNLIT, VR_PHONG, VR_PHYSICAL } vr_shading;
+
+typedef enum vr_map_kind {
+    VR_EMISSIVE_MAP,
+    VR_NORMAL_MAP,
+    VR_OCCLUSION_MAP,
+    VR_AMBIENT_MAP,
+    VR_SPECULAR_MAP,
+    VR_SHININESS_MAP,
+    VR_METALLIC_ROUGHNESS_MAP,
+    VR_MAP_KIND_COUNT
+} vr_map_kind;
+
+/* A material's textures beside the main one. */
+typedef struct vr_material_maps {
+    vr_texture textures[VR_MAP_KIND_COUNT];
+    float normal_scale, occlusion_strength;
+} vr_material_maps;
+
+/* All that a material node decides. */
+typedef struct vr_side {
+    vr_shading shading;
+    vr_material material;
+    vr_texture texture;
+    const vr_material_maps *maps;
+} vr_side;
+
+enum { VR_MOST_LAYERS = 4 };
+
+/* MultiTexture's modes. */
+/* clang-format off */
+#define VR_LAYER_MODES(M) \
+    M(MODULATE) M(REPLACE) M(MODULATE2X) M(MODULATE4X) M(ADD) M(ADDSIGNED) M(ADDSIGNED2X) M(SUBTRACT) \
+    M(ADDSMOOTH) M(BLENDDIFFUSEALPHA) M(BLENDTEXTUREALPHA) M(BLENDFACTORALPHA) M(BLENDCURRENTALPHA) \
+    M(MODULATEALPHA_ADDCOLOR) M(MODULATEINVALPHA_ADDCOLOR) M(MODULATEINVCOLOR_ADDALPHA) M(OFF) \
+    M(SELECTARG1) M(SELECTARG2) M(DOTPRODUCT3)
+/* clang-format on */
+#define VR_LAYER_MODE_NAME(name) VR_LAYER_##name,
+typedef enum vr_layer_mode { VR_LAYER_MODES(VR_LAYER_MODE_NAME) } vr_layer_mode;
+typedef enum vr_layer_source {
+    VR_FROM_BELOW,
+    VR_FROM_DIFFUSE,
+    VR_FROM_SPECULAR,
+    VR_FROM_FACTOR
+} vr_layer_source;
+typedef enum vr_layer_function { VR_AS_IT_IS, VR_COMPLEMENT, VR_ALPHA_REPLICATE } vr_layer_function;
+
+typedef struct vr_layer {
+    vr_texture texture;
+    vr_layer_mode color_mode, alpha_mode;
+    vr_layer_source source;
+    vr_layer_function function;
+} vr_layer;
+
+/* Textures that are combined in turn. A renderer may show the look's main texture instead. */
+typedef struct vr_layers {
+    vr_layer items[VR_MOST_LAYERS];
+    uint32_t count;
+    vr_vec4 factor;
+} vr_layers;
+
+typedef struct vr_fill {
+    vr_vec3 hatch_color;
+    int32_t hatch_style; /* X3D's number; 0 for no hatching */
+    bool filled;
+} vr_fill;
+
+/* A point at distance d has size point_size / dot(attenuation, (1, d, d * d)), kept within the bounds. */
+typedef struct vr_point_scaling {
+    vr_vec3 attenuation;
+    float least, most;
+} vr_point_scaling;
+
+typedef enum vr_alpha_mode { VR_ALPHA_BLEND, VR_ALPHA_OPAQUE, VR_ALPHA_MASK } vr_alpha_mode;
+
+/* Where texture coordinates come from. */
+typedef enum vr_mapping {
+    VR_MAP_BY_MESH,
+    VR_MAP_BY_SPHERE,
+    VR_MAP_BY_LOCAL_SPHERE,
+    VR_MAP_BY_EYE_NORMAL,
+    VR_MAP_BY_EYE_POSITION,
+    VR_MAP_BY_EYE_REFLECTION,
+    VR_MAP_BY_POSITION
+} vr_mapping;
+
+/* It has no padding, so two can be compared and hashed as bytes. What it points to belongs to nodes, and
+ * lasts until one of the nodes in the Shape changes. */
+typedef struct vr_look {
+    vr_material material;
+    vr_texture texture;           /* on the diffuse colour, or the emissive one if unlit */
+    const vr_material_maps *maps; /* these pointers are NULL in most looks */
+    const vr_side *back;          /* for back faces, where they differ */
+    const vr_layers *layers;
+    const vr_mat3 *layer_matrices; /* VR_MOST_LAYERS of them, in place of `texture_matrix` */
+    const vr_fill *fill;
+    const vr_point_scaling *point_scaling;
+    vr_shading shading;
+    vr_mat3 texture_matrix;       /* by columns: the translation is elements 6 and 7 */
+    float line_width, point_size; /* pixels */
+    vr_mapping mapping;
+    vr_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    uint16_t dashes; /* a bit for each two pixels along a line, lowest first; set where there is a gap */
+    /* The rule before X3D 4: a texture's colour, unless it is grey, and its alpha, if it has any, replace
+     * the material's and the mesh's. Otherwise they multiply. */
+    bool texture_replaces;
+    bool textured; /* some texture needs the mesh's coordinates */
+} vr_look;
+
+/* The look of a Shape with no Appearance. */
+vr_look vr_look_default(void);
+/* The colour and alpha of a front face before any light, texture or colour of the mesh's. */
+vr_vec4 vr_look_color(const vr_look *look);
+
+typedef enum vr_light_kind { VR_DIRECTIONAL_LIGHT, VR_POINT_LIGHT, VR_SPOT_LIGHT } vr_light_kind;
+
+/* In world coordinates. */
+typedef struct vr_light {
+    vr_light_kind kind;
+    vr_vec3 color, location, direction, attenuation;
+    float intensity, ambient, radius, beam_width, cut_off;
+} vr_light;
+
+typedef struct vr_fog {
+    vr_vec3 color;
+    float range; /* in world units; 0 is no fog */
+    bool exponential;
+} vr_fog;
+
+/* All zeroes is black. The arrays belong to the node, and last until the next tick. */
+typedef struct vr_backdrop {
+    vr_mat4 matrix; /* only its rotation counts */
+    const vr_vec3 *sky_colors, *ground_colors;
+    const float *sky_angles, *ground_angles;
+    uint32_t sky_count, ground_count; /* of colours; there is one angle fewer */
+    const vr_image *panorama[6];      /* right, left, top, bottom, back, front */
+    float transparency;
+} vr_backdrop;

@@ -1,0 +1,44 @@
+/* Finds what a ray meets in a draw list, as that is drawn: clipped, and without the back of a solid. */
+#pragma once
+
+#include "base/log.h"
+#include "scene/input/bvh.h"
+#include "scene/viewer/camera.h"
+
+typedef struct vr_probe {
+    vr_ray ray;
+    float near, far; /* of the ray's parameter */
+    /* A line or point within slack + t * slack_rate of the ray counts, if something handles it. */
+    float slack, slack_rate;
+    bool two_sided;
+    /* Leaves out the items for which this is false, unless it is NULL. */
+    bool (*counts)(const vr_draw_list *list, const vr_draw_item *item);
+} vr_probe;
+
+/* In the world. */
+typedef struct vr_hit {
+    uint32_t item;
+    float t;
+    vr_vec3 point;
+    vr_vec3 normal;      /* as shaded */
+    vr_vec3 face_normal; /* towards the ray */
+    vr_vec2 texcoord;
+} vr_hit;
+
+typedef struct vr_known_mesh {
+    uint64_t id, last_use;
+    uint32_t revision;
+    bool built;
+    vr_triangle_tree tree;
+} vr_known_mesh;
+
+/* Keeps the trees of the big meshes that were met last. All zeroes is an empty one. */
+typedef struct vr_picker {
+    VR_ARRAY(vr_known_mesh) meshes;
+    uint64_t picks;
+} vr_picker;
+
+/* False if nothing is met. Of things at equal depth, the later wins. If memory runs out, the log hears of it
+ * and the answer is still right. */
+bool vr_pick(vr_picker *picker, const vr_draw_list *list, const vr_probe *probe, vr_log *log, vr_hit *hit);
+void vr_picker_free(vr_picker *picker);

@@ -1,0 +1,308 @@
+#include "scene/viewer/state.h"
+
+#include <string.h>
+
+static const float wire_slack = 3; /* pixels */
+
+static const vr_handler_role *role_of(const vr_node *node)
+{
+    return node->type->role->handler;
+}
+
+static vr_pointing_sensor *as_sensor(vr_node *node)
+{
+    vr_handler_kind kind = role_of(node)->kind;
+    return kind == VR_HANDLES_TOUCH || kind == VR_HANDLES_DRAG ? (vr_pointing_sensor *)node : NULL;
+}
+
+static bool takes_pointer(vr_node *node)
+{
+    if (!vr_is_alive(node) || role_of(node)->kind == VR_HANDLES_COLLISION)
+        return false;
+    const vr_pointing_sensor *sensor = as_sensor(node);
+    return sensor ? sensor->enabled : role_of(node)->enabled(node);
+}
+
+const char *vr_handler_description(const vr_node *node)
+{
+    if (role_of(node)->description)
+        return role_of(node)->description(node);
+    return vr_chars(((const vr_pointing_sensor *)node)->description);
+}
+
+static bool holds(const vr_grips *grips, const vr_node *node)
+{
+    for (size_t i = 0; i < grips->count; i++)
+        if (grips->items[i].node == node)
+            return true;
+    return false;
+}
+
+static bool add_grip(vr_grips *grips, const vr_grip *grip)
+{
+    if (!VR_PUSH(*grips, *grip))
+        return vr_out_of_memory(grip->node->graph->log);
+    vr_node_retain_weak(grip->node);
+    return true;
+}
+
+static void remove_grip(vr_grips *grips, size_t index)
+{
+    vr_node_release_weak(grips->items[index].node);
+    grips->count--;
+    memmove(grips->items + index, grips->items + index + 1, (grips->count - index) * sizeof *grips->items);
+}
+
+static void clear_grips(vr_grips *grips)
+{
+    while (grips->count > 0)
+        remove_grip(grips, grips->count - 1);
+}
+
+bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit)
+{
+    const vr_camera *camera = &list->camera;
+    vr_vec2 depths = vr_camera_depths(camera);
+    float slack = wire_slack * 2 / ((float)camera->height * camera->projection.m[5]);
+    vr_probe probe = {.ray = vr_camera_ray(camera, pixel),
+                      .near = depths.x,
+                      .far = depths.y,
+                      .slack = camera->orthographic ? slack : 0,
+                      .slack_rate = camera->orthographic ? 0 : slack};
+    return vr_pick(&viewer->picker, list, &probe, viewer->graph->log, hit);
+}
+
+/* A frame that is squashed flat has no inverse. Its sensor still works, in the world's frame. */
+static vr_grip grip_of(const vr_handler *handler)
+{
+    vr_grip grip = {.node = handler->node};
+    if (!vr_mat4_invert(&handler->matrix, &grip.from_world))
+        grip.from_world = VR_IDENTITY;
+    return grip;
+}
+
+/* Fills `found` with the lowest enabled handlers over what is drawn at the pixel. False after an error. */
+static bool find_handlers(vr_viewer *viewer, vr_vec2 pixel, vr_hit *hit)
+{
+    vr_grips *found = &viewer->pointer.found;
+    clear_grips(found);
+    const vr_draw_list *list = vr_scene_draw_list(viewer->scene);
+    if (!list)
+        return false;
+    if (list->handlers.count == 0 || !vr_pointer_pick(viewer, list, pixel, hit))
+        return true;
+
+    uint32_t depth = 0;
+    for (uint32_t at = list->items.items[hit->item].handler; at != VR_NONE;
+         at = list->handlers.items[at].outer) {
+        const vr_handler *handler = &list->handlers.items[at];
+        if (found->count > 0 && handler->depth != depth)
+            break;
+        if (!takes_pointer(handler->node) || holds(found, handler->node))
+            continue;
+        depth = handler->depth;
+        vr_grip grip = grip_of(handler);
+        if (!add_grip(found, &grip))
+            return false;
+    }
+    return true;
+}
+
+bool vr_viewer_handler_at(vr_viewer *viewer, vr_vec2 pixel, vr_node **node)
+{
+    vr_hit hit;
+    bool ok = find_handlers(viewer, pixel, &hit);
+    *node = ok && viewer->pointer.found.count > 0 ? viewer->pointer.found.items[0].node : NULL;
+    return ok;
+}
+
+static vr_ray bearing_in(const vr_viewer *viewer, const vr_grip *grip)
+{
+    vr_camera camera = vr_viewer_camera(viewer, VR_EMPTY_BOX);
+    vr_ray bearing = vr_ray_transform(vr_camera_ray(&camera, viewer->pointer.pixel), &grip->from_world);
+    bearing.direction = vr_unit(bearing.direction);
+    return bearing;
+}
+
+static vr_touch touch_in(const vr_viewer *viewer, const vr_grip *grip, const vr_hit *hit)
+{
+    vr_mat4 to_world = VR_IDENTITY;
+    vr_mat4_invert(&grip->from_world, &to_world);
+    vr_mat4 for_normals = vr_mat4_transpose(&to_world);
+    return (vr_touch){bearing_in(viewer, grip), vr_mat4_point(&grip->from_world, hit->point),
+                      vr_unit(vr_mat4_direction(&for_normals, hit->normal)), hit->texcoord};
+}
+
+static void send_over(vr_node *node, bool over)
+{
+    vr_pointing_sensor *sensor = vr_is_alive(node) ? as_sensor(node) : NULL;
+    if (sensor)
+        vr_viewer_send_state(node, &sensor->isOver, over);
+}
+
+static void send_active(vr_node *node, bool active)
+{
+    vr_pointing_sensor *sensor = as_sensor(node);
+    if (sensor)
+        vr_viewer_send_state(node, &sensor->isActive, active);
+}
+
+/* While some sensors are active, no others hear of the pointer. */
+static void update_over(vr_viewer *viewer, bool moved, vr_hit *hit)
+{
+    vr_pointer *pointer = &viewer->pointer;
+    if (pointer->inside)
+        find_handlers(viewer, pointer->pixel, hit);
+    else
+        clear_grips(&pointer->found);
+    pointer->stale = false;
+
+    for (size_t i = pointer->over.count; i-- > 0;) {
+        if (!holds(&pointer->found, pointer->over.items[i].node)) {
+            send_over(pointer->over.items[i].node, false);
+            remove_grip(&pointer->over, i);
+        }
+    }
+    for (size_t i = 0; i < pointer->found.count; i++) {
+        const vr_grip *grip = &pointer->found.items[i];
+        if (pointer->active.count > 0 && !holds(&pointer->active, grip->node))
+            continue;
+        bool is_new = !holds(&pointer->over, grip->node);
+        if (is_new && add_grip(&pointer->over, grip))
+            send_over(grip->node, true);
+        if ((is_new || moved) && role_of(grip->node)->hover) {
+            vr_touch touch = touch_in(viewer, grip, hit);
+            role_of(grip->node)->hover(grip->node, &touch);
+        }
+    }
+}
+
+static void press(vr_viewer *viewer, const vr_hit *hit)
+{
+    vr_pointer *pointer = &viewer->pointer;
+    if (pointer->active.count > 0)
+        return;
+    for (size_t i = 0; i < pointer->found.count; i++) {
+        const vr_grip *grip = &pointer->found.items[i];
+        if (!add_grip(&pointer->active, grip))
+            return;
+        send_active(grip->node, true);
+        if (role_of(grip->node)->press) {
+            vr_touch touch = touch_in(viewer, grip, hit);
+            role_of(grip->node)->press(grip->node, &touch);
+        }
+    }
+}
+
+static void drag(vr_viewer *viewer)
+{
+    for (size_t i = 0; i < viewer->pointer.active.count; i++) {
+        const vr_grip *grip = &viewer->pointer.active.items[i];
+        if (vr_is_alive(grip->node) && role_of(grip->node)->drag)
+            role_of(grip->node)->drag(grip->node, bearing_in(viewer, grip));
+    }
+}
+
+static void release(vr_pointer *pointer)
+{
+    for (size_t i = 0; i < pointer->active.count; i++) {
+        vr_node *node = pointer->active.items[i].node;
+        if (!vr_is_alive(node))
+            continue;
+        send_active(node, false);
+        if (role_of(node)->release)
+            role_of(node)->release(node, holds(&pointer->over, node));
+    }
+    clear_grips(&pointer->active);
+    pointer->stale = true;
+}
+
+void vr_pointer_take_input(vr_viewer *viewer)
+{
+    vr_pointer *pointer = &viewer->pointer;
+    if (pointer->queue.count == 0)
+        return;
+
+    vr_queued_gesture last;
+    size_t taken = 0;
+    do
+        last = pointer->queue.items[taken++];
+    while (taken < pointer->queue.count && last.gesture != VR_GESTURE_PRESS &&
+           last.gesture != VR_GESTURE_RELEASE);
+    pointer->queue.count -= taken;
+    memmove(pointer->queue.items, pointer->queue.items + taken, pointer->queue.count * sizeof last);
+
+    pointer->inside = last.gesture != VR_GESTURE_LEAVE;
+    bool moved = pointer->inside && (last.pixel.x != pointer->pixel.x || last.pixel.y != pointer->pixel.y);
+    if (moved)
+        pointer->pixel = last.pixel;
+    vr_hit hit = {0};
+    update_over(viewer, moved, &hit);
+    if (moved)
+        drag(viewer);
+    if (last.gesture == VR_GESTURE_PRESS)
+        press(viewer, &hit);
+    else if (last.gesture == VR_GESTURE_RELEASE)
+        release(pointer);
+}
+
+/* A sensor was let go, enabled or disabled. What moves under a still pointer sends nothing: 19775-1, 20.4.4.
+ */
+static bool sensors_have_changed(const vr_viewer *viewer)
+{
+    return viewer->pointer.inside && viewer->pointer.stale;
+}
+
+void vr_pointer_follow_scene(vr_viewer *viewer)
+{
+    if (sensors_have_changed(viewer)) {
+        vr_hit hit = {0};
+        update_over(viewer, false, &hit);
+    }
+}
+
+bool vr_pointer_needs_tick(const vr_viewer *viewer)
+{
+    return viewer->pointer.queue.count > 0 || sensors_have_changed(viewer);
+}
+
+bool vr_viewer_queue_pointer(vr_viewer *viewer, vr_gesture gesture, vr_vec2 pixel)
+{
+    vr_pointer *pointer = &viewer->pointer;
+    if (pointer->queue.count > 0 && VR_LAST(pointer->queue).gesture == VR_GESTURE_MOVE)
+        pointer->queue.count--;
+    return VR_PUSH(pointer->queue, (vr_queued_gesture){gesture, pixel}) ||
+           vr_out_of_memory(viewer->graph->log);
+}
+
+static void forget(vr_grips *grips, const vr_node *node)
+{
+    for (size_t i = grips->count; i-- > 0;)
+        if (grips->items[i].node == node)
+            remove_grip(grips, i);
+}
+
+void vr_pointing_receive(vr_node *node, const void *field)
+{
+    const vr_pointing_sensor *self = (const vr_pointing_sensor *)node;
+    if (field != &self->enabled || !node->graph->scene)
+        return;
+    vr_pointer *pointer = &node->graph->scene->viewer->pointer;
+    pointer->stale = true;
+    if (self->enabled)
+        return;
+    send_active(node, false);
+    send_over(node, false);
+    forget(&pointer->active, node);
+    forget(&pointer->over, node);
+}
+
+void vr_pointer_free(vr_pointer *pointer)
+{
+    vr_grips *all[] = {&pointer->over, &pointer->active, &pointer->found};
+    for (size_t i = 0; i < VR_COUNT_OF(all); i++) {
+        clear_grips(all[i]);
+        VR_FREE(*all[i]);
+    }
+    VR_FREE(pointer->queue);
+}

@@ -1,0 +1,223 @@
+#include "scene/list/warp.h"
+
+#include <string.h>
+
+/* Beyond these a mesh is split more coarsely than its warp asks. */
+enum { MOST_PIECES = 100000, DEEPEST_SPLIT = 40 };
+
+static size_t corners_of(vr_primitive primitive)
+{
+    return primitive == VR_TRIANGLES ? 3 : primitive == VR_LINES ? 2 : 1;
+}
+
+static vr_corner between(const vr_corner *a, const vr_corner *b, float f)
+{
+    return (vr_corner){vr_lerp3(a->position, b->position, f),
+                       vr_lerp3(a->normal, b->normal, f),
+                       {vr_lerp(a->color.x, b->color.x, f), vr_lerp(a->color.y, b->color.y, f),
+                        vr_lerp(a->color.z, b->color.z, f), vr_lerp(a->color.w, b->color.w, f)},
+                       {vr_lerp(a->texcoord.x, b->texcoord.x, f), vr_lerp(a->texcoord.y, b->texcoord.y, f)}};
+}
+
+static bool append(vr_corners *to, const vr_corner *corners, size_t count)
+{
+    if (!VR_RESERVE(*to, to->count + count))
+        return false;
+    memcpy(to->items + to->count, corners, count * sizeof *corners);
+    to->count += count;
+    return true;
+}
+
+static bool unpack(vr_corners *corners, const vr_mesh *mesh)
+{
+    bool indexed = mesh->primitive != VR_POINTS;
+    size_t count = indexed ? mesh->indices.count : mesh->positions.count;
+    count -= count % corners_of(mesh->primitive);
+    if (!VR_RESIZE(*corners, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = indexed ? mesh->indices.items[i] : i;
+        vr_corner corner = {.position = mesh->positions.items[at]};
+        if (mesh->normals.count)
+            corner.normal = mesh->normals.items[at];
+        if (mesh->colors.count)
+            corner.color = mesh->colors.items[at];
+        if (mesh->texcoords.count)
+            corner.texcoord = mesh->texcoords.items[at];
+        corners->items[i] = corner;
+    }
+    return true;
+}
+
+static void transform(vr_corners *corners, const vr_mat4 *matrix, size_t each)
+{
+    vr_mat4 inverse;
+    vr_mat4 for_normals = vr_mat4_invert(matrix, &inverse) ? vr_mat4_transpose(&inverse) : *matrix;
+    for (size_t i = 0; i < corners->count; i++) {
+        corners->items[i].position = vr_mat4_point(matrix, corners->items[i].position);
+        corners->items[i].normal = vr_unit(vr_mat4_direction(&for_normals, corners->items[i].normal));
+    }
+    if (each != 3 || vr_mat4_determinant(matrix) >= 0)
+        return;
+    for (size_t i = 0; i < corners->count; i += 3) {
+        vr_corner first = corners->items[i];
+        corners->items[i] = corners->items[i + 1];
+        corners->items[i + 1] = first;
+    }
+}
+
+static float side_of(vr_vec4 plane, vr_vec3 p)
+{
+    return plane.x * p.x + plane.y * p.y + plane.z * p.z + plane.w;
+}
+
+static bool cut(vr_corners *out, const vr_corner *corners, size_t each, vr_vec4 plane)
+{
+    vr_corner kept[4];
+    size_t count = 0;
+    for (size_t i = 0; i < each; i++) {
+        const vr_corner *next = &corners[(i + 1) % each];
+        float here = side_of(plane, corners[i].position);
+        float there = side_of(plane, next->position);
+        if (here >= 0)
+            kept[count++] = corners[i];
+        bool is_edge = each == 3 || i + 1 < each;
+        if (is_edge && (here >= 0) != (there >= 0))
+            kept[count++] = between(&corners[i], next, here / (here - there));
+    }
+    if (count < each)
+        return true;
+    return append(out, kept, each) && (count < 4 || append(out, (vr_corner[]){kept[0], kept[2], kept[3]}, 3));
+}
+
+static float edge_length(const vr_corner *corners, size_t each, size_t edge)
+{
+    return vr_length(vr_sub(corners[(edge + 1) % each].position, corners[edge].position));
+}
+
+/* Halving the longest edge splits an edge alike from both its sides, so no crack opens. */
+static bool split(vr_corners *out, const vr_corner *corners, size_t each, float step, int depth)
+{
+    size_t longest = 0;
+    for (size_t edge = 1; each == 3 && edge < 3; edge++)
+        if (edge_length(corners, each, edge) > edge_length(corners, each, longest))
+            longest = edge;
+    float length = edge_length(corners, each, longest);
+    if (!(length > step) || isinf(length) || depth == DEEPEST_SPLIT)
+        return append(out, corners, each);
+
+    size_t ends[2] = {(longest + 1) % each, longest};
+    for (size_t i = 0; i < 2; i++) {
+        vr_corner half[3];
+        memcpy(half, corners, each * sizeof *corners);
+        half[ends[i]] = between(&corners[ends[0]], &corners[ends[1]], 0.5f);
+        if (!split(out, half, each, step, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static float affordable_step(const vr_corners *corners, size_t each, float wanted)
+{
+    double size = 0;
+    for (size_t i = 0; i < corners->count; i += each) {
+        double length = edge_length(&corners->items[i], each, 0);
+        if (each == 3)
+            length = fmax(length, edge_length(&corners->items[i], each, 1));
+        if (isfinite(length))
+            size += each == 3 ? 4 * length * length : length;
+    }
+    double coarsest = each == 3 ? sqrt(size / MOST_PIECES) : size / MOST_PIECES;
+    return (float)fmin(fmax(wanted, coarsest), 1e30);
+}
+
+static void swap_buffers(vr_bender *self)
+{
+    vr_corners done = self->spare;
+    self->spare = self->corners;
+    self->corners = done;
+    self->spare.count = 0;
+}
+
+static bool pass_through(vr_bender *self, const vr_bend *bend, size_t each)
+{
+    self->spare.count = 0;
+    for (size_t k = 0; k < self->cuts.count; k++) {
+        if (self->cuts.items[k].before != bend)
+            continue;
+        for (size_t i = 0; i < self->corners.count; i += each)
+            if (!cut(&self->spare, &self->corners.items[i], each, self->cuts.items[k].plane))
+                return false;
+        swap_buffers(self);
+    }
+
+    float step = affordable_step(&self->corners, each, bend->warp->step);
+    for (size_t i = 0; i < self->corners.count; i += each) {
+        size_t before = self->spare.count;
+        if (!split(&self->spare, &self->corners.items[i], each, step, 0))
+            return false;
+        self->work += self->spare.count - before;
+        if (self->work > self->most_work)
+            return false;
+    }
+    swap_buffers(self);
+    for (size_t i = 0; i < self->corners.count; i++)
+        self->corners.items[i].position = bend->warp->apply(bend->warp, self->corners.items[i].position);
+    transform(&self->corners, &bend->after, each);
+    return true;
+}
+
+static bool is_finite(const vr_corner *corners, size_t each)
+{
+    for (size_t i = 0; i < each; i++)
+        if (!isfinite(corners[i].position.x + corners[i].position.y + corners[i].position.z))
+            return false;
+    return true;
+}
+
+static bool pack(vr_mesh *bent, const vr_corners *corners, const vr_mesh *like)
+{
+    size_t each = corners_of(like->primitive);
+    vr_mesh_reset(bent);
+    bent->primitive = like->primitive;
+    bent->solid = like->solid;
+    bent->has_alpha = like->has_alpha;
+    for (size_t i = 0; i < corners->count; i++) {
+        const vr_corner *corner = &corners->items[i];
+        if (!is_finite(corner - i % each, each))
+            continue;
+        if ((each > 1 && !VR_PUSH(bent->indices, (uint32_t)bent->positions.count)) ||
+            !VR_PUSH(bent->positions, corner->position) ||
+            (like->normals.count && !VR_PUSH(bent->normals, corner->normal)) ||
+            (like->colors.count && !VR_PUSH(bent->colors, corner->color)) ||
+            (like->texcoords.count && !VR_PUSH(bent->texcoords, corner->texcoord)))
+            return false;
+    }
+    vr_mesh_measure(bent);
+    return true;
+}
+
+bool vr_bend_mesh(vr_bender *bender, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_bend *bend,
+                  vr_mesh *bent)
+{
+    size_t each = corners_of(mesh->primitive);
+    mesh = vr_mesh_spelled(mesh);
+    if (mesh && mesh->indices.count > bender->most_work)
+        bender->work += mesh->indices.count;
+    if (!mesh || bender->work > bender->most_work || !unpack(&bender->corners, mesh))
+        return false;
+    transform(&bender->corners, matrix, each);
+    for (; bend; bend = bend->outer)
+        if (!pass_through(bender, bend, each))
+            return false;
+    bent->revision++;
+    bent->topology_revision++;
+    return pack(bent, &bender->corners, mesh);
+}
+
+void vr_bender_free(vr_bender *bender)
+{
+    VR_FREE(bender->cuts);
+    VR_FREE(bender->corners);
+    VR_FREE(bender->spare);
+}

@@ -1,0 +1,75 @@
+/* Where an eye stands and how it projects. */
+#pragma once
+
+#include "scene/list/draw_list.h"
+
+typedef struct vr_lens {
+    vr_vec3 position; /* in the world, as are the next three */
+    vr_quat orientation;
+    vr_vec3 center; /* of rotation */
+    vr_vec3 up;     /* against gravity; of unit length */
+    float scale;    /* the length in the world of one of the viewpoint's units */
+    bool orthographic;
+    float angle;     /* across the picture's shorter side */
+    vr_vec4 window;  /* if orthographic: least x and y, then greatest, in world units */
+    float near, far; /* in world units; 0 leaves the choice to the viewer */
+} vr_lens;
+
+/* How far the user has moved from a viewpoint, in the frame and the units of its eye. */
+typedef struct vr_offset {
+    vr_vec3 position;
+    vr_quat orientation;
+    vr_vec3 center;
+    float zoom; /* scales an orthographic window */
+} vr_offset;
+
+#define VR_NO_OFFSET ((vr_offset){.orientation = {0, 0, 0, 1}, .zoom = 1})
+
+/* That of a Viewpoint with default values. */
+vr_lens vr_lens_default(void);
+/* The lens of a resolved viewpoint whose frame `matrix` takes to the world. Always finite. */
+vr_lens vr_lens_of(const struct vr_node *viewpoint, const vr_mat4 *matrix);
+vr_lens vr_lens_blend(const vr_lens *from, const vr_lens *to, float fraction);
+vr_lens vr_lens_moved(const vr_lens *lens, const vr_offset *offset);
+/* The offset that moves `lens` to `moved`. */
+vr_offset vr_lens_offset(const vr_lens *lens, const vr_lens *moved);
+bool vr_lens_is_finite(const vr_lens *lens);
+bool vr_lens_equal(const vr_lens *a, const vr_lens *b);
+/* Eye coordinates to the world. It never scales. */
+vr_mat4 vr_lens_matrix(const vr_lens *lens);
+/* And the way back. */
+vr_mat4 vr_lens_view_matrix(const vr_lens *lens);
+/* The middle of the picture in eye coordinates, which an orthographic window may shift. */
+vr_vec2 vr_lens_middle(const vr_lens *lens);
+/* Half the picture's width and height, in world units, at a depth in front of the eye. */
+vr_vec2 vr_lens_spread(const vr_lens *lens, float aspect, float depth);
+/* Backs away or closes in until the box fills the picture. */
+vr_lens vr_lens_framing(const vr_lens *lens, float aspect, vr_box box);
+/* Near and far enclose `content`; around the eye, `clearance` is the most that may be cut. */
+vr_camera vr_lens_camera(const vr_lens *lens, uint32_t width, uint32_t height, vr_box content,
+                         float clearance);
+
+/* The ray through a point of the picture, in pixels from the top left. Its parameter is the depth. */
+vr_ray vr_camera_ray(const vr_camera *camera, vr_vec2 pixel);
+/* The depths of the near and far planes. */
+vr_vec2 vr_camera_depths(const vr_camera *camera);
+
+/* An eye's orientation in another frame. Its line of sight is kept, however the matrix stretches. */
+vr_quat vr_quat_in(const vr_mat4 *matrix, vr_quat orientation);
+
+/* One of the eight corners of a box around the origin. */
+static inline vr_vec3 vr_box_corner(vr_vec3 half, unsigned which)
+{
+    return (vr_vec3){which & 1U ? half.x : -half.x, which & 2U ? half.y : -half.y,
+                     which & 4U ? half.z : -half.z};
+}
+
+static inline vr_ray vr_ray_transform(vr_ray ray, const vr_mat4 *matrix)
+{
+    return (vr_ray){vr_mat4_point(matrix, ray.origin), vr_mat4_direction(matrix, ray.direction)};
+}
+
+static inline vr_vec3 vr_ray_at(vr_ray ray, float t)
+{
+    return vr_add(ray.origin, vr_scale(ray.direction, t));
+}

@@ -1,0 +1,37 @@
+/* Backgrounds, fog and the headlight while a director goes from one whole world to another. */
+#pragma once
+
+#include "scene/list/draw_list.h"
+
+typedef struct vr_scene vr_scene;
+
+typedef enum vr_stack {
+    VR_STACK_VIEWPOINT,
+    VR_STACK_NAVIGATION,
+    VR_STACK_BACKGROUND,
+    VR_STACK_FOG,
+    VR_STACK_COUNT
+} vr_stack;
+
+/* Stands in for a stack's bound node until the directors are next updated. A NULL node is the default. */
+typedef struct vr_handover {
+    struct vr_node *nodes[2];
+    float fraction;
+    bool is_set;
+} vr_handover;
+
+enum { VR_BLENDED_BANDS = 128 };
+
+/* Room for the sky that two backdrops make. */
+typedef struct vr_blended_sky {
+    vr_vec3 colors[VR_BLENDED_BANDS + 1];
+    float angles[VR_BLENDED_BANDS];
+} vr_blended_sky;
+
+/* Each gives what the bound node does, or the blend of a handover. The backdrop may point into `room`. */
+vr_backdrop vr_scene_backdrop(const vr_scene *scene, vr_blended_sky *room);
+vr_fog vr_scene_fog(const vr_scene *scene);
+float vr_scene_headlight_intensity(const vr_scene *scene);
+
+/* The colour of sky or ground at an angle from straight up. */
+vr_vec3 vr_backdrop_color(const vr_backdrop *backdrop, float angle);

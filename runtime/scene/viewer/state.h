@@ -1,0 +1,142 @@
+/* What the files of the viewer share. Every node in it is held by a weak reference. */
+#pragma once
+
+#include "graph/cascade.h"
+#include "scene/input/pick.h"
+#include "scene/input/pointer.h"
+#include "scene/input/sensors.h"
+#include "scene/viewer/bindable.h"
+
+typedef VR_ARRAY(vr_node *) vr_weak_nodes;
+
+typedef struct vr_binding {
+    vr_node *node;
+    vr_offset offset; /* for a viewpoint */
+} vr_binding;
+
+/* How the viewpoint that is on top came there. */
+typedef enum vr_arrival {
+    VR_ARRIVED,   /* the eye has been placed since */
+    VR_AT_ONCE,   /* at the load, or from a saved camera */
+    VR_BY_EVENT,  /* set_bind */
+    VR_BY_RETURN, /* the one above it left */
+    VR_BY_USER
+} vr_arrival;
+
+typedef struct vr_glide {
+    vr_lens from;
+    double start;    /* NAN until its first tick */
+    double duration; /* 0 while there is none */
+    bool eased, ends_transition;
+} vr_glide;
+
+typedef struct vr_owed_state {
+    vr_node *node;
+    bool *output;
+    bool state;
+} vr_owed_state;
+
+typedef struct vr_queued_gesture {
+    vr_gesture gesture;
+    vr_vec2 pixel;
+} vr_queued_gesture;
+
+typedef struct vr_grip {
+    vr_node *node;
+    vr_mat4 from_world; /* as it was when the pointer came */
+} vr_grip;
+
+typedef VR_ARRAY(vr_grip) vr_grips;
+
+typedef struct vr_pointer {
+    VR_ARRAY(vr_queued_gesture) queue;
+    vr_vec2 pixel;
+    bool inside, stale;
+    vr_grips over, active, found;
+} vr_pointer;
+
+typedef struct vr_senses {
+    vr_weak_nodes watchers, typists;
+    VR_ARRAY(vr_keystroke) keys;
+    bool stale, watches_scene;
+    uint64_t marks_revision, scene_revision;
+} vr_senses;
+
+typedef struct vr_walker {
+    bool has_proxies, falling, stale;
+    float fall_speed;
+    vr_draw_list proxies;
+    vr_weak_nodes touching, told;
+} vr_walker;
+
+struct vr_viewer {
+    vr_scene *scene;
+    vr_graph *graph;
+    bool started;
+    uint32_t width, height;
+    uint32_t first_stamp;
+
+    VR_ARRAY(vr_binding) stacks[VR_STACK_COUNT];
+    VR_ARRAY(vr_owed_state) owed;
+
+    vr_arrival arrival;
+    bool chosen;           /* the user bound the viewpoint that is on top */
+    vr_offset free_offset; /* while no viewpoint is bound */
+    vr_mat4 frame;         /* of the bound viewpoint, where it was last shown */
+    vr_lens base, eye, stand_in;
+    bool has_stand_in, eye_stale, framed;
+    uint32_t viewpoint_revision;
+    uint64_t marks_revision;
+    vr_glide glide;
+
+    vr_picker picker;
+    vr_pointer pointer;
+    vr_senses senses;
+    vr_walker walker;
+    vr_text link, link_viewpoint;
+};
+
+static inline bool vr_is_alive(const vr_node *node)
+{
+    return !(node->flags & VR_NODE_DEAD);
+}
+
+/* viewer.c */
+bool vr_weak_nodes_add(vr_weak_nodes *nodes, vr_node *node);
+void vr_weak_nodes_clear(vr_weak_nodes *nodes);
+
+/* eye.c */
+vr_offset *vr_eye_offset(vr_viewer *viewer);
+/* Where the eye is, or will be at the end of its glide. */
+vr_lens vr_eye_goal(vr_viewer *viewer);
+/* Makes that the goal, by changing the offset. */
+void vr_eye_move(vr_viewer *viewer, const vr_lens *goal, double seconds);
+/* Catches up with the bound viewpoint and, in a tick, with the time. */
+void vr_eye_place(vr_viewer *viewer);
+bool vr_eye_is_stale(const vr_viewer *viewer);
+
+/* bindable.c */
+void vr_stacks_bind(vr_viewer *viewer, vr_node *node, vr_arrival arrival);
+void vr_stacks_bind_first(vr_viewer *viewer);
+bool vr_stacks_have_dead(const vr_viewer *viewer);
+void vr_stacks_drop_dead(vr_viewer *viewer);
+void vr_stacks_free(vr_viewer *viewer);
+
+/* pointer.c */
+void vr_pointer_take_input(vr_viewer *viewer);
+void vr_pointer_follow_scene(vr_viewer *viewer);
+bool vr_pointer_needs_tick(const vr_viewer *viewer);
+void vr_pointer_free(vr_pointer *pointer);
+/* What is drawn at a pixel. False if nothing is, or after an error. */
+bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit);
+
+/* sensing.c */
+void vr_senses_take_keys(vr_viewer *viewer);
+void vr_senses_watch(vr_viewer *viewer);
+bool vr_senses_need_tick(const vr_viewer *viewer);
+bool vr_senses_hide(const vr_viewer *viewer, const vr_node *viewpoint);
+void vr_senses_free(vr_senses *senses);
+
+/* walking.c */
+void vr_walker_report(vr_walker *walker);
+void vr_walker_free(vr_walker *walker);

@@ -1,0 +1,54 @@
+/* The viewer: bound nodes, the camera and input. */
+#pragma once
+
+#include "scene/scene.h"
+#include "scene/viewer/camera.h"
+
+typedef struct vr_viewer vr_viewer;
+
+/* The calls that the scene makes. */
+
+vr_viewer *vr_viewer_create(vr_scene *scene);
+void vr_viewer_free(vr_viewer *viewer);
+
+/* Early in a tick, while the scene still stands as last drawn: first bindings, pointer, keys, navigation. */
+void vr_viewer_begin_tick(vr_viewer *viewer);
+/* After the cascade, with the marks current: places the eye and runs the sensors that depend on it. */
+void vr_viewer_end_tick(vr_viewer *viewer);
+
+vr_lens vr_viewer_lens(const vr_viewer *viewer);
+/* The picture's width over its height. */
+float vr_viewer_aspect(const vr_viewer *viewer);
+/* Eye coordinates to the world. */
+vr_mat4 vr_viewer_eye(const vr_viewer *viewer);
+/* `content` is the box around all that is drawn, for the near and far planes. */
+vr_camera vr_viewer_camera(const vr_viewer *viewer, vr_box content);
+vr_node *vr_viewer_bound(const vr_viewer *viewer, vr_stack stack);
+
+/* The calls that nodes make. */
+
+/* Binds a resolved viewpoint as the user does, with a transition. */
+void vr_viewer_visit(vr_viewer *viewer, vr_node *viewpoint);
+/* For a director that blends viewpoints: `lens` stands in for the bound viewpoint's own, until another is
+ * bound or this is called with NULL. */
+void vr_viewer_stand_in(vr_viewer *viewer, const vr_lens *lens);
+/* Asks whoever shows the world to open a local scene. `fragment` names a viewpoint in it, or is empty. */
+void vr_viewer_request_scene(vr_viewer *viewer, const char *path, const char *fragment);
+
+/* Sends a new state of an SFBool output: now, or in the next tick if the output has sent in this one. */
+void vr_viewer_send_state(vr_node *node, bool *output, bool state);
+/* Tells that some Collision has a proxy, so that walking must look for them. */
+void vr_viewer_expect_proxies(vr_viewer *viewer);
+
+/* The calls that the API makes, between ticks. */
+
+/* Whether input, a transition or an event that is owed waits for a tick. */
+bool vr_viewer_needs_tick(const vr_viewer *viewer);
+/* What an Anchor asked for in the last tick, or "". */
+const char *vr_viewer_requested_scene(const vr_viewer *viewer, const char **fragment);
+/* In pixels; 640 by 480 at first. */
+void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height);
+
+typedef enum vr_gait { VR_GAIT_NONE, VR_GAIT_EXAMINE, VR_GAIT_WALK, VR_GAIT_FLY } vr_gait;
+
+/* Input, picking and navigation are in pointer.h, sensing.h and navigation.h. */

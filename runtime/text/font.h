@@ -1,0 +1,90 @@
+/* Inside the font store: font files, the choice among them, and shaping. Lengths are in ems. */
+#pragma once
+
+#include "base/log.h"
+#include "geom/glyph_run.h"
+#include "geom/tessellate.h"
+#include "text/fonts.h"
+
+#include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include <hb.h>
+#include FT_FREETYPE_H
+
+/* How far the straight edges of a glyph stray from its curves, in full and in draft. */
+#define VR_GLYPH_ERROR 0.0012f
+#define VR_DRAFT_GLYPH_ERROR 0.025f
+
+typedef struct vr_font {
+    hb_font_t *shaper;
+    FT_Face outlines; /* opened for the first glyph */
+    const char *path;
+    int index; /* in the file */
+    float unit;
+    float ascent; /* the part of a line's height that lies above its baseline */
+    bool is_slanted;
+    vr_map glyphs; /* by 1 + their number */
+} vr_font;
+
+/* A family in one style, and the fonts that stand in where it lacks a character. */
+typedef struct vr_typeface {
+    const char *family; /* as a CSS font-family */
+    FcPattern *pattern;
+    vr_font *font; /* NULL if the machine has none */
+    FcFontSet *fallbacks;
+    vr_map stand_ins; /* by 1 + the character */
+} vr_typeface;
+
+typedef struct vr_shaped_glyph {
+    vr_font *font;
+    uint32_t number;
+    uint32_t byte; /* where its characters start in the line */
+    vr_vec2 at;
+    float advance;
+} vr_shaped_glyph;
+
+typedef struct vr_character {
+    uint32_t byte;
+    vr_font *font;
+    hb_script_t script;
+    uint8_t level; /* odd where it runs from right to left */
+} vr_character;
+
+typedef struct vr_shaped_line {
+    size_t first, count; /* in `shaped` */
+    float length;
+    bool right_to_left;
+    float stretch, start, offset; /* the layout's */
+} vr_shaped_line;
+
+struct vr_fonts {
+    FcConfig *config;
+    FT_Library freetype;
+    hb_buffer_t *buffer;
+    vr_map files, typefaces, installed; /* by hashes of their names */
+    vr_arena memory;
+    vr_tessellator tessellator;
+
+    /* For the text in hand. */
+    VR_ARRAY(uint32_t) codes;
+    VR_ARRAY(vr_character) characters;
+    VR_ARRAY(vr_shaped_glyph) shaped;
+    VR_ARRAY(vr_shaped_line) lines;
+};
+
+typedef enum vr_flow {
+    VR_FLOW_NATURAL,  /* each script in its own direction */
+    VR_FLOW_LEFTWARD, /* all from right to left */
+    VR_FLOW_STACKED   /* in order, with no kerning or ligatures, for a column */
+} vr_flow;
+
+/* All of these are false or NULL when memory runs out. */
+bool vr_fonts_has_family(vr_fonts *fonts, const char *name, bool *has);
+/* `name` is a family that it has. */
+vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, bool bold, bool italic);
+/* The typeface must have a font, which also serves for a character that no font has. */
+vr_font *vr_typeface_font_for(vr_fonts *fonts, vr_typeface *typeface, uint32_t character);
+const vr_glyph *vr_font_glyph(vr_fonts *fonts, vr_font *font, uint32_t number);
+/* Appends to `shaped`, from left to right along the baseline, and to `lines`. */
+bool vr_shape_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8, const char *language,
+                   vr_flow flow);

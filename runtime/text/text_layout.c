@@ -1,0 +1,320 @@
+#include "text/text_layout.h"
+
+#include "text/font.h"
+
+#include <string.h>
+
+/* For italics in a family that has none. */
+#define SLANT 0.2f
+
+/* Lines run along the major axis and follow each other along the minor one. A line's `start` is its left end,
+ * or in a column its first end; its `offset` is its baseline, or the middle of the column. */
+typedef struct layout {
+    const vr_lettering *text;
+    vr_fonts *fonts;
+    vr_typeface *typeface;
+    float ascent;
+    float major_low, major_high, minor_low, minor_high;
+} layout;
+
+bool vr_lettering_is_allowed(const vr_mesh_job *job, const vr_lettering *text)
+{
+    uint64_t characters = 0;
+    for (size_t i = 0; i < text->lines.count; i++) {
+        const char *line = vr_chars(text->lines.items[i]);
+        size_t starts = 0;
+        size_t bytes = 0;
+        for (; line[bytes]; bytes++)
+            starts += ((unsigned char)line[bytes] & 0xC0U) != 0x80U;
+        characters += vr_max_size(starts, bytes / 4 + (bytes == 0));
+        if (!vr_within(job->quotas, VR_QUOTA_TEXT, characters, job->log, job->place))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_typeface(layout *self, const vr_mesh_job *job)
+{
+    const vr_lettering *text = self->text;
+    const char *family = "";
+    bool found = false;
+    for (size_t i = 0; i < text->families.count && !found; i++) {
+        family = vr_chars(text->families.items[i]);
+        if (!vr_fonts_has_family(self->fonts, family, &found))
+            return false;
+    }
+    if (!found && *family)
+        vr_warn(job->log, text->style_place,
+                "no font family \"%s\" is installed, so SERIF is used; end the list of families with "
+                "\"SERIF\", \"SANS\" or \"TYPEWRITER\"",
+                family);
+    self->typeface = vr_fonts_typeface(self->fonts, found ? family : "SERIF", text->bold, text->italic);
+    if (self->typeface && !self->typeface->font)
+        vr_warn(job->log, (vr_place){0},
+                "no font is installed, so no Text is drawn; install fonts-dejavu-core");
+    return self->typeface != NULL;
+}
+
+/* Where the glyphs of the character at `first` stop. */
+static size_t end_of_cluster(const vr_shaped_glyph *glyphs, size_t first, size_t count)
+{
+    size_t end = first + 1;
+    while (end < count && glyphs[end].byte == glyphs[first].byte)
+        end++;
+    return end;
+}
+
+static float width_of(const vr_shaped_glyph *glyphs, size_t first, size_t end)
+{
+    float width = 0;
+    for (size_t i = first; i < end; i++)
+        width += glyphs[i].advance;
+    return width;
+}
+
+/* Gives each character a square of its own. */
+static void stack_line(const layout *self, vr_shaped_line *line)
+{
+    vr_shaped_glyph *glyphs = self->fonts->shaped.items;
+    size_t stop = line->first + line->count;
+    float pen = 0;
+    line->length = 0;
+    for (size_t first = line->first, end; first < stop; first = end) {
+        end = end_of_cluster(glyphs, first, stop);
+        float width = width_of(glyphs, first, end);
+        float top = self->text->top_to_bottom ? -line->length : line->length + 1;
+        for (size_t i = first; i < end; i++)
+            glyphs[i].at = (vr_vec2){glyphs[i].at.x - pen - width / 2, glyphs[i].at.y + top - self->ascent};
+        pen += width;
+        line->length += 1;
+    }
+}
+
+static bool shape_lines(layout *self)
+{
+    const vr_lettering *text = self->text;
+    vr_flow flow = !text->horizontal     ? VR_FLOW_STACKED
+                   : text->left_to_right ? VR_FLOW_NATURAL
+                                         : VR_FLOW_LEFTWARD;
+    self->ascent = self->typeface->font->ascent;
+    for (size_t i = 0; i < text->lines.count; i++) {
+        if (!vr_shape_line(self->fonts, self->typeface, vr_chars(text->lines.items[i]), text->language, flow))
+            return false;
+        if (flow == VR_FLOW_STACKED)
+            stack_line(self, &VR_LAST(self->fonts->lines));
+    }
+    return true;
+}
+
+/* `stretch` takes ems along a line to the scene's units. */
+static void fit_lines(const layout *self)
+{
+    const vr_lettering *text = self->text;
+    vr_shaped_line *lines = self->fonts->lines.items;
+    float longest = 0;
+    for (size_t i = 0; i < self->fonts->lines.count; i++) {
+        bool is_given = i < text->lengths.count && text->lengths.items[i] > 0 && lines[i].length > 0;
+        lines[i].stretch = is_given ? text->lengths.items[i] / lines[i].length : text->size;
+        longest = vr_max(longest, lines[i].length * lines[i].stretch);
+    }
+    if (text->max_extent > 0 && longest > text->max_extent)
+        for (size_t i = 0; i < self->fonts->lines.count; i++)
+            lines[i].stretch *= text->max_extent / longest;
+}
+
+/* The low end of something that long, which advances toward the high end or else away from it. */
+static float low_end(float length, vr_justify justify, bool ascending)
+{
+    if (justify == VR_JUSTIFY_MIDDLE)
+        return -length / 2;
+    return (justify == VR_JUSTIFY_END) == ascending ? -length : 0;
+}
+
+static void justify_lines(layout *self)
+{
+    const vr_lettering *text = self->text;
+    size_t count = self->fonts->lines.count;
+    bool major_ascends = text->horizontal ? text->left_to_right : !text->top_to_bottom;
+    bool minor_ascends = text->horizontal ? !text->top_to_bottom : text->left_to_right;
+    float pitch = text->size * vr_max(0, text->spacing);
+    float depth = text->size + pitch * (float)(count - 1);
+    float inset = text->size * (text->horizontal ? 1 - self->ascent : 0.5f);
+
+    self->minor_low = low_end(depth, text->minor, minor_ascends);
+    if (text->horizontal && text->minor == VR_JUSTIFY_FIRST)
+        self->minor_low = -inset - (minor_ascends ? 0 : depth - text->size);
+    self->minor_high = self->minor_low + depth;
+
+    for (size_t i = 0; i < count; i++) {
+        vr_shaped_line *line = &self->fonts->lines.items[i];
+        float length = line->length * line->stretch;
+        float low = low_end(length, text->major, major_ascends);
+        line->start = text->horizontal || major_ascends ? low : low + length;
+        line->offset = self->minor_low + inset + pitch * (float)(minor_ascends ? i : count - 1 - i);
+        self->major_low = vr_min(self->major_low, low);
+        self->major_high = vr_max(self->major_high, low + length);
+    }
+}
+
+/* Leaves the lines in the font store, or none if there is nothing to show. */
+static bool lay_out(layout *self, const vr_mesh_job *job)
+{
+    self->fonts->shaped.count = self->fonts->lines.count = 0;
+    if (self->text->lines.count == 0 || !(self->text->size > 0))
+        return true;
+    if (!vr_lettering_is_allowed(job, self->text))
+        return false;
+    if (!choose_typeface(self, job) || (self->typeface->font && !shape_lines(self)))
+        return vr_out_of_memory(job->log);
+    if (self->typeface->font) {
+        fit_lines(self);
+        justify_lines(self);
+    }
+    return true;
+}
+
+static vr_vec2 in_plane(const layout *self, float major, float minor)
+{
+    return self->text->horizontal ? (vr_vec2){major, minor} : (vr_vec2){minor, major};
+}
+
+bool vr_lettering_measure(const vr_mesh_job *job, vr_fonts *fonts, const vr_lettering *text,
+                          vr_lettering_bounds *bounds)
+{
+    layout self = {.text = text, .fonts = fonts};
+    if (!lay_out(&self, job))
+        return false;
+    vr_vec2 low = in_plane(&self, self.major_low, self.minor_low);
+    vr_vec2 high = in_plane(&self, self.major_high, self.minor_high);
+    bounds->top_left = (vr_vec2){low.x, high.y};
+    bounds->size = (vr_vec2){high.x - low.x, high.y - low.y};
+    const vr_shaped_line *lines = fonts->lines.items;
+    for (size_t i = 0; i < text->lines.count; i++)
+        bounds->lines[i] = i < fonts->lines.count
+                               ? in_plane(&self, lines[i].length * lines[i].stretch, text->size)
+                               : (vr_vec2){0, 0};
+    return true;
+}
+
+static bool add_letters(const layout *self, vr_wording *wording, const vr_shaped_line *line)
+{
+    for (size_t i = line->first; i < line->first + line->count; i++) {
+        vr_shaped_glyph placed = self->fonts->shaped.items[i];
+        vr_letter letter = {.glyph = vr_font_glyph(self->fonts, placed.font, placed.number),
+                            .origin = in_plane(self, line->start, line->offset),
+                            .scale = in_plane(self, line->stretch, self->text->size),
+                            .at = placed.at,
+                            .slant = self->text->italic && !placed.font->is_slanted ? SLANT : 0};
+        if (!letter.glyph || !VR_PUSH(wording->letters, letter))
+            return false;
+    }
+    return true;
+}
+
+static char *copy_of(const char *bytes, size_t length)
+{
+    char *copy = malloc(length + 1);
+    if (copy) {
+        memcpy(copy, bytes, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+static bool add_run(vr_wording *wording, const char *bytes, size_t length, vr_text_run run)
+{
+    if (!VR_RESERVE(wording->runs, wording->runs.count + 1))
+        return false;
+    run.utf8 = copy_of(bytes, length);
+    return run.utf8 && VR_PUSH(wording->runs, run);
+}
+
+/* Where characters do not follow their script's own flow, each is a run of its own. */
+static bool add_character_runs(const layout *self, vr_wording *wording, const vr_shaped_line *line,
+                               const char *utf8)
+{
+    const vr_shaped_glyph *glyphs = self->fonts->shaped.items;
+    vr_vec2 origin = in_plane(self, line->start, line->offset);
+    vr_vec2 scale = in_plane(self, line->stretch, self->text->size);
+    size_t stop = line->first + line->count;
+    for (size_t first = line->first, end; first < stop; first = end) {
+        end = end_of_cluster(glyphs, first, stop);
+        size_t from = glyphs[first].byte;
+        size_t next = self->text->horizontal ? first - 1 : end;
+        bool has_next = next >= line->first && next < stop && glyphs[next].byte > from;
+        vr_text_run run = {
+            .origin = {origin.x + glyphs[first].at.x * scale.x, origin.y + glyphs[first].at.y * scale.y},
+            .size = scale.y,
+            .width = width_of(glyphs, first, end) * scale.x,
+            .stretch = scale.x / scale.y};
+        if (!add_run(wording, utf8 + from, has_next ? glyphs[next].byte - from : strlen(utf8 + from), run))
+            return false;
+    }
+    return true;
+}
+
+static bool add_runs(const layout *self, vr_wording *wording, const vr_shaped_line *line, const char *utf8)
+{
+    if (!self->text->horizontal || !self->text->left_to_right)
+        return add_character_runs(self, wording, line, utf8);
+    vr_text_run run = {.origin = {line->start, line->offset},
+                       .size = self->text->size,
+                       .width = line->length * line->stretch,
+                       .stretch = line->stretch / self->text->size,
+                       .right_to_left = line->right_to_left};
+    return line->count == 0 || add_run(wording, utf8, strlen(utf8), run);
+}
+
+/* The texture's origin is that of the first line, and it covers one square of the font's size. */
+static bool write_wording(const layout *self, vr_wording *wording, bool textured)
+{
+    const vr_lettering *text = self->text;
+    const vr_shaped_line *lines = self->fonts->lines.items;
+    *wording = (vr_wording){.font_family = self->typeface->family,
+                            .bold = text->bold,
+                            .italic = text->italic,
+                            .texture_rate = textured ? 1 / text->size : 0,
+                            .texture_origin = in_plane(self, lines[0].start, lines[0].offset)};
+    bool ok = VR_RESERVE(wording->letters, self->fonts->shaped.count);
+    float largest = text->size;
+    for (size_t i = 0; ok && i < self->fonts->lines.count; i++) {
+        ok = add_letters(self, wording, &lines[i]) &&
+             add_runs(self, wording, &lines[i], vr_chars(text->lines.items[i]));
+        largest = vr_max(largest, lines[i].stretch);
+    }
+    wording->draft_error = VR_DRAFT_GLYPH_ERROR * largest;
+    return ok;
+}
+
+/* Sets the box, and counts the points. */
+static uint64_t measure(vr_mesh *mesh)
+{
+    uint64_t points = 0;
+    vr_box box = VR_EMPTY_BOX;
+    for (size_t i = 0; i < mesh->wording->letters.count; i++) {
+        const vr_letter *letter = &mesh->wording->letters.items[i];
+        for (size_t k = 0; k < letter->glyph->point_count; k++) {
+            vr_vec3 point = vr_letter_point(letter, letter->glyph->points[k]);
+            if (isfinite(point.x) && isfinite(point.y))
+                box = vr_box_add(box, point);
+        }
+        points += letter->glyph->point_count;
+    }
+    mesh->box = box;
+    return points;
+}
+
+bool vr_mesh_lettering(vr_mesh_job *job, vr_fonts *fonts, const vr_lettering *text)
+{
+    layout self = {.text = text, .fonts = fonts};
+    vr_mesh *mesh = job->mesh;
+    vr_mesh_reset(mesh);
+    if (!lay_out(&self, job))
+        return false;
+    if (fonts->lines.count == 0)
+        return true;
+    mesh->wording = malloc(sizeof *mesh->wording);
+    if (!mesh->wording || !write_wording(&self, mesh->wording, job->textured))
+        return vr_out_of_memory(job->log);
+    return vr_job_allows(job, measure(mesh));
+}
