@@ -24,10 +24,10 @@
 VR_NODE_STRUCT(any_background, COLOR_FIELDS);
 VR_NODE_STRUCT(texture_background, TEXTURE_BACKGROUND_FIELDS);
 
-typedef struct background {
+typedef struct background_node {
     VR_NODE_MEMBERS(BACKGROUND_FIELDS)
     vr_image_slot slots[6];
-} background;
+} background_node;
 
 #define BACKGROUND_TYPE                                                                            \
     .component = "EnvironmentalEffects", .is_a = "X3DBackgroundNode|X3DBindableNode|X3DChildNode", \
@@ -50,53 +50,54 @@ static bool finish(vr_node *node)
     return true;
 }
 
-static void set_colors(const vr_node *node, vr_backdrop *backdrop)
+static void set_colors(const vr_node *node, vr_background *background)
 {
     const any_background *self = (const any_background *)node;
-    backdrop->sky_colors = self->skyColor.items;
-    backdrop->sky_angles = self->skyAngle.items;
-    backdrop->sky_count = (uint32_t)vr_min_size(self->skyColor.count, self->skyAngle.count + 1);
-    backdrop->ground_colors = self->groundColor.items;
-    backdrop->ground_angles = self->groundAngle.items;
-    backdrop->ground_count = (uint32_t)vr_min_size(self->groundColor.count, self->groundAngle.count + 1);
-    backdrop->transparency = vr_clamp(self->transparency, 0, 1);
+    background->sky_colors = self->skyColor.items;
+    background->sky_angles = self->skyAngle.items;
+    background->sky_count = (uint32_t)vr_min_size(self->skyColor.count, self->skyAngle.count + 1);
+    background->ground_colors = self->groundColor.items;
+    background->ground_angles = self->groundAngle.items;
+    background->ground_count = (uint32_t)vr_min_size(self->groundColor.count, self->groundAngle.count + 1);
+    background->transparency = vr_clamp(self->transparency, 0, 1);
 }
 
-static void show_urls(vr_node *node, vr_backdrop *backdrop)
+static void show_urls(vr_node *node, vr_background *background)
 {
-    background *self = (background *)node;
+    background_node *self = (background_node *)node;
     const vr_MFString *const urls[] = {SIDES(SIDE_VALUE, Url)};
-    set_colors(node, backdrop);
+    set_colors(node, background);
     for (size_t side = 0; side < VR_COUNT_OF(urls); side++)
-        backdrop->panorama[side] = vr_image_slot_get(&self->slots[side], node, urls[side]);
+        background->panorama[side] = vr_image_slot_get(&self->slots[side], node, urls[side]);
 }
 
 static void dispose(vr_node *node)
 {
-    background *self = (background *)node;
+    background_node *self = (background_node *)node;
     for (size_t side = 0; side < VR_COUNT_OF(self->slots); side++)
         vr_image_slot_clear(&self->slots[side], node);
 }
 
-static void show_textures(vr_node *node, vr_backdrop *backdrop)
+static void show_textures(vr_node *node, vr_background *background)
 {
     const texture_background *self = (const texture_background *)node;
     vr_node *const *const textures[] = {SIDES(SIDE_VALUE, Texture)};
-    set_colors(node, backdrop);
+    set_colors(node, background);
     for (size_t side = 0; side < VR_COUNT_OF(textures); side++) {
-        vr_look look = {.texture = vr_texture_of(*textures[side])};
+        vr_appearance appearance = {.texture = vr_texture_of(*textures[side])};
         vr_node *multi = vr_node_as(*textures[side], vr_type_MultiTexture());
         if (multi)
-            multi->type->role->look(multi, &look);
-        backdrop->panorama[side] = look.texture.image;
+            multi->type->role->appearance(multi, &appearance);
+        background->panorama[side] = appearance.texture.image;
     }
 }
 
 static const vr_bindable_role stack = {.stack = VR_STACK_BACKGROUND};
-static const vr_role url_role = {.reach = VR_REACH_WORLD, .backdrop = show_urls, .bindable = &stack};
-static const vr_role texture_role = {.reach = VR_REACH_WORLD, .backdrop = show_textures, .bindable = &stack};
+static const vr_role url_role = {.reach = VR_REACH_WORLD, .background = show_urls, .bindable = &stack};
+static const vr_role texture_role = {
+    .reach = VR_REACH_WORLD, .background = show_textures, .bindable = &stack};
 
-VR_NODE_TYPE(Background, background, BACKGROUND_FIELDS, BACKGROUND_TYPE, .dispose = dispose,
+VR_NODE_TYPE(Background, background_node, BACKGROUND_FIELDS, BACKGROUND_TYPE, .dispose = dispose,
              .role = &url_role);
 VR_NODE_TYPE(TextureBackground, texture_background, TEXTURE_BACKGROUND_FIELDS, BACKGROUND_TYPE,
              .missing = "all but the first texture of a MultiTexture", .role = &texture_role);

@@ -8,23 +8,24 @@
 
 typedef struct proximity_sensor {
     VR_NODE_MEMBERS(PROXIMITY_FIELDS)
-    vr_sighting sighting;
+    vr_observation observation;
     vr_vec3 center_of_rotation;
 } proximity_sensor;
 
 /* Its uses together make one region, and the first that holds the viewer tells where that is. */
-static void observe(vr_node *node, const vr_mat4 *matrix, const vr_lens *eye)
+static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params *eye)
 {
     proximity_sensor *self = (proximity_sensor *)node;
     vr_mat4 inverse;
-    if (self->sighting.inside || !vr_mat4_invert(matrix, &inverse))
+    if (self->observation.inside || !vr_mat4_invert(matrix, &inverse))
         return;
     vr_vec3 position = vr_mat4_point(&inverse, eye->position);
     /* Many browsers take a size of -1 -1 -1 for all of space. */
     bool is_endless = self->size.x == -1 && self->size.y == -1 && self->size.z == -1;
     if (!is_endless && !vr_region_holds(self->center, self->size, position))
         return;
-    self->sighting = (vr_sighting){true, position, vr_rotation_of(vr_quat_in(&inverse, eye->orientation))};
+    self->observation =
+        (vr_observation){true, position, vr_rotation_of(vr_quat_in(&inverse, eye->orientation))};
     self->center_of_rotation = vr_mat4_point(&inverse, eye->center);
 }
 
@@ -33,9 +34,9 @@ static void report(vr_node *node)
     proximity_sensor *self = (proximity_sensor *)node;
     bool is_news = !self->isActive ||
                    !vr_value_equal(VR_SFVec3f, &self->center_of_rotation, &self->centerOfRotation_changed);
-    if (self->sighting.inside && is_news)
+    if (self->observation.inside && is_news)
         VR_EMIT(self, centerOfRotation_changed, self->center_of_rotation);
-    vr_tracker_report(node, &self->sighting);
+    vr_tracker_report(node, &self->observation);
 }
 
 static const vr_sensor_role sensor = {.enabled = vr_region_is_enabled, .observe = observe, .report = report};

@@ -17,16 +17,16 @@ void vr_region_report(vr_node *node, bool inside)
         VR_EMIT(self, exitTime, node->graph->now);
 }
 
-void vr_tracker_report(vr_node *node, vr_sighting *sighting)
+void vr_tracker_report(vr_node *node, vr_observation *observation)
 {
     vr_tracker *self = (vr_tracker *)node;
-    bool enters = sighting->inside && !self->isActive;
-    vr_region_report(node, sighting->inside);
-    if (!sighting->inside)
+    bool enters = observation->inside && !self->isActive;
+    vr_region_report(node, observation->inside);
+    if (!observation->inside)
         return;
-    sighting->inside = false;
-    if (enters || !vr_value_equal(VR_SFVec3f, &sighting->position, &self->position_changed))
-        VR_EMIT(self, position_changed, sighting->position);
-    if (enters || !vr_value_equal(VR_SFRotation, &sighting->orientation, &self->orientation_changed))
-        VR_EMIT(self, orientation_changed, sighting->orientation);
+    observation->inside = false;
+    if (enters || !vr_value_equal(VR_SFVec3f, &observation->position, &self->position_changed))
+        VR_EMIT(self, position_changed, observation->position);
+    if (enters || !vr_value_equal(VR_SFRotation, &observation->orientation, &self->orientation_changed))
+        VR_EMIT(self, orientation_changed, observation->orientation);
 }

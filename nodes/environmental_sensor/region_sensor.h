@@ -28,14 +28,14 @@ VR_NODE_STRUCT(vr_tracker, VR_TRACKER_FIELDS);
 #define VR_IS_A_REGION_SENSOR "X3DChildNode|X3DSensorNode|X3DEnvironmentalSensorNode"
 
 /* What was observed since the last report, in the sensor's frame. */
-typedef struct vr_sighting {
+typedef struct vr_observation {
     bool inside;
     vr_vec3 position;
     vr_rotation orientation;
-} vr_sighting;
+} vr_observation;
 
 bool vr_region_is_enabled(const vr_node *node);
 /* Sends isActive with enterTime or exitTime, if that is news. */
 void vr_region_report(vr_node *node, bool inside);
 /* The same for a vr_tracker, with the position and the orientation. Then it forgets the sighting. */
-void vr_tracker_report(vr_node *node, vr_sighting *sighting);
+void vr_tracker_report(vr_node *node, vr_observation *observation);

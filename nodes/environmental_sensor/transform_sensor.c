@@ -9,40 +9,40 @@
 
 typedef struct transform_sensor {
     VR_NODE_MEMBERS(TRANSFORM_SENSOR_FIELDS)
-    vr_sighting sighting;
+    vr_observation observation;
 } transform_sensor;
 
 typedef struct target_search {
-    vr_survey survey;
+    vr_traversal traversal;
     transform_sensor *sensor;
     const vr_node *target;
     vr_mat4 from_world;
     vr_box box; /* of one use of the target, in the sensor's frame */
 } target_search;
 
-static vr_survey_step measure(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step measure_target(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    target_search *search = (target_search *)survey;
-    const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(survey->scene, node) : NULL;
+    target_search *search = (target_search *)traversal;
+    const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(traversal->scene, node) : NULL;
     if (mesh && !vr_box_is_empty(mesh->box)) {
         vr_mat4 to_sensor = vr_mat4_mul(&search->from_world, matrix);
         search->box = vr_box_union(search->box, vr_box_transform(mesh->box, &to_sensor));
     }
-    return VR_SURVEY_ENTER;
+    return VR_TRAVERSAL_ENTER;
 }
 
-static vr_survey_step find_target(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step find_target(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    const target_search *search = (const target_search *)survey;
+    const target_search *search = (const target_search *)traversal;
     transform_sensor *self = search->sensor;
     if (node != search->target)
-        return VR_SURVEY_ENTER;
+        return VR_TRAVERSAL_ENTER;
 
     target_search inner = *search;
-    inner.survey.visit = measure;
-    if (!vr_survey_run(&inner.survey, (vr_node_span){&node, 1}, matrix))
-        return VR_SURVEY_STOP;
-    vr_mat4 frame = vr_survey_inner_matrix(survey->scene, node, matrix);
+    inner.traversal.visit = measure_target;
+    if (!vr_traverse(&inner.traversal, (vr_node_span){&node, 1}, matrix))
+        return VR_TRAVERSAL_STOP;
+    vr_mat4 frame = vr_traversal_inner_matrix(traversal->scene, node, matrix);
     frame = vr_mat4_mul(&search->from_world, &frame);
     vr_box box = vr_box_is_empty(inner.box) ? vr_box_add(inner.box, vr_mat4_origin(&frame)) : inner.box;
 
@@ -50,27 +50,28 @@ static vr_survey_step find_target(vr_survey *survey, vr_node *node, const vr_mat
     vr_vec3 middle = vr_lerp3(box.min, box.max, 0.5F);
     if (!vr_region_holds(self->center, vr_add(self->size, vr_sub(box.max, box.min)), middle) ||
         !vr_mat4_is_finite(&frame))
-        return VR_SURVEY_SKIP;
-    self->sighting = (vr_sighting){true, middle, vr_pose_of_mat4(&frame).rotation};
-    return VR_SURVEY_STOP;
+        return VR_TRAVERSAL_SKIP;
+    self->observation = (vr_observation){true, middle, vr_pose_of_mat4(&frame).rotation};
+    return VR_TRAVERSAL_STOP;
 }
 
-static void observe(vr_node *node, const vr_mat4 *matrix, const vr_lens *eye)
+static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params *eye)
 {
     (void)eye;
     transform_sensor *self = (transform_sensor *)node;
-    target_search search = {.survey = {.scene = node->graph->scene, .visit = find_target},
+    target_search search = {.traversal = {.scene = node->graph->scene, .visit = find_target},
                             .sensor = self,
                             .target = vr_node_resolve(self->targetObject),
                             .box = VR_EMPTY_BOX};
     bool has_volume = vr_region_holds(self->center, self->size, self->center);
-    if (search.target && has_volume && !self->sighting.inside && vr_mat4_invert(matrix, &search.from_world))
-        vr_survey_run(&search.survey, VR_SPAN(node->graph->root->roots), &VR_IDENTITY);
+    if (search.target && has_volume && !self->observation.inside &&
+        vr_mat4_invert(matrix, &search.from_world))
+        vr_traverse(&search.traversal, VR_SPAN(node->graph->root->roots), &VR_IDENTITY);
 }
 
 static void report(vr_node *node)
 {
-    vr_tracker_report(node, &((transform_sensor *)node)->sighting);
+    vr_tracker_report(node, &((transform_sensor *)node)->observation);
 }
 
 static const vr_sensor_role sensor = {

@@ -6,10 +6,10 @@ typedef struct visibility_sensor {
 } visibility_sensor;
 
 /* A bit for each side of the view that a point in eye coordinates lies beyond. */
-static unsigned sides_passed(const vr_lens *eye, float aspect, vr_vec3 point)
+static unsigned sides_passed(const vr_camera_params *eye, float aspect, vr_vec3 point)
 {
-    vr_vec2 middle = vr_lens_middle(eye);
-    vr_vec2 spread = vr_lens_spread(eye, aspect, 1);
+    vr_vec2 middle = vr_camera_params_middle(eye);
+    vr_vec2 spread = vr_camera_params_spread(eye, aspect, 1);
     float depth = eye->orthographic ? 1 : -point.z;
     const bool passed[] = {point.x<middle.x - spread.x * depth, point.x> middle.x + spread.x * depth,
                            point.y<middle.y - spread.y * depth, point.y> middle.y + spread.y * depth,
@@ -22,12 +22,12 @@ static unsigned sides_passed(const vr_lens *eye, float aspect, vr_vec3 point)
 
 /* The box is out of sight when all its corners lie beyond one side. The standard lets it err towards seen.
  * Unlike the other regions, one with no volume works: it is a point. */
-static void observe(vr_node *node, const vr_mat4 *matrix, const vr_lens *eye)
+static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params *eye)
 {
     visibility_sensor *self = (visibility_sensor *)node;
     if (!isfinite(vr_length(self->size)))
         return;
-    vr_mat4 view = vr_lens_view_matrix(eye);
+    vr_mat4 view = vr_camera_params_view_matrix(eye);
     vr_mat4 to_eye = vr_mat4_mul(&view, matrix);
     float aspect = vr_viewer_aspect(node->graph->scene->viewer);
     vr_vec3 half = vr_scale(self->size, 0.5F);

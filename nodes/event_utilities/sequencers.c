@@ -11,15 +11,15 @@
 #define BOOLEAN_FIELDS(F) SEQUENCER_FIELDS(F, MFBool, SFBool, "FALSE")
 #define INTEGER_FIELDS(F) SEQUENCER_FIELDS(F, MFInt32, SFInt32, "0")
 
-typedef struct position {
+typedef struct sequence_state {
     size_t index;
     bool placed; /* it has come to some value */
     bool sent;   /* the value at `index`, since the lists last changed */
-} position;
+} sequence_state;
 
 /* Moves as the event asks. Whether there is a value to send. */
-static bool step(const vr_keyed *node, const void *field, size_t values, const bool *next,
-                 const bool *previous, position *at)
+static bool step_sequence(const vr_keyed_node *node, const void *field, size_t values, const bool *next,
+                          const bool *previous, sequence_state *at)
 {
     if (field == &node->set_fraction) {
         if (!at->sent)
@@ -45,12 +45,13 @@ static bool step(const vr_keyed *node, const void *field, size_t values, const b
 #define SEQUENCER_NODE(name, FIELDS)                                                                        \
     typedef struct name {                                                                                   \
         VR_NODE_MEMBERS(FIELDS)                                                                             \
-        position at;                                                                                        \
+        sequence_state at;                                                                                  \
     } name;                                                                                                 \
     static void name##_receive(vr_node *node, const void *field)                                            \
     {                                                                                                       \
         name *self = (name *)node;                                                                          \
-        if (step((vr_keyed *)node, field, self->keyValue.count, &self->next, &self->previous, &self->at)) { \
+        if (step_sequence((vr_keyed_node *)node, field, self->keyValue.count, &self->next, &self->previous, \
+                          &self->at)) {                                                                     \
             self->at.sent = vr_may_send(node, &self->value_changed);                                        \
             VR_EMIT(self, value_changed, self->keyValue.items[self->at.index]);                             \
         }                                                                                                   \

@@ -11,17 +11,17 @@
 enum { MOST_STEPS = 64 };
 
 /* A change of destination that is still being answered. */
-typedef struct step {
+typedef struct destination_step {
     vr_followed from;
     double time;
-} step;
+} destination_step;
 
 typedef struct chaser {
-    VR_ARRAY(step) steps; /* oldest first */
+    VR_ARRAY(destination_step) steps; /* oldest first */
     vr_follower follower;
 } chaser;
 
-static chaser *state_of(const vr_node *node)
+static chaser *chaser_state_of(const vr_node *node)
 {
     return (chaser *)((char *)node + node->type->size) - 1;
 }
@@ -33,13 +33,13 @@ static double duration_of(const vr_node *node)
 
 static void forget_steps(const vr_node *node, double up_to)
 {
-    chaser *self = state_of(node);
+    chaser *self = chaser_state_of(node);
     size_t done = 0;
     while (done < self->steps.count && self->steps.items[done].time <= up_to)
         vr_value_clear(vr_follower_type(node), &self->steps.items[done++].from);
     self->steps.count -= done;
     if (done > 0)
-        memmove(self->steps.items, self->steps.items + done, self->steps.count * sizeof(step));
+        memmove(self->steps.items, self->steps.items + done, self->steps.count * sizeof(destination_step));
 }
 
 static void rest(vr_node *node, const void *value)
@@ -50,7 +50,7 @@ static void rest(vr_node *node, const void *value)
 
 static bool head_for(vr_node *node)
 {
-    chaser *self = state_of(node);
+    chaser *self = chaser_state_of(node);
     double now = node->graph->now;
     double duration = duration_of(node);
     if (!(duration > 0))
@@ -59,7 +59,7 @@ static bool head_for(vr_node *node)
     if (self->steps.count == MOST_STEPS ||
         (self->steps.count > 0 && now - VR_LAST(self->steps).time < duration / MOST_STEPS))
         return true;
-    if (!VR_PUSH(self->steps, (step){.time = now}))
+    if (!VR_PUSH(self->steps, (destination_step){.time = now}))
         return vr_out_of_memory(node->graph->log);
     vr_value_assign(vr_follower_type(node), &VR_LAST(self->steps).from, &self->follower.destination);
     return true;
@@ -67,7 +67,7 @@ static bool head_for(vr_node *node)
 
 static bool move(vr_node *node)
 {
-    chaser *self = state_of(node);
+    chaser *self = chaser_state_of(node);
     double now = node->graph->now;
     double duration = duration_of(node);
     forget_steps(node, now - duration);
@@ -89,7 +89,7 @@ static bool move(vr_node *node)
 static void dispose(vr_node *node)
 {
     forget_steps(node, INFINITY);
-    VR_FREE(state_of(node)->steps);
+    VR_FREE(chaser_state_of(node)->steps);
     vr_follower_dispose(node);
 }
 

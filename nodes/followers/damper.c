@@ -20,13 +20,13 @@ typedef struct damper {
     vr_follower follower;
 } damper;
 
-static damper *state_of(const vr_node *node)
+static damper *damper_state_of(const vr_node *node)
 {
     return (damper *)((char *)node + node->type->size) - 1;
 }
 
 /* 0 if it passes its input straight on. */
-static size_t order_of(const vr_node *node)
+static size_t filter_count(const vr_node *node)
 {
     int32_t order = *(const int32_t *)vr_follower_field(node, ORDER_ROW);
     double tau = *(const double *)vr_follower_field(node, TAU_ROW);
@@ -36,20 +36,20 @@ static size_t order_of(const vr_node *node)
 static void rest(vr_node *node, const void *value)
 {
     for (size_t i = 0; i < MOST_FILTERS; i++)
-        vr_value_assign(vr_follower_type(node), &state_of(node)->filters[i], value);
+        vr_value_assign(vr_follower_type(node), &damper_state_of(node)->filters[i], value);
 }
 
 /* What a filter holds now came from those before it, in Poisson's proportions, and the rest from the input.
  */
-static void catch_up(vr_node *node)
+static void advance_filters(vr_node *node)
 {
-    damper *self = state_of(node);
+    damper *self = damper_state_of(node);
     double taus = (node->graph->now - self->time) / *(const double *)vr_follower_field(node, TAU_ROW);
     self->time = node->graph->now;
     if (!self->follower.moving || !(taus > 0))
         return;
     taus = fmin(taus, 100);
-    for (size_t filter = order_of(node); filter-- > 0;) {
+    for (size_t filter = filter_count(node); filter-- > 0;) {
         vr_weighted terms[MOST_FILTERS + 1];
         double weight = exp(-taus);
         double left = 1;
@@ -65,12 +65,12 @@ static void catch_up(vr_node *node)
 
 static bool head_for(vr_node *node)
 {
-    catch_up(node);
-    state_of(node)->headed_at = node->graph->now;
-    return order_of(node) > 0;
+    advance_filters(node);
+    damper_state_of(node)->headed_at = node->graph->now;
+    return filter_count(node) > 0;
 }
 
-static bool is_within(vr_type type, const vr_followed *a, const vr_followed *b, float tolerance)
+static bool are_close(vr_type type, const vr_followed *a, const vr_followed *b, float tolerance)
 {
     vr_list first = vr_value_items(type, a);
     vr_list second = vr_value_items(type, b);
@@ -96,14 +96,14 @@ static bool move(vr_node *node)
 {
     /* After so many times tau, what is left is rounding, which might never get within the tolerance. */
     const double longest = 30;
-    damper *self = state_of(node);
-    catch_up(node);
+    damper *self = damper_state_of(node);
+    advance_filters(node);
     if (self->time - self->headed_at > longest * *(const double *)vr_follower_field(node, TAU_ROW))
         return false;
     float tolerance = *(const float *)vr_follower_field(node, TOLERANCE_ROW);
-    size_t order = order_of(node);
+    size_t order = filter_count(node);
     for (size_t i = 0; i < order; i++) {
-        if (!is_within(vr_follower_type(node), &self->filters[i], &self->follower.destination,
+        if (!are_close(vr_follower_type(node), &self->filters[i], &self->follower.destination,
                        tolerance >= 0 ? tolerance : 0.001f)) {
             vr_follower_send_mean(node, &(vr_weighted){&self->filters[order - 1], 1}, 1);
             return true;

@@ -59,7 +59,7 @@ static void set_active(vr_node *node, bool active)
 }
 
 /* Outputs that have sent in this tick already get their turn in the next. */
-static void arrive(vr_node *node)
+static void come_to_rest(vr_node *node)
 {
     vr_follower *follower = follower_of(node);
     follower->family->rest(node, &follower->destination);
@@ -78,11 +78,11 @@ static void jump(vr_node *node, const void *value)
 {
     vr_follower *follower = follower_of(node);
     vr_value_assign(vr_follower_type(node), &follower->destination, value);
-    arrive(node);
+    come_to_rest(node);
 }
 
 /* For the lists that it makes on its way: the output, its spare, and a damper's five stages. */
-static bool hold_memory(vr_node *node, const void *value)
+static bool hold_value_memory(vr_node *node, const void *value)
 {
     enum { LISTS = 7 };
     vr_type type = vr_follower_type(node);
@@ -98,7 +98,7 @@ static void head_for(vr_node *node, const void *value)
     if (vr_value_equal(type, value, &follower->destination))
         return;
     if (vr_value_items(type, value).count != vr_value_items(type, &follower->destination).count ||
-        !hold_memory(node, value) || !follower->family->head_for(node)) {
+        !hold_value_memory(node, value) || !follower->family->head_for(node)) {
         jump(node, value);
         return;
     }
@@ -122,7 +122,7 @@ void vr_follower_initialize(vr_node *node)
     vr_follower *follower = follower_of(node);
     if (follower->destination_at != 0)
         return;
-    arrive(node);
+    come_to_rest(node);
     head_for(node, vr_follower_field(node, VR_FOLLOWER_INITIAL_DESTINATION));
 }
 
@@ -145,7 +145,7 @@ void vr_follower_tick(vr_node *node)
     if (follower->moving && follower->family->move(node))
         set_active(node, true);
     else
-        arrive(node);
+        come_to_rest(node);
 }
 
 void vr_follower_dispose(vr_node *node)

@@ -30,7 +30,7 @@ static bool mesh_triangles(vr_node *node, vr_mesh_request *request, vr_mesh *mes
 {
     const triangles *self = (triangles *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    bool ok = vr_mesh_figure(&job, VR_TRIANGLES, self->vertices.items, self->vertices.count);
+    bool ok = vr_mesh_shape_2d(&job, VR_TRIANGLES, self->vertices.items, self->vertices.count);
     mesh->solid = self->solid;
     return ok;
 }
@@ -39,14 +39,14 @@ static bool mesh_polyline(vr_node *node, vr_mesh_request *request, vr_mesh *mesh
 {
     const polyline *self = (polyline *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    return vr_mesh_figure(&job, VR_LINES, self->lineSegments.items, self->lineSegments.count);
+    return vr_mesh_shape_2d(&job, VR_LINES, self->lineSegments.items, self->lineSegments.count);
 }
 
 static bool mesh_polypoint(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     const polypoint *self = (polypoint *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    return vr_mesh_figure(&job, VR_POINTS, self->point.items, self->point.count);
+    return vr_mesh_shape_2d(&job, VR_POINTS, self->point.items, self->point.count);
 }
 
 static const vr_role rectangle_role = {.mesh = mesh_rectangle};

@@ -58,7 +58,7 @@ static bool finish(vr_node *node)
     return read_grid(node, &field, &style);
 }
 
-static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
+static bool make_grid_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_height_field field;
     vr_polygons style;
@@ -69,7 +69,7 @@ static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
     return ok;
 }
 
-static const vr_role role = {.mesh = make_mesh, .look = vr_surface_look};
+static const vr_role role = {.mesh = make_grid_mesh, .appearance = vr_surface_appearance};
 
 VR_NODE_TYPE(ElevationGrid, elevation_grid, GRID_FIELDS, .component = "Geometry3D", VR_GEOMETRY,
              .finish = finish, .receive = vr_geometry_receive, .role = &role);

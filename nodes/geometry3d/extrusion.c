@@ -20,7 +20,7 @@
 /* clang-format on */
 VR_NODE_STRUCT(extrusion, EXTRUSION_FIELDS);
 
-static bool check(vr_node *node)
+static bool check_extrusion(vr_node *node)
 {
     const extrusion *self = (extrusion *)node;
     if (self->scale.count > 1)
@@ -31,7 +31,7 @@ static bool check(vr_node *node)
     return vr_job_allows(&job, (uint64_t)self->spine.count * self->crossSection.count);
 }
 
-static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
+static bool make_extrusion_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     const extrusion *self = (extrusion *)node;
     vr_extrusion shape = {.section = self->crossSection.items,
@@ -51,7 +51,7 @@ static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
     return ok;
 }
 
-static const vr_role role = {.mesh = make_mesh};
+static const vr_role role = {.mesh = make_extrusion_mesh};
 
-VR_NODE_TYPE(Extrusion, extrusion, EXTRUSION_FIELDS, .component = "Geometry3D", VR_GEOMETRY, .finish = check,
-             .receive = vr_geometry_receive, .role = &role);
+VR_NODE_TYPE(Extrusion, extrusion, EXTRUSION_FIELDS, .component = "Geometry3D", VR_GEOMETRY,
+             .finish = check_extrusion, .receive = vr_geometry_receive, .role = &role);

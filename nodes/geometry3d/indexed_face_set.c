@@ -37,7 +37,7 @@ static bool finish(vr_node *node)
     return true;
 }
 
-static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
+static bool make_face_set_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_polygons faces;
     bool ok = read_faces(node, &faces) && vr_geometry_build(node, "coordIndex", &faces, request, mesh);
@@ -51,7 +51,8 @@ static vr_shape_parts as_shape(const vr_node *node)
     return (vr_shape_parts){.geometry = (vr_node *)node};
 }
 
-static const vr_role role = {.shape = as_shape, .mesh = make_mesh, .look = vr_surface_look};
+static const vr_role role = {
+    .shape = as_shape, .mesh = make_face_set_mesh, .appearance = vr_surface_appearance};
 
 VR_NODE_TYPE(IndexedFaceSet, face_set, FACE_SET_FIELDS, .component = "Geometry3D", VR_COMPOSED_GEOMETRY,
              .finish = finish, .receive = vr_geometry_receive, .role = &role);

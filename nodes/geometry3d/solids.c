@@ -28,7 +28,7 @@ VR_NODE_STRUCT(sphere, SPHERE_FIELDS);
 VR_NODE_STRUCT(cone, CONE_FIELDS);
 VR_NODE_STRUCT(cylinder, CYLINDER_FIELDS);
 
-static float measure(const vr_mesh_request *request, float own)
+static float solid_size(const vr_mesh_request *request, float own)
 {
     return request->is_model ? 1 : own;
 }
@@ -46,7 +46,7 @@ static bool mesh_sphere(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     const sphere *self = (sphere *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    bool ok = vr_mesh_sphere(&job, measure(request, self->radius));
+    bool ok = vr_mesh_sphere(&job, solid_size(request, self->radius));
     mesh->solid = self->solid;
     return ok;
 }
@@ -55,7 +55,7 @@ static bool mesh_cone(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     const cone *self = (cone *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    bool ok = vr_mesh_cone(&job, measure(request, self->bottomRadius), measure(request, self->height),
+    bool ok = vr_mesh_cone(&job, solid_size(request, self->bottomRadius), solid_size(request, self->height),
                            (vr_solid_parts){.side = self->side, .bottom = self->bottom});
     mesh->solid = self->solid;
     return ok;
@@ -66,7 +66,7 @@ static bool mesh_cylinder(vr_node *node, vr_mesh_request *request, vr_mesh *mesh
     const cylinder *self = (cylinder *)node;
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
     bool ok =
-        vr_mesh_cylinder(&job, measure(request, self->radius), measure(request, self->height),
+        vr_mesh_cylinder(&job, solid_size(request, self->radius), solid_size(request, self->height),
                          (vr_solid_parts){.side = self->side, .top = self->top, .bottom = self->bottom});
     mesh->solid = self->solid;
     return ok;

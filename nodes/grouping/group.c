@@ -1,7 +1,7 @@
 /* Group and StaticGroup, and the hooks that all grouping nodes share. */
 #include "nodes/grouping/grouping.h"
 
-static bool collect(vr_map *set, vr_MFNode nodes)
+static bool collect_nodes(vr_map *set, vr_MFNode nodes)
 {
     for (size_t i = 0; i < nodes.count; i++)
         if (nodes.items[i] && !vr_map_add(set, vr_key(nodes.items[i])))
@@ -11,7 +11,7 @@ static bool collect(vr_map *set, vr_MFNode nodes)
 
 static bool add_absent(vr_MFNode *children, vr_MFNode added, vr_map *present)
 {
-    if (!collect(present, *children))
+    if (!collect_nodes(present, *children))
         return false;
     for (size_t i = 0; i < added.count; i++) {
         if (!added.items[i] || vr_map_find(present, vr_key(added.items[i])))
@@ -25,7 +25,7 @@ static bool add_absent(vr_MFNode *children, vr_MFNode added, vr_map *present)
 
 static bool keep_others(vr_MFNode *kept, vr_MFNode children, vr_MFNode removed, vr_map *unwanted)
 {
-    if (!collect(unwanted, removed))
+    if (!collect_nodes(unwanted, removed))
         return false;
     for (size_t i = 0; i < children.count; i++) {
         bool stays = !children.items[i] || !vr_map_find(unwanted, vr_key(children.items[i]));

@@ -43,14 +43,15 @@ static void check_indices(const displacer *self, size_t point_count)
     }
 }
 
-bool vr_displacers_watch(vr_MFNode displacers, vr_watches *watches, vr_node *watcher, size_t point_count)
+bool vr_displacers_add_dependencies(vr_MFNode displacers, vr_dependencies *dependencies, vr_node *dependent,
+                                    size_t point_count)
 {
     for (size_t i = 0; i < displacers.count; i++) {
         displacer *self = vr_node_as(displacers.items[i], vr_type_HAnimDisplacer());
         if (!self)
             continue;
         check_indices(self, point_count);
-        if (!vr_watches_add(watches, watcher, &self->dependents))
+        if (!vr_dependencies_add(dependencies, dependent, &self->dependents))
             return false;
     }
     return true;

@@ -10,7 +10,7 @@
     F(INOUT, SFString, name,        "\"\"")
 
 /* A joint starts as a vr_transform does. */
-#define VR_JOINT_FIELDS(F)                                                   \
+#define VR_HANIM_JOINT_FIELDS(F)                                                   \
     VR_TRANSFORM_FIELDS(F)                                                   \
     VR_HANIM_NAME_FIELDS(F)                                                  \
     F(INOUT, MFNode,     displacers,       "[]", .accepts = "HAnimDisplacer") \
@@ -22,25 +22,26 @@
     F(INOUT, MFFloat,    stiffness,        "[0 0 0]", .range = "[0,1]")
 /* clang-format on */
 
-typedef struct vr_joint {
-    VR_NODE_MEMBERS(VR_JOINT_FIELDS)
+typedef struct vr_hanim_joint {
+    VR_NODE_MEMBERS(VR_HANIM_JOINT_FIELDS)
     vr_dependent *dependents;
-} vr_joint;
+} vr_hanim_joint;
 
 VR_DECLARE_NODE(HAnimJoint);
 
 /* Links for all the nodes that one node watches. */
-typedef struct vr_watches {
+typedef struct vr_dependencies {
     VR_ARRAY(vr_dependent *) links;
     vr_arena memory;
-} vr_watches;
+} vr_dependencies;
 
 /* `list` may be NULL. False when memory runs out. */
-bool vr_watches_add(vr_watches *watches, vr_node *watcher, vr_dependent **list);
-bool vr_watches_are_stale(const vr_watches *watches);
-void vr_watches_free(vr_watches *watches);
+bool vr_dependencies_add(vr_dependencies *dependencies, vr_node *dependent, vr_dependent **list);
+bool vr_dependencies_are_stale(const vr_dependencies *dependencies);
+void vr_dependencies_free(vr_dependencies *dependencies);
 
 /* Watches them, and warns of indices past `point_count`. False when memory runs out. */
-bool vr_displacers_watch(vr_MFNode displacers, vr_watches *watches, vr_node *watcher, size_t point_count);
+bool vr_displacers_add_dependencies(vr_MFNode displacers, vr_dependencies *dependencies, vr_node *dependent,
+                                    size_t point_count);
 /* `matrix` takes the displacements into the frame of the points. */
 void vr_displacers_apply(vr_MFNode displacers, const vr_mat4 *matrix, vr_vec3 *points, size_t point_count);

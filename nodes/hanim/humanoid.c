@@ -34,7 +34,7 @@
 
 /* Bone 0 is the humanoid itself. Parents come before their children. */
 typedef struct bone {
-    vr_joint *joint;
+    vr_hanim_joint *joint;
     uint32_t parent;
     vr_mat4 binding; /* takes the skin into the joint's frame */
     vr_mat4 matrix;  /* and that to the humanoid's */
@@ -43,7 +43,7 @@ typedef struct bone {
 typedef struct humanoid {
     VR_NODE_MEMBERS(HUMANOID_FIELDS)
     bool is_rigged;
-    vr_watches watches;
+    vr_dependencies dependencies;
     VR_ARRAY(bone) bones;
     VR_ARRAY(vr_mat4) skin_matrices; /* by bone */
     VR_ARRAY(vr_motion_binding) bindings;
@@ -54,7 +54,7 @@ static void unrig(vr_node *node)
 {
     humanoid *self = (humanoid *)node;
     self->is_rigged = false;
-    vr_watches_free(&self->watches);
+    vr_dependencies_free(&self->dependencies);
     for (size_t i = 0; i < self->bindings.count; i++)
         VR_FREE(self->bindings.items[i].tracks);
     VR_FREE(self->bindings);
@@ -71,13 +71,13 @@ static bool list_bones(humanoid *self, vr_map *numbers)
     for (uint32_t parent = 0; parent < self->bones.count; parent++) {
         vr_MFNode children = parent == 0 ? self->skeleton : self->bones.items[parent].joint->children;
         for (size_t i = 0; i < children.count; i++) {
-            vr_joint *joint = vr_node_as(children.items[i], vr_type_HAnimJoint());
+            vr_hanim_joint *joint = vr_node_as(children.items[i], vr_type_HAnimJoint());
             if (!joint || vr_map_find(numbers, vr_key(joint)))
                 continue;
             vr_map_slot *slot = vr_map_add(numbers, vr_key(joint));
             if (!slot ||
                 !VR_PUSH(self->bones, (bone){.joint = joint, .parent = parent, .binding = VR_IDENTITY}) ||
-                !vr_watches_add(&self->watches, &self->base, &joint->dependents))
+                !vr_dependencies_add(&self->dependencies, &self->base, &joint->dependents))
                 return false;
             slot->number = self->bones.count - 1;
         }
@@ -107,7 +107,8 @@ static void read_bindings(humanoid *self, const vr_map *numbers)
 
 typedef VR_ARRAY(vr_bone_weight) weight_list;
 
-static bool add_weights(weight_list *weights, const vr_joint *joint, uint32_t number, size_t point_count)
+static bool add_weights(weight_list *weights, const vr_hanim_joint *joint, uint32_t number,
+                        size_t point_count)
 {
     bool has_warned = false;
     for (size_t i = 0; i < joint->skinCoordIndex.count; i++) {
@@ -133,14 +134,14 @@ static bool bind_skin(humanoid *self, size_t point_count)
                                 self->skinBindingNormals};
     bool ok = true;
     for (size_t i = 0; ok && i < VR_COUNT_OF(sources); i++) {
-        vr_bent_vectors *bent = vr_bent_vectors_of(sources[i]);
-        ok = vr_watches_add(&self->watches, &self->base, bent ? &bent->dependents : NULL);
+        vr_deformed_vectors *deformed = vr_deformed_vectors_of(sources[i]);
+        ok = vr_dependencies_add(&self->dependencies, &self->base, deformed ? &deformed->dependents : NULL);
     }
     weight_list weights = {0};
     for (uint32_t i = 1; ok && point_count > 0 && i < self->bones.count; i++) {
-        const vr_joint *joint = self->bones.items[i].joint;
+        const vr_hanim_joint *joint = self->bones.items[i].joint;
         ok = add_weights(&weights, joint, i, point_count) &&
-             vr_displacers_watch(joint->displacers, &self->watches, &self->base, point_count);
+             vr_displacers_add_dependencies(joint->displacers, &self->dependencies, &self->base, point_count);
     }
     ok = ok && vr_skin_bind(&self->weights, weights.items, weights.count, point_count);
     VR_FREE(weights);
@@ -153,7 +154,7 @@ static bool bind_motions(humanoid *self)
     bool ok = true;
     for (size_t i = 1; ok && self->motions.count > 0 && i < self->bones.count; i++) {
         const char *name = vr_chars(self->bones.items[i].joint->name);
-        vr_map_slot *slot = vr_map_add(&by_name, vr_joint_key(name, strlen(name)));
+        vr_map_slot *slot = vr_map_add(&by_name, vr_hanim_joint_key(name, strlen(name)));
         ok = slot != NULL;
         if (slot)
             slot->pointer = self->bones.items[i].joint;
@@ -162,7 +163,7 @@ static bool bind_motions(humanoid *self)
         if (i < self->motionsEnabled.count && !self->motionsEnabled.items[i])
             continue;
         ok = VR_PUSH(self->bindings, (vr_motion_binding){0}) &&
-             vr_motion_bind(&VR_LAST(self->bindings), self->motions.items[i], &by_name, &self->watches,
+             vr_motion_bind(&VR_LAST(self->bindings), self->motions.items[i], &by_name, &self->dependencies,
                             &self->base);
     }
     vr_map_free(&by_name);
@@ -197,45 +198,45 @@ static bool read_rest(const vr_node *binding, const vr_node *shown, vr_vectors *
     return vr_rest_vectors(binding, rest) && (rest->count > 0 || vr_rest_vectors(shown, rest));
 }
 
-static void bend(humanoid *self, const vr_node *target, vr_vectors rest, bool are_normals)
+static void deform_skin(humanoid *self, const vr_node *target, vr_vectors rest, bool are_normals)
 {
-    vr_bent_vectors *bent = vr_bent_vectors_of(target);
-    if (!bent || rest.count != self->weights.point_count)
+    vr_deformed_vectors *deformed = vr_deformed_vectors_of(target);
+    if (!deformed || rest.count != self->weights.point_count)
         return;
-    if (!VR_RESIZE(bent->vectors, rest.count)) {
+    if (!VR_RESIZE(deformed->vectors, rest.count)) {
         vr_out_of_memory(self->base.graph->log);
         return;
     }
-    vr_skin_bend(&self->weights,
-                 (vr_skin_pose){self->skin_matrices.items, rest.items, bent->vectors.items, are_normals});
+    vr_skin_deform(&self->weights, (vr_skin_pose){self->skin_matrices.items, rest.items,
+                                                  deformed->vectors.items, are_normals});
     for (size_t i = 1; !are_normals && i < self->bones.count; i++) {
         const bone *own = &self->bones.items[i];
-        vr_displacers_apply(own->joint->displacers, &own->matrix, bent->vectors.items, rest.count);
+        vr_displacers_apply(own->joint->displacers, &own->matrix, deformed->vectors.items, rest.count);
     }
-    vr_bent_vectors_show(target);
+    vr_deformed_vectors_show(target);
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     humanoid *self = (humanoid *)node;
     vr_vectors points;
     if (!read_rest(self->skinBindingCoords, self->skinCoord, &points))
         return;
-    bool is_current =
-        self->is_rigged && points.count == self->weights.point_count && !vr_watches_are_stale(&self->watches);
+    bool is_current = self->is_rigged && points.count == self->weights.point_count &&
+                      !vr_dependencies_are_stale(&self->dependencies);
     if (!is_current && !rig(self, points.count))
         return;
     for (size_t i = 0; i < self->bindings.count; i++)
         vr_motion_pose_joints(&self->bindings.items[i]);
     /* If a motion has moved a joint, this runs again when the joint's own routes have had their turn. */
-    if (points.count == 0 || (node->flags & VR_NODE_SETTLING))
+    if (points.count == 0 || (node->flags & VR_NODE_AFTER_CASCADE))
         return;
 
     pose_bones(self);
-    bend(self, self->skinCoord, points, false);
+    deform_skin(self, self->skinCoord, points, false);
     vr_vectors normals;
     if (read_rest(self->skinBindingNormals, self->skinNormal, &normals))
-        bend(self, self->skinNormal, normals, true);
+        deform_skin(self, self->skinNormal, normals, true);
 }
 
 static void receive(vr_node *node, const void *field)
@@ -245,7 +246,7 @@ static void receive(vr_node *node, const void *field)
     if ((const char *)field < (const char *)&self->skeleton)
         return;
     self->is_rigged = false;
-    vr_node_request_settle(node);
+    vr_node_request_events_processed(node);
 }
 
 static vr_node_span children(const vr_node *node, uint32_t part)
@@ -255,7 +256,7 @@ static vr_node_span children(const vr_node *node, uint32_t part)
     return self->visible ? parts[part] : VR_NO_NODES;
 }
 
-static void find_matrix(const vr_node *node, vr_mat4 *matrix)
+static void joint_matrix(const vr_node *node, vr_mat4 *matrix)
 {
     const humanoid *self = (const humanoid *)node;
     *matrix = vr_mat4_of_pose(
@@ -263,8 +264,8 @@ static void find_matrix(const vr_node *node, vr_mat4 *matrix)
 }
 
 static const vr_role role = {
-    .children = children, .more_parts = 2, .shows_geometry = true, .matrix = find_matrix};
+    .children = children, .more_parts = 2, .shows_geometry = true, .matrix = joint_matrix};
 
 VR_NODE_TYPE(HAnimHumanoid, humanoid, HUMANOID_FIELDS, .component = "HAnim",
-             .is_a = "X3DChildNode|X3DBoundedObject", .initialize = vr_node_request_settle,
-             .receive = receive, .settle = settle, .dispose = unrig, .role = &role);
+             .is_a = "X3DChildNode|X3DBoundedObject", .initialize = vr_node_request_events_processed,
+             .receive = receive, .events_processed = events_processed, .dispose = unrig, .role = &role);

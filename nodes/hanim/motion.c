@@ -41,7 +41,7 @@ static size_t find_word(const char **at)
     return strcspn(*at, separators);
 }
 
-uint64_t vr_joint_key(const char *name, size_t length)
+uint64_t vr_hanim_joint_key(const char *name, size_t length)
 {
     uint64_t key = 0;
     for (size_t i = 0; i < length; i++)
@@ -56,7 +56,7 @@ static uint8_t channel_kind(const motion *self, const char *word, size_t length)
                                                      "Xrotation", "Yrotation", "Zrotation"};
     uint8_t kind = 0;
     while (kind < VR_CHANNEL_KINDS &&
-           vr_joint_key(word, length) != vr_joint_key(names[kind], strlen(names[kind])))
+           vr_hanim_joint_key(word, length) != vr_hanim_joint_key(names[kind], strlen(names[kind])))
         kind++;
     if (kind == VR_CHANNEL_KINDS)
         vr_node_warn(&self->base,
@@ -87,7 +87,7 @@ static int32_t count_frames(const motion *self)
 }
 
 /* Moves that many frames on. False if it stopped at an end, as it does unless it wraps. */
-static bool step(motion *self, double frames, bool wraps)
+static bool step_frames(motion *self, double frames, bool wraps)
 {
     double count = count_frames(self);
     if (count == 0)
@@ -119,7 +119,7 @@ static void start_or_stop(motion *self)
     if (can_play(self) && !was_playing) {
         self->started = self->frame_at = self->base.graph->now;
         VR_EMIT(self, cycleTime, self->started);
-        step(self, 0, false);
+        step_frames(self, 0, false);
     }
 }
 
@@ -140,7 +140,7 @@ static void tick(vr_node *node)
         return;
     self->frame_at = fmin(now, self->frame_at + due * self->frameDuration);
     VR_EMIT(self, elapsedTime, now - self->started);
-    if (!step(self, due * self->frameIncrement, self->loop))
+    if (!step_frames(self, due * self->frameIncrement, self->loop))
         vr_node_set_awake(node, false);
 }
 
@@ -150,7 +150,7 @@ static void receive(vr_node *node, const void *field)
     if (field == &self->next || field == &self->previous) {
         double stride = self->frameIncrement != 0 ? self->frameIncrement : 1;
         if (*(const bool *)field)
-            step(self, field == &self->next ? stride : -stride, true);
+            step_frames(self, field == &self->next ? stride : -stride, true);
         return;
     }
     if (field == &self->channels)
@@ -175,7 +175,7 @@ VR_NODE_TYPE(HAnimMotion, motion, MOTION_FIELDS, .component = "HAnim", .containe
              .dispose = dispose);
 
 bool vr_motion_bind(vr_motion_binding *binding, const vr_node *node, const vr_map *joints,
-                    vr_watches *watches, vr_node *watcher)
+                    vr_dependencies *dependencies, vr_node *dependent)
 {
     motion *self = vr_node_as(node, vr_type_HAnimMotion());
     if (!self)
@@ -183,10 +183,10 @@ bool vr_motion_bind(vr_motion_binding *binding, const vr_node *node, const vr_ma
     binding->motion = &self->base;
     const char *at = vr_chars(self->joints);
     for (size_t i = 0, length; i < self->groups.count && (length = find_word(&at)) > 0; i++, at += length) {
-        const vr_map_slot *found = vr_map_find(joints, vr_joint_key(at, length));
+        const vr_map_slot *found = vr_map_find(joints, vr_hanim_joint_key(at, length));
         size_t first = self->groups.items[i];
         size_t end = i + 1 < self->groups.count ? self->groups.items[i + 1] : self->kinds.count;
-        if (found && !VR_PUSH(binding->tracks, (vr_track){found->pointer, first, end - first}))
+        if (found && !VR_PUSH(binding->tracks, (vr_motion_track){found->pointer, first, end - first}))
             return false;
         if (!found && strncmp(at, "IGNORED", length) != 0)
             vr_node_warn(&self->base,
@@ -194,13 +194,13 @@ bool vr_motion_bind(vr_motion_binding *binding, const vr_node *node, const vr_ma
                          "write IGNORED if that is meant",
                          (int)vr_min_size(length, 40), at);
     }
-    return vr_watches_add(watches, watcher, &self->dependents);
+    return vr_dependencies_add(dependencies, dependent, &self->dependents);
 }
 
 /* Angles are in degrees, and each turns the axes of those after it. */
-static void pose_joint(const motion *self, const float *frame, vr_track track)
+static void pose_joint(const motion *self, const float *frame, vr_motion_track track)
 {
-    vr_joint *joint = track.joint;
+    vr_hanim_joint *joint = track.joint;
     float place[3] = {joint->translation.x, joint->translation.y, joint->translation.z};
     vr_quat turn = {0, 0, 0, 1};
     bool moves = false;

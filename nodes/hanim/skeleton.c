@@ -18,13 +18,13 @@ VR_NODE_STRUCT(site, SITE_FIELDS);
 
 typedef struct segment {
     VR_NODE_MEMBERS(SEGMENT_FIELDS)
-    vr_watches watches;
+    vr_dependencies dependencies;
     bool is_watching;
 } segment;
 
 static void receive_at_joint(vr_node *node, const void *field)
 {
-    vr_joint *self = (vr_joint *)node;
+    vr_hanim_joint *self = (vr_hanim_joint *)node;
     bool is_pose = field == &self->rotation || field == &self->translation || field == &self->scale ||
                    field == &self->scaleOrientation || field == &self->center;
     if (!is_pose)
@@ -34,13 +34,13 @@ static void receive_at_joint(vr_node *node, const void *field)
 
 static void dispose_joint(vr_node *node)
 {
-    vr_dependents_dismiss(&((vr_joint *)node)->dependents);
+    vr_dependents_dismiss(&((vr_hanim_joint *)node)->dependents);
 }
 
 static void initialize_segment(vr_node *node)
 {
     if (((segment *)node)->displacers.count > 0)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
 }
 
 static void receive_at_segment(vr_node *node, const void *field)
@@ -49,42 +49,43 @@ static void receive_at_segment(vr_node *node, const void *field)
     vr_group_receive(node, field);
     if (field == &self->coord || field == &self->displacers) {
         self->is_watching = false;
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
     }
 }
 
 static void displace(vr_node *node)
 {
     segment *self = (segment *)node;
-    vr_bent_vectors *bent = vr_bent_vectors_of(self->coord);
+    vr_deformed_vectors *deformed = vr_deformed_vectors_of(self->coord);
     vr_vectors rest;
-    if (!bent || !vr_rest_vectors(self->coord, &rest))
+    if (!deformed || !vr_rest_vectors(self->coord, &rest))
         return;
-    if (!self->is_watching || vr_watches_are_stale(&self->watches)) {
-        vr_watches_free(&self->watches);
-        self->is_watching = vr_watches_add(&self->watches, node, &bent->dependents) &&
-                            vr_displacers_watch(self->displacers, &self->watches, node, rest.count);
+    if (!self->is_watching || vr_dependencies_are_stale(&self->dependencies)) {
+        vr_dependencies_free(&self->dependencies);
+        self->is_watching =
+            vr_dependencies_add(&self->dependencies, node, &deformed->dependents) &&
+            vr_displacers_add_dependencies(self->displacers, &self->dependencies, node, rest.count);
     }
-    if (!self->is_watching || !VR_RESIZE(bent->vectors, rest.count)) {
+    if (!self->is_watching || !VR_RESIZE(deformed->vectors, rest.count)) {
         vr_out_of_memory(node->graph->log);
         return;
     }
     if (rest.count > 0)
-        memcpy(bent->vectors.items, rest.items, rest.count * sizeof(vr_vec3));
-    vr_displacers_apply(self->displacers, &VR_IDENTITY, bent->vectors.items, rest.count);
-    vr_bent_vectors_show(self->coord);
+        memcpy(deformed->vectors.items, rest.items, rest.count * sizeof(vr_vec3));
+    vr_displacers_apply(self->displacers, &VR_IDENTITY, deformed->vectors.items, rest.count);
+    vr_deformed_vectors_show(self->coord);
 }
 
 static void dispose_segment(vr_node *node)
 {
-    vr_watches_free(&((segment *)node)->watches);
+    vr_dependencies_free(&((segment *)node)->dependencies);
 }
 
-VR_NODE_TYPE(HAnimJoint, vr_joint, VR_JOINT_FIELDS, .component = "HAnim",
+VR_NODE_TYPE(HAnimJoint, vr_hanim_joint, VR_HANIM_JOINT_FIELDS, .component = "HAnim",
              .is_a = "X3DChildNode|X3DBoundedObject", .receive = receive_at_joint, .dispose = dispose_joint,
              .role = &vr_transform_role);
 VR_NODE_TYPE(HAnimSegment, segment, SEGMENT_FIELDS, .component = "HAnim", .is_a = VR_IS_A_GROUP,
-             .initialize = initialize_segment, .receive = receive_at_segment, .settle = displace,
+             .initialize = initialize_segment, .receive = receive_at_segment, .events_processed = displace,
              .dispose = dispose_segment, .role = &vr_group_role);
 VR_NODE_TYPE(HAnimSite, site, SITE_FIELDS, .component = "HAnim", .is_a = VR_IS_A_GROUP,
              .receive = vr_group_receive, .role = &vr_transform_role);

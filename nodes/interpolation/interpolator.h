@@ -39,15 +39,15 @@ static inline bool vr_interpolator_recheck(const vr_node *node, vr_key_check *ch
 static inline bool vr_interpolator_is_asked(vr_node *node, const void *field, const void *output,
                                             vr_key_check *check)
 {
-    if (field != &((vr_keyed *)node)->set_fraction)
+    if (field != &((vr_keyed_node *)node)->set_fraction)
         return false;
     vr_interpolator_recheck(node, check);
     return vr_may_send(node, output);
 }
 
 /* Sets the bounds of the piece at x, and its shape: `between` unless it is constant. Gives its first key. */
-static inline size_t vr_piece_place(vr_piece *piece, vr_piece_shape between, const float *keys, size_t count,
-                                    float x)
+static inline size_t vr_piece_place(vr_curve_piece *piece, vr_piece_shape between, const float *keys,
+                                    size_t count, float x)
 {
     piece->shape = VR_PIECE_CONSTANT;
     if (!(x > keys[0])) {

@@ -18,7 +18,7 @@ static bool check_keys(vr_node *node)
 {
     interpolator_interpolator *self = (interpolator_interpolator *)node;
     self->checked_at = node->revision;
-    self->in_order = vr_keys_check_order((vr_keyed *)node, "it sends nothing");
+    self->in_order = vr_keys_check_order((vr_keyed_node *)node, "it sends nothing");
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "nodes/interpolation/keys.h"
 
-bool vr_keys_check_order(const vr_keyed *node, const char *outcome)
+bool vr_keys_check_order(const vr_keyed_node *node, const char *outcome)
 {
     for (size_t i = 1; i < node->key.count; i++) {
         if (!(node->key.items[i] >= node->key.items[i - 1])) {
@@ -12,7 +12,7 @@ bool vr_keys_check_order(const vr_keyed *node, const char *outcome)
     return true;
 }
 
-bool vr_keys_check(const vr_keyed *node, const char *list_name, size_t list_count, bool many)
+bool vr_keys_check(const vr_keyed_node *node, const char *list_name, size_t list_count, bool many)
 {
     size_t keys = node->key.count;
     bool in_order = vr_keys_check_order(node, "some values are skipped");

@@ -4,13 +4,13 @@
 #include "graph/cascade.h"
 
 /* clang-format off */
-/* These come first in the table, so that the struct starts as a vr_keyed does. */
+/* These come first in the table, so that the struct starts as a vr_keyed_node does. */
 #define VR_KEY_FIELDS(F)                 \
     F(INOUT, MFFloat, key,          "[]") \
     F(IN,    SFFloat, set_fraction, "0")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_keyed, VR_KEY_FIELDS);
+VR_NODE_STRUCT(vr_keyed_node, VR_KEY_FIELDS);
 
 /* Beyond the keys, `from` and `to` are both the nearest end. */
 typedef struct vr_key_span {
@@ -49,10 +49,10 @@ static inline vr_key_span vr_key_span_find(const float *keys, size_t count, floa
 }
 
 /* False, after a warning that ends in `outcome`, if the keys decrease. */
-bool vr_keys_check_order(const vr_keyed *node, const char *outcome);
+bool vr_keys_check_order(const vr_keyed_node *node, const char *outcome);
 /* Warns unless the keys are in order and each has one item of the list, or with `many`, equally many. False
  * if they decrease. */
-bool vr_keys_check(const vr_keyed *node, const char *list_name, size_t list_count, bool many);
+bool vr_keys_check(const vr_keyed_node *node, const char *list_name, size_t list_count, bool many);
 
 /* Makes an MF output `count` long, to be overwritten. Receivers still share its last items, so it takes turns
  * with `spare`, and a steady animation allocates nothing. False after an error. */

@@ -8,13 +8,13 @@
 #define POSITION_FIELDS(F) VR_INTERPOLATOR_FIELDS(F, MFVec3f, SFVec3f, "0 0 0", .quantity = VR_LENGTH)
 
 typedef struct line {
-    vr_keyed *node;
+    vr_keyed_node *node;
     const vr_list *values;
     vr_key_check *check;
     size_t width;
 } line;
 
-static inline __attribute__((always_inline)) bool find_piece(line self, float x, vr_piece *piece)
+static inline __attribute__((always_inline)) bool find_piece(line self, float x, vr_curve_piece *piece)
 {
     vr_interpolator_recheck(&self.node->base, self.check);
     size_t count = vr_min_size(self.node->key.count, self.values->count);
@@ -30,7 +30,7 @@ static inline __attribute__((always_inline)) bool find_piece(line self, float x,
 
 static inline __attribute__((always_inline)) void answer(line self, const void *field, float *output)
 {
-    vr_piece piece;
+    vr_curve_piece piece;
     float x = self.node->set_fraction;
     if (field != &self.node->set_fraction || !find_piece(self, x, &piece) ||
         !vr_may_send(&self.node->base, output))
@@ -50,14 +50,14 @@ static inline __attribute__((always_inline)) void answer(line self, const void *
     static inline line name##_line(vr_node *node)                                                      \
     {                                                                                                  \
         name *self = (name *)node;                                                                     \
-        return (line){(vr_keyed *)node, (vr_list *)&self->keyValue, &self->check,                      \
+        return (line){(vr_keyed_node *)node, (vr_list *)&self->keyValue, &self->check,                 \
                       sizeof self->value_changed / sizeof(float)};                                     \
     }                                                                                                  \
     static void name##_receive(vr_node *node, const void *field)                                       \
     {                                                                                                  \
         answer(name##_line(node), field, (float *)&((name *)node)->value_changed);                     \
     }                                                                                                  \
-    static bool name##_piece_at(vr_node *node, float fraction, vr_piece *piece)                        \
+    static bool name##_piece_at(vr_node *node, float fraction, vr_curve_piece *piece)                  \
     {                                                                                                  \
         return find_piece(name##_line(node), fraction, piece);                                         \
     }                                                                                                  \

@@ -18,7 +18,7 @@ typedef struct morph {
 } morph;
 
 /* For the output and its spare: PROTO instances share `keyValue`, but not these. */
-static bool hold_memory(morph *self)
+static bool hold_output_memory(morph *self)
 {
     vr_graph *graph = self->base.graph;
     size_t count = self->key.count > 0 ? self->keyValue.count / self->key.count : 0;
@@ -28,16 +28,16 @@ static bool hold_memory(morph *self)
 
 static bool finish(vr_node *node)
 {
-    return hold_memory((morph *)node) && vr_interpolator_finish(node);
+    return hold_output_memory((morph *)node) && vr_interpolator_finish(node);
 }
 
-static void interpolate(vr_node *node, const void *field, vr_type type, vr_blend *blend)
+static void interpolate_list(vr_node *node, const void *field, vr_type type, vr_blend *blend)
 {
     morph *self = (morph *)node;
     if (!vr_interpolator_is_asked(node, field, &self->value_changed, &self->check) || self->key.count == 0)
         return;
     size_t count = self->keyValue.count / self->key.count;
-    if (count == 0 || !hold_memory(self) ||
+    if (count == 0 || !hold_output_memory(self) ||
         !vr_output_renew(node, type, &self->value_changed, &self->spare, count))
         return;
     vr_key_span span = vr_key_span_find(self->key.items, self->key.count, self->set_fraction);
@@ -53,17 +53,17 @@ static void interpolate(vr_node *node, const void *field, vr_type type, vr_blend
 
 static void receive_points(vr_node *node, const void *field)
 {
-    interpolate(node, field, VR_MFVec3f, vr_blend_numbers);
+    interpolate_list(node, field, VR_MFVec3f, vr_blend_numbers);
 }
 
 static void receive_points_2d(vr_node *node, const void *field)
 {
-    interpolate(node, field, VR_MFVec2f, vr_blend_numbers);
+    interpolate_list(node, field, VR_MFVec2f, vr_blend_numbers);
 }
 
 static void receive_normals(vr_node *node, const void *field)
 {
-    interpolate(node, field, VR_MFVec3f, vr_blend_normals);
+    interpolate_list(node, field, VR_MFVec3f, vr_blend_normals);
 }
 
 static void dispose(vr_node *node)

@@ -4,46 +4,46 @@
 
 #define ORIENTATION_FIELDS(F) VR_INTERPOLATOR_FIELDS(F, MFRotation, SFRotation, "0 0 1 0", )
 
-/* The way from one key's rotation to the next, as a vr_piece has it. The angle is negative until it is worked
- * out. */
-typedef struct arc {
+/* The way from one key's rotation to the next, as a vr_curve_piece has it. The angle is negative until it is
+ * worked out. */
+typedef struct great_arc {
     vr_quat from, toward;
     float angle;
-} arc;
+} great_arc;
 
 typedef struct orientation {
     VR_NODE_MEMBERS(ORIENTATION_FIELDS)
     vr_key_check check;
-    arc *arcs;
+    great_arc *arcs;
     size_t room; /* for arcs */
 } orientation;
 
-static double dot(vr_quat a, vr_quat b)
+static double quaternion_dot(vr_quat a, vr_quat b)
 {
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z + (double)a.w * b.w;
 }
 
-static arc arc_between(vr_rotation first, vr_rotation second)
+static great_arc arc_between(vr_rotation first, vr_rotation second)
 {
     vr_quat a = vr_quat_of(first);
     vr_quat b = vr_quat_of(second);
-    double along = dot(a, b) / dot(a, a);
+    double along = quaternion_dot(a, b) / quaternion_dot(a, a);
     vr_quat across = {(float)(b.x - along * a.x), (float)(b.y - along * a.y), (float)(b.z - along * a.z),
                       (float)(b.w - along * a.w)};
-    double sine = sqrt(dot(across, across));
+    double sine = sqrt(quaternion_dot(across, across));
     if (!(sine > 1e-20))
-        return (arc){.from = a};
+        return (great_arc){.from = a};
     float scale = (float)((along < 0 ? -1 : 1) / sine);
-    return (arc){a,
-                 {across.x * scale, across.y * scale, across.z * scale, across.w * scale},
-                 (float)atan2(sine, fabs(along))};
+    return (great_arc){a,
+                       {across.x * scale, across.y * scale, across.z * scale, across.w * scale},
+                       (float)atan2(sine, fabs(along))};
 }
 
 static bool forget_arcs(orientation *self, size_t count)
 {
     if (count > self->room) {
         free(self->arcs);
-        self->arcs = malloc(count * sizeof(arc));
+        self->arcs = malloc(count * sizeof(great_arc));
         self->room = self->arcs ? count : 0;
         if (!self->arcs) {
             self->check.revision = 0;
@@ -55,7 +55,7 @@ static bool forget_arcs(orientation *self, size_t count)
     return true;
 }
 
-static bool piece_at(vr_node *node, float fraction, vr_piece *piece)
+static bool piece_at(vr_node *node, float fraction, vr_curve_piece *piece)
 {
     orientation *self = (orientation *)node;
     size_t count = vr_min_size(self->key.count, self->keyValue.count);
@@ -69,7 +69,7 @@ static bool piece_at(vr_node *node, float fraction, vr_piece *piece)
         memcpy(piece->from, value, sizeof piece->from);
         return true;
     }
-    arc *way = &self->arcs[from];
+    great_arc *way = &self->arcs[from];
     if (way->angle < 0)
         *way = arc_between(value[0], value[1]);
     memcpy(piece->from, &way->from, sizeof piece->from);
@@ -81,7 +81,7 @@ static bool piece_at(vr_node *node, float fraction, vr_piece *piece)
 static void receive(vr_node *node, const void *field)
 {
     orientation *self = (orientation *)node;
-    vr_piece piece;
+    vr_curve_piece piece;
     if (field != &self->set_fraction || !piece_at(node, self->set_fraction, &piece) ||
         !vr_may_send(node, &self->value_changed))
         return;

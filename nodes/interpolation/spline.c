@@ -16,7 +16,7 @@
 #define POSITION_FIELDS(F) SPLINE_FIELDS(F, MFVec3f, SFVec3f, "0 0 0", .quantity = VR_LENGTH)
 
 typedef struct spline {
-    vr_keyed *node;
+    vr_keyed_node *node;
     const vr_list *values, *velocities;
     size_t width, count;
     bool closed, normalize;
@@ -29,7 +29,7 @@ static vr_vec3 item(const spline *curve, const vr_list *list, size_t i)
     return value;
 }
 
-static float distance(const spline *curve, size_t i, size_t j)
+static float value_distance(const spline *curve, size_t i, size_t j)
 {
     return vr_length(vr_sub(item(curve, curve->values, i), item(curve, curve->values, j)));
 }
@@ -45,7 +45,7 @@ static bool given_velocity(const spline *curve, size_t i, vr_vec3 *velocity)
     if (curve->normalize) {
         float path = 0;
         for (size_t k = 1; k < curve->count; k++)
-            path += distance(curve, k - 1, k);
+            path += value_distance(curve, k - 1, k);
         *velocity = vr_scale(vr_unit(*velocity), path);
     }
     return true;
@@ -57,7 +57,7 @@ static vr_vec3 tangent(const spline *curve, size_t i, float span)
     size_t last = curve->count - 1;
     vr_vec3 velocity = {0};
     bool given = given_velocity(curve, i, &velocity);
-    if ((i == 0 || i == last) && (given || !curve->closed || distance(curve, 0, last) != 0))
+    if ((i == 0 || i == last) && (given || !curve->closed || value_distance(curve, 0, last) != 0))
         return velocity;
     size_t before = i == 0 ? last - 1 : i - 1;
     size_t after = i == last ? 1 : i + 1;
@@ -69,9 +69,9 @@ static vr_vec3 tangent(const spline *curve, size_t i, float span)
     return vr_scale(velocity, around > 0 ? 2 * span / around : 0);
 }
 
-static void interpolate(spline curve, void *output)
+static void interpolate_spline(spline curve, void *output)
 {
-    vr_keyed *node = curve.node;
+    vr_keyed_node *node = curve.node;
     size_t given = curve.velocities->count;
     if (given != 0 && given != 2 && given != node->key.count)
         vr_node_warn(&node->base, "its keyVelocity is ignored; give one for each key, or two for the ends");
@@ -91,23 +91,23 @@ static void interpolate(spline curve, void *output)
     vr_send(&node->base, output);
 }
 
-#define SPLINE_NODE(name, FIELDS)                                                      \
-    typedef struct name {                                                              \
-        VR_NODE_MEMBERS(FIELDS)                                                        \
-        vr_key_check check;                                                            \
-    } name;                                                                            \
-    static void name##_receive(vr_node *node, const void *field)                       \
-    {                                                                                  \
-        name *self = (name *)node;                                                     \
-        if (vr_interpolator_is_asked(node, field, &self->value_changed, &self->check)) \
-            interpolate((spline){.node = (vr_keyed *)node,                             \
-                                 .values = (vr_list *)&self->keyValue,                 \
-                                 .velocities = (vr_list *)&self->keyVelocity,          \
-                                 .width = sizeof self->value_changed / sizeof(float),  \
-                                 .closed = self->closed,                               \
-                                 .normalize = self->normalizeVelocity},                \
-                        &self->value_changed);                                         \
-    }                                                                                  \
+#define SPLINE_NODE(name, FIELDS)                                                            \
+    typedef struct name {                                                                    \
+        VR_NODE_MEMBERS(FIELDS)                                                              \
+        vr_key_check check;                                                                  \
+    } name;                                                                                  \
+    static void name##_receive(vr_node *node, const void *field)                             \
+    {                                                                                        \
+        name *self = (name *)node;                                                           \
+        if (vr_interpolator_is_asked(node, field, &self->value_changed, &self->check))       \
+            interpolate_spline((spline){.node = (vr_keyed_node *)node,                       \
+                                        .values = (vr_list *)&self->keyValue,                \
+                                        .velocities = (vr_list *)&self->keyVelocity,         \
+                                        .width = sizeof self->value_changed / sizeof(float), \
+                                        .closed = self->closed,                              \
+                                        .normalize = self->normalizeVelocity},               \
+                               &self->value_changed);                                        \
+    }                                                                                        \
     struct name
 
 SPLINE_NODE(scalar, SCALAR_FIELDS);

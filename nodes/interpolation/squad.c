@@ -21,7 +21,7 @@ static vr_vec3 turn_between(vr_quat a, vr_quat b)
 
 /* The inner corner beside key i, for the segment towards key `other`. With normalizeVelocity the speed is the
  * same on both sides of a key, however unevenly the keys are spaced. */
-static vr_quat corner(const squad *self, size_t count, size_t i, size_t other)
+static vr_quat control_point(const squad *self, size_t count, size_t i, size_t other)
 {
     const vr_rotation *values = self->keyValue.items;
     vr_quat here = vr_quat_of(values[i]);
@@ -49,8 +49,8 @@ static void receive(vr_node *node, const void *field)
     if (span.weight != 0) {
         float s = span.weight;
         vr_quat direct = vr_quat_slerp(vr_quat_of(values[span.from]), vr_quat_of(values[span.to]), s);
-        vr_quat inner = vr_quat_slerp(corner(self, count, span.from, span.to),
-                                      corner(self, count, span.to, span.from), s);
+        vr_quat inner = vr_quat_slerp(control_point(self, count, span.from, span.to),
+                                      control_point(self, count, span.to, span.from), s);
         self->value_changed = vr_rotation_of(vr_quat_slerp(direct, inner, 2 * s * (1 - s)));
     }
     vr_send(node, &self->value_changed);

@@ -29,12 +29,12 @@ VR_NODE_STRUCT(key_sensor, KEY_FIELDS);
 
 typedef struct string_sensor {
     VR_NODE_MEMBERS(STRING_FIELDS)
-    vr_text line;
+    vr_buffer line;
 } string_sensor;
 
 #define IS_A_KEY_DEVICE "X3DChildNode|X3DSensorNode|X3DKeyDeviceSensorNode"
 
-static bool is_enabled(const vr_node *node)
+static bool takes_keys(const vr_node *node)
 {
     return ((const key_device *)node)->enabled;
 }
@@ -72,7 +72,7 @@ static bool take_key(vr_node *node, const vr_keystroke *key)
     return false;
 }
 
-static void delete_last_character(vr_text *line)
+static void delete_last_character(vr_buffer *line)
 {
     while (line->length > 0 && ((unsigned char)line->chars[--line->length] & 0xC0U) == 0x80)
         continue;
@@ -82,8 +82,8 @@ static void delete_last_character(vr_text *line)
 /* The next line starts empty, but no event tells of that. */
 static void end_line(string_sensor *self)
 {
-    send_text(&self->base, &self->finalText, vr_text_chars(&self->line));
-    vr_text_clear(&self->line);
+    send_text(&self->base, &self->finalText, vr_buffer_chars(&self->line));
+    vr_buffer_clear(&self->line);
     vr_viewer_send_state(&self->base, &self->isActive, false);
 }
 
@@ -101,26 +101,26 @@ static bool type_key(vr_node *node, const vr_keystroke *key)
     if (first == '\b' && self->deletionAllowed && self->line.length > 0)
         delete_last_character(&self->line);
     else if (first >= ' ' && first != 0x7F)
-        vr_text_add(&self->line, key->text);
+        vr_buffer_add(&self->line, key->text);
     else
         return true;
     if (self->line.failed) {
-        vr_text_free(&self->line);
+        vr_buffer_free(&self->line);
         return vr_out_of_memory(node->graph->log);
     }
     vr_viewer_send_state(node, &self->isActive, true);
-    send_text(node, &self->enteredText, vr_text_chars(&self->line));
+    send_text(node, &self->enteredText, vr_buffer_chars(&self->line));
     return true;
 }
 
 static void dispose_line(vr_node *node)
 {
-    vr_text_free(&((string_sensor *)node)->line);
+    vr_buffer_free(&((string_sensor *)node)->line);
 }
 
-static const vr_sensor_role key_sensing = {.enabled = is_enabled, .key = take_key};
+static const vr_sensor_role key_sensing = {.enabled = takes_keys, .key = take_key};
 static const vr_role key_role = {.sensor = &key_sensing};
-static const vr_sensor_role string_sensing = {.enabled = is_enabled, .key = type_key};
+static const vr_sensor_role string_sensing = {.enabled = takes_keys, .key = type_key};
 static const vr_role string_role = {.sensor = &string_sensing};
 
 VR_NODE_TYPE(KeySensor, key_sensor, KEY_FIELDS, .component = "KeyDeviceSensor", .is_a = IS_A_KEY_DEVICE,

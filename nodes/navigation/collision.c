@@ -18,7 +18,7 @@ static void initialize(vr_node *node)
         vr_viewer_expect_proxies(node->graph->scene->viewer);
 }
 
-static bool is_enabled(const vr_node *node)
+static bool collides(const vr_node *node)
 {
     return ((const collision *)node)->enabled;
 }
@@ -37,7 +37,7 @@ static void collide(vr_node *node, bool touching)
 }
 
 static const vr_handler_role handler = {
-    .kind = VR_HANDLES_COLLISION, .enabled = is_enabled, .collide = collide, .proxy = proxy};
+    .kind = VR_HANDLES_COLLISION, .enabled = collides, .collide = collide, .proxy = proxy};
 static const vr_role role = {.children = vr_group_children, .reach = VR_REACH_CHILDREN, .handler = &handler};
 
 VR_NODE_TYPE(Collision, collision, COLLISION_FIELDS, .component = "Navigation",

@@ -25,7 +25,7 @@ static bool finish(vr_node *node)
     return true;
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     lod *self = (lod *)node;
     if ((!self->has_sent || self->level_changed != (int32_t)self->latest) &&
@@ -35,7 +35,7 @@ static void settle(vr_node *node)
     }
 }
 
-static uint32_t level(vr_node *node, const vr_mat4 *eye)
+static uint32_t lod_level(vr_node *node, const vr_mat4 *eye)
 {
     lod *self = (lod *)node;
     float distance = vr_length(vr_sub(vr_mat4_origin(eye), self->center));
@@ -46,11 +46,11 @@ static uint32_t level(vr_node *node, const vr_mat4 *eye)
 
     self->latest = chosen;
     if (!self->has_sent || self->level_changed != (int32_t)chosen)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
     return chosen;
 }
 
-static const vr_role role = {.children = vr_group_children, .level = level};
+static const vr_role role = {.children = vr_group_children, .level = lod_level};
 
 VR_NODE_TYPE(LOD, lod, LOD_FIELDS, .component = "Navigation", .is_a = VR_IS_A_GROUP, .finish = finish,
-             .receive = vr_group_receive, .settle = settle, .role = &role);
+             .receive = vr_group_receive, .events_processed = events_processed, .role = &role);

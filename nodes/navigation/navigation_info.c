@@ -18,8 +18,8 @@ typedef enum transition { LINEAR, ANIMATE, TELEPORT } transition;
 
 typedef struct navigation_info {
     VR_NODE_MEMBERS(NAVIGATION_FIELDS)
-    vr_gait gait;
-    unsigned gaits;
+    vr_navigation_type first_type;
+    unsigned allowed_types;
     transition transition;
 } navigation_info;
 
@@ -27,26 +27,27 @@ static void read_types(navigation_info *self)
 {
     static const struct {
         const char *name;
-        vr_gait gait;
-    } known[] = {{"EXAMINE", VR_GAIT_EXAMINE}, {"LOOKAT", VR_GAIT_EXAMINE}, {"EXPLORE", VR_GAIT_EXAMINE},
-                 {"WALK", VR_GAIT_WALK},       {"FLY", VR_GAIT_FLY},        {"NONE", VR_GAIT_NONE}};
+        vr_navigation_type first_type;
+    } known[] = {{"EXAMINE", VR_NAVIGATION_EXAMINE}, {"LOOKAT", VR_NAVIGATION_EXAMINE},
+                 {"EXPLORE", VR_NAVIGATION_EXAMINE}, {"WALK", VR_NAVIGATION_WALK},
+                 {"FLY", VR_NAVIGATION_FLY},         {"NONE", VR_NAVIGATION_NONE}};
     const vr_navigation usual = vr_navigation_default();
     bool any = false;
-    self->gait = usual.gait;
-    self->gaits = 0;
+    self->first_type = usual.type;
+    self->allowed_types = 0;
     for (size_t i = 0; i < self->type.count; i++) {
         const char *name = vr_chars(self->type.items[i]);
         any |= vr_same_letters(name, "ANY");
         for (size_t k = 0; k < VR_COUNT_OF(known); k++) {
             if (!vr_same_letters(name, known[k].name))
                 continue;
-            if (self->gaits == 0)
-                self->gait = known[k].gait;
-            self->gaits |= 1U << known[k].gait;
+            if (self->allowed_types == 0)
+                self->first_type = known[k].first_type;
+            self->allowed_types |= 1U << known[k].first_type;
         }
     }
-    if (any || self->gaits == 0)
-        self->gaits |= usual.gaits;
+    if (any || self->allowed_types == 0)
+        self->allowed_types |= usual.allowed_types;
 
     self->transition = LINEAR;
     for (size_t i = self->transitionType.count; i-- > 0;) {
@@ -79,14 +80,14 @@ static float length_or(float length, float otherwise)
     return length >= 0 && isfinite(length) ? length : otherwise;
 }
 
-static void describe(const vr_node *node, vr_navigation *navigation)
+static void describe_navigation(const vr_node *node, vr_navigation *navigation)
 {
     const navigation_info *self = (const navigation_info *)node;
     float *sizes[] = {&navigation->radius, &navigation->height, &navigation->step};
     for (size_t i = 0; i < vr_min_size(self->avatarSize.count, VR_COUNT_OF(sizes)); i++)
         *sizes[i] = length_or(self->avatarSize.items[i], *sizes[i]);
-    navigation->gait = self->gait;
-    navigation->gaits = self->gaits;
+    navigation->type = self->first_type;
+    navigation->allowed_types = self->allowed_types;
     navigation->headlight = self->headlight;
     navigation->speed = length_or(self->speed, 1);
     navigation->visibility_limit = length_or(self->visibilityLimit, 0);
@@ -101,7 +102,7 @@ static void arrived(vr_node *node)
 }
 
 static const vr_bindable_role binding = {
-    .stack = VR_STACK_NAVIGATION, .navigation = describe, .arrived = arrived};
+    .stack = VR_STACK_NAVIGATION, .navigation = describe_navigation, .arrived = arrived};
 static const vr_role role = {.reach = VR_REACH_WORLD, .bindable = &binding};
 
 VR_NODE_TYPE(NavigationInfo, navigation_info, NAVIGATION_FIELDS, .component = "Navigation",

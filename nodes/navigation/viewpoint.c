@@ -14,19 +14,19 @@ VR_NODE_STRUCT(ortho_viewpoint, ORTHO_FIELDS);
 
 #define IS_A_VIEWPOINT "X3DChildNode|X3DBindableNode|X3DViewpointNode"
 
-static void project_perspective(const vr_node *node, vr_lens *lens)
+static void project_perspective(const vr_node *node, vr_camera_params *params)
 {
     float angle = ((const perspective_viewpoint *)node)->fieldOfView;
     if (angle > 0 && angle < 3.1416F)
-        lens->angle = vr_clamp(angle, 1e-6F, 3.14F);
+        params->angle = vr_clamp(angle, 1e-6F, 3.14F);
 }
 
-static void project_ortho(const vr_node *node, vr_lens *lens)
+static void project_ortho(const vr_node *node, vr_camera_params *params)
 {
     const vr_MFFloat *view = &((const ortho_viewpoint *)node)->fieldOfView;
-    lens->orthographic = true;
+    params->orthographic = true;
     if (view->count >= 4 && view->items[0] < view->items[2] && view->items[1] < view->items[3])
-        lens->window = (vr_vec4){view->items[0], view->items[1], view->items[2], view->items[3]};
+        params->window = (vr_vec4){view->items[0], view->items[1], view->items[2], view->items[3]};
     else
         vr_node_warn(node, "fieldOfView is ignored; give four numbers: the least x and y, then the greatest");
 }

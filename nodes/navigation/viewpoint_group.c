@@ -28,7 +28,7 @@ static bool has_region(const vr_node *node)
     return vr_length(((const viewpoint_group *)node)->size) > 0;
 }
 
-static void observe(vr_node *node, const vr_mat4 *matrix, const vr_lens *eye)
+static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params *eye)
 {
     viewpoint_group *self = (viewpoint_group *)node;
     vr_mat4 inverse;

@@ -14,7 +14,7 @@
 /* clang-format on */
 VR_NODE_STRUCT(anchor, ANCHOR_FIELDS);
 
-static bool is_enabled(const vr_node *node)
+static bool is_link(const vr_node *node)
 {
     return ((const anchor *)node)->load;
 }
@@ -41,8 +41,8 @@ static vr_node *find_viewpoint(const vr_node *node, const char *name)
         named = NULL;
     if (named && named->place.file == node->place.file)
         return named;
-    for (size_t i = 0; i < scene->marks.count; i++) {
-        vr_node *shown = scene->marks.items[i].node;
+    for (size_t i = 0; i < scene->global_nodes.count; i++) {
+        vr_node *shown = scene->global_nodes.items[i].node;
         if (is_viewpoint(shown) && shown->name && shown->place.file == node->place.file &&
             strcmp(shown->name, name) == 0)
             return shown;
@@ -54,7 +54,7 @@ static bool go_to_viewpoint(const vr_node *node, const char *name)
 {
     vr_node *viewpoint = find_viewpoint(node, name);
     if (viewpoint)
-        vr_viewer_visit(node->graph->scene->viewer, viewpoint);
+        vr_viewer_bind_viewpoint(node->graph->scene->viewer, viewpoint);
     return viewpoint != NULL;
 }
 
@@ -74,9 +74,9 @@ static bool go_to_scene(const anchor *self, size_t entry)
     vr_url_search search = vr_url_begin(&self->base, &self->url);
     search.next = entry;
     search.end = entry + 1;
-    bool found = vr_url_next(&search) && names_a_scene(vr_text_chars(&search.path));
+    bool found = vr_url_next(&search) && names_a_scene(vr_buffer_chars(&search.path));
     if (found)
-        vr_viewer_request_scene(self->base.graph->scene->viewer, vr_text_chars(&search.path),
+        vr_viewer_request_scene(self->base.graph->scene->viewer, vr_buffer_chars(&search.path),
                                 search.fragment);
     search.exhausted = false;
     vr_url_end(&search);
@@ -100,7 +100,7 @@ static void release(vr_node *node, bool is_over)
 }
 
 static const vr_handler_role handler = {
-    .kind = VR_HANDLES_LINK, .enabled = is_enabled, .description = description, .release = release};
+    .kind = VR_HANDLES_LINK, .enabled = is_link, .description = description, .release = release};
 static const vr_role role = {.children = vr_group_children, .reach = VR_REACH_CHILDREN, .handler = &handler};
 
 VR_NODE_TYPE(Anchor, anchor, ANCHOR_FIELDS, .component = "Networking", .is_a = VR_IS_A_GROUP "|X3DUrlObject",

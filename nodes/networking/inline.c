@@ -15,7 +15,7 @@ typedef struct inline_node {
     vr_MFString tried; /* the url that `scene` came from; empty while `load` is off */
 } inline_node;
 
-static bool load(inline_node *self)
+static bool load_inline(inline_node *self)
 {
     vr_scope_free(self->scene);
     self->scene = NULL;
@@ -29,23 +29,23 @@ static bool load(inline_node *self)
 
 static bool finish(vr_node *node)
 {
-    return load((inline_node *)node);
+    return load_inline((inline_node *)node);
 }
 
 static void receive(vr_node *node, const void *field)
 {
     inline_node *self = (inline_node *)node;
     if (field == &self->url || field == &self->load)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
 }
 
 /* After the cascade, so that a new url and `load` in one tick read one file. */
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     inline_node *self = (inline_node *)node;
     if (self->load ? vr_value_equal(VR_MFString, &self->tried, &self->url) : self->tried.count == 0)
         return;
-    load(self);
+    load_inline(self);
     vr_node_reshape(node);
     if (self->scene)
         vr_graph_connect_imports(node->graph, node);
@@ -77,5 +77,5 @@ static const vr_role role = {.children = children};
 
 VR_NODE_TYPE(Inline, inline_node, INLINE_FIELDS, .component = "Networking",
              .is_a = "X3DChildNode|X3DBoundedObject|X3DUrlObject", .missing = MISSING, .finish = finish,
-             .receive = receive, .settle = settle, .dispose = dispose, .inner_scope = inner_scope,
-             .role = &role);
+             .receive = receive, .events_processed = events_processed, .dispose = dispose,
+             .inner_scope = inner_scope, .role = &role);

@@ -32,7 +32,7 @@ static const vr_field ears[] = {
 };
 
 /* The child's field that the ear listens to, or NULL. */
-static const vr_field *source_of(const vr_node *child, const vr_field *ear)
+static const vr_field *loader_of(const vr_node *child, const vr_field *ear)
 {
     const vr_field *field = child ? vr_node_type_output(child->type, ear->name) : NULL;
     return field && field->type == ear->type ? field : NULL;
@@ -44,7 +44,7 @@ static void for_each_route(load_sensor *self,
     for (size_t i = 0; i < self->watched.count; i++) {
         vr_node *child = vr_node_resolve(self->watched.items[i]);
         for (size_t k = 0; k < VR_COUNT_OF(ears); k++) {
-            const vr_field *source = source_of(child, &ears[k]);
+            const vr_field *source = loader_of(child, &ears[k]);
             if (source)
                 change(child, source, &self->base, &ears[k]);
         }
@@ -57,7 +57,7 @@ static void initialize(vr_node *node)
     for_each_route(self, vr_route_remove);
     vr_value_assign(VR_MFNode, &self->watched, &self->children);
     for_each_route(self, vr_route_add);
-    vr_node_request_settle(node);
+    vr_node_request_events_processed(node);
 }
 
 static void receive(vr_node *node, const void *field)
@@ -66,7 +66,7 @@ static void receive(vr_node *node, const void *field)
     if (field == &self->children)
         initialize(node);
     else if (field == &self->enabled || field == &self->heard_url || field == &self->heard_load)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
 }
 
 static bool is_loaded(const vr_node *child, const vr_MFString *url)
@@ -86,7 +86,7 @@ static bool is_loaded(const vr_node *child, const vr_MFString *url)
     return found;
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     load_sensor *self = (load_sensor *)node;
     size_t wanted = 0;
@@ -94,8 +94,8 @@ static void settle(vr_node *node)
     size_t held_back = 0;
     for (size_t i = 0; self->enabled && i < self->watched.count; i++) {
         const vr_node *child = vr_node_resolve(self->watched.items[i]);
-        const vr_field *url = source_of(child, &ears[0]);
-        const vr_field *load = source_of(child, &ears[1]);
+        const vr_field *url = loader_of(child, &ears[0]);
+        const vr_field *load = loader_of(child, &ears[1]);
         wanted += url != NULL;
         if (url && load && !*(const bool *)vr_node_value(child, load))
             held_back++;
@@ -134,4 +134,4 @@ static void dispose(vr_node *node)
 
 VR_NODE_TYPE(LoadSensor, load_sensor, LOAD_SENSOR_FIELDS, .component = "Networking",
              .is_a = "X3DChildNode|X3DSensorNode|X3DNetworkSensorNode", .initialize = initialize,
-             .receive = receive, .settle = settle, .tick = tick, .dispose = dispose);
+             .receive = receive, .events_processed = events_processed, .tick = tick, .dispose = dispose);

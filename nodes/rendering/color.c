@@ -13,7 +13,7 @@ VR_NODE_TYPE(Color, color_rgb, COLOR_FIELDS, .component = "Rendering", .containe
 VR_NODE_TYPE(ColorRGBA, color_rgba, COLOR_RGBA_FIELDS, .component = "Rendering", .container = "color",
              .is_a = "X3DColorNode");
 
-void vr_read_colors(const vr_node *node, vr_attribute *colors)
+void vr_read_colors(const vr_node *node, vr_indexed_attribute *colors)
 {
     const color_rgb *rgb = vr_node_as(node, vr_type_Color());
     const color_rgba *rgba = vr_node_as(node, vr_type_ColorRGBA());

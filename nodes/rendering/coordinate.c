@@ -11,44 +11,44 @@
 
 typedef struct coordinate {
     VR_NODE_MEMBERS(COORDINATE_FIELDS)
-    vr_bent_vectors bent;
+    vr_deformed_vectors deformed;
 } coordinate;
 
 typedef struct coordinate_double {
     VR_NODE_MEMBERS(COORDINATE_DOUBLE_FIELDS)
-    vr_bent_vectors bent;
+    vr_deformed_vectors deformed;
     VR_ARRAY(vr_vec3) narrowed;
 } coordinate_double;
 
 typedef struct normal {
     VR_NODE_MEMBERS(NORMAL_FIELDS)
-    vr_bent_vectors bent;
+    vr_deformed_vectors deformed;
 } normal;
 
 VR_DECLARE_NODE(Coordinate);
 VR_DECLARE_NODE(CoordinateDouble);
 VR_DECLARE_NODE(Normal);
 
-static vr_bent_vectors *bent_vectors(vr_node *node)
+static vr_deformed_vectors *deformed_vectors(vr_node *node)
 {
     if (node->type == vr_type_Coordinate())
-        return &((coordinate *)node)->bent;
+        return &((coordinate *)node)->deformed;
     if (node->type == vr_type_Normal())
-        return &((normal *)node)->bent;
-    return node->type == vr_type_CoordinateDouble() ? &((coordinate_double *)node)->bent : NULL;
+        return &((normal *)node)->deformed;
+    return node->type == vr_type_CoordinateDouble() ? &((coordinate_double *)node)->deformed : NULL;
 }
 
 static void receive(vr_node *node, const void *field)
 {
     (void)field;
-    vr_dependents_notify(bent_vectors(node)->dependents, false);
+    vr_dependents_notify(deformed_vectors(node)->dependents, false);
 }
 
 static void dispose(vr_node *node)
 {
-    vr_bent_vectors *bent = bent_vectors(node);
-    vr_dependents_dismiss(&bent->dependents);
-    VR_FREE(bent->vectors);
+    vr_deformed_vectors *deformed = deformed_vectors(node);
+    vr_dependents_dismiss(&deformed->dependents);
+    VR_FREE(deformed->vectors);
     if (node->type == vr_type_CoordinateDouble())
         VR_FREE(((coordinate_double *)node)->narrowed);
 }
@@ -60,7 +60,7 @@ VR_NODE_TYPE(CoordinateDouble, coordinate_double, COORDINATE_DOUBLE_FIELDS, .com
 VR_NODE_TYPE(Normal, normal, NORMAL_FIELDS, .component = "Rendering", .container = "normal",
              .is_a = "X3DNormalNode", .receive = receive, .dispose = dispose);
 
-static float narrow(double number)
+static float to_float(double number)
 {
     return fabs(number) <= FLT_MAX ? (float)number : NAN;
 }
@@ -71,7 +71,7 @@ static bool narrow_points(coordinate_double *self, vr_vectors *vectors)
         return vr_out_of_memory(self->base.graph->log);
     for (size_t i = 0; i < self->point.count; i++) {
         vr_vec3d p = self->point.items[i];
-        self->narrowed.items[i] = (vr_vec3){narrow(p.x), narrow(p.y), narrow(p.z)};
+        self->narrowed.items[i] = (vr_vec3){to_float(p.x), to_float(p.y), to_float(p.z)};
     }
     *vectors = (vr_vectors){self->narrowed.items, self->narrowed.count};
     return true;
@@ -90,25 +90,25 @@ bool vr_rest_vectors(const vr_node *node, vr_vectors *vectors)
     return !doubles || narrow_points(doubles, vectors);
 }
 
-vr_bent_vectors *vr_bent_vectors_of(const vr_node *node)
+vr_deformed_vectors *vr_deformed_vectors_of(const vr_node *node)
 {
     vr_node *resolved = vr_node_resolve(node);
-    return resolved ? bent_vectors(resolved) : NULL;
+    return resolved ? deformed_vectors(resolved) : NULL;
 }
 
-void vr_bent_vectors_show(const vr_node *node)
+void vr_deformed_vectors_show(const vr_node *node)
 {
     vr_node *resolved = vr_node_resolve(node);
     const vr_field *vectors = &resolved->type->fields[1]; /* after `metadata` */
     vr_node_touch(resolved, vr_node_value(resolved, vectors));
-    vr_bent_vectors_of(resolved)->revision = resolved->revision;
+    vr_deformed_vectors_of(resolved)->revision = resolved->revision;
 }
 
 bool vr_drawn_vectors(const vr_node *node, vr_vectors *vectors)
 {
-    const vr_bent_vectors *bent = vr_bent_vectors_of(node);
-    if (!bent || bent->vectors.count == 0 || bent->revision != vr_node_resolve(node)->revision)
+    const vr_deformed_vectors *deformed = vr_deformed_vectors_of(node);
+    if (!deformed || deformed->vectors.count == 0 || deformed->revision != vr_node_resolve(node)->revision)
         return vr_rest_vectors(node, vectors);
-    *vectors = (vr_vectors){bent->vectors.items, bent->vectors.count};
+    *vectors = (vr_vectors){deformed->vectors.items, deformed->vectors.count};
     return true;
 }

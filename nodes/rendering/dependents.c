@@ -18,7 +18,7 @@ void vr_dependents_notify(vr_dependent *list, bool is_stale)
 {
     for (; list; list = list->next) {
         list->is_stale |= is_stale;
-        vr_node_request_settle(list->node);
+        vr_node_request_events_processed(list->node);
     }
 }
 

@@ -32,7 +32,7 @@ bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *po
     const vr_fog_coordinate *fog = vr_node_as(self->fogCoord, vr_type_FogCoordinate());
     if (fog)
         polygons->fog_depths =
-            (vr_attribute){.values = fog->depth.items, .count = fog->depth.count, .width = 1};
+            (vr_indexed_attribute){.values = fog->depth.items, .count = fog->depth.count, .width = 1};
     return true;
 }
 
@@ -46,12 +46,12 @@ bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *pol
     return vr_read_vertices(node, coord, polygons);
 }
 
-void vr_surface_look(vr_node *node, vr_look *look)
+void vr_surface_appearance(vr_node *node, vr_appearance *appearance)
 {
     vr_node *generator = vr_node_as(vr_first_texcoords(((vr_surface_node *)node)->texCoord),
                                     vr_type_TextureCoordinateGenerator());
     if (generator)
-        generator->type->role->look(generator, look);
+        generator->type->role->appearance(generator, appearance);
 }
 
 /* No branch, so that the usual case of no bad index is vectorised. */
@@ -83,7 +83,7 @@ static void check_corners(const vr_node *node, const char *field, const vr_polyg
 }
 
 static void check_attribute(const vr_node *node, const char *field, const vr_polygons *polygons,
-                            const vr_attribute *attribute)
+                            const vr_indexed_attribute *attribute)
 {
     if (attribute->count == 0)
         return;

@@ -38,7 +38,7 @@ vr_mesh_job vr_geometry_job(const vr_node *node, const vr_mesh_request *request,
  * starts as a vr_vertex_node does, the second as a vr_surface_node does. */
 bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *polygons);
 bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *polygons);
-void vr_surface_look(vr_node *node, vr_look *look);
+void vr_surface_appearance(vr_node *node, vr_appearance *appearance);
 
 /* Warns of the first index of each kind that is out of range. `field` is the name of the corners. */
 void vr_check_indices(const vr_node *node, const char *field, const vr_polygons *polygons);

@@ -11,11 +11,11 @@ typedef struct vr_vectors {
 
 /* A Coordinate's points or a Normal's vectors as a humanoid has bent them. They are drawn in place of the
  * field, which keeps the rest pose, for as long as the node's revision is this one. */
-typedef struct vr_bent_vectors {
+typedef struct vr_deformed_vectors {
     VR_ARRAY(vr_vec3) vectors;
     uint32_t revision;
     vr_dependent *dependents;
-} vr_bent_vectors;
+} vr_deformed_vectors;
 
 /* All of these take any node, unresolved, or NULL, and give nothing for one of another kind. */
 
@@ -23,12 +23,12 @@ typedef struct vr_bent_vectors {
 bool vr_rest_vectors(const vr_node *node, vr_vectors *vectors);
 /* The same as it is drawn. */
 bool vr_drawn_vectors(const vr_node *node, vr_vectors *vectors);
-vr_bent_vectors *vr_bent_vectors_of(const vr_node *node);
+vr_deformed_vectors *vr_deformed_vectors_of(const vr_node *node);
 /* Call after writing to them, so that they are drawn. */
-void vr_bent_vectors_show(const vr_node *node);
+void vr_deformed_vectors_show(const vr_node *node);
 
 /* Each leaves the attribute's index alone. */
-void vr_read_colors(const vr_node *node, vr_attribute *colors);
-void vr_read_texcoords(const vr_node *node, vr_attribute *texcoords);
+void vr_read_colors(const vr_node *node, vr_indexed_attribute *colors);
+void vr_read_texcoords(const vr_node *node, vr_indexed_attribute *texcoords);
 /* The first set of a MultiTextureCoordinate, or else the node itself; resolved. */
 vr_node *vr_first_texcoords(const vr_node *node);

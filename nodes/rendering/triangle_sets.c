@@ -14,7 +14,7 @@ VR_NODE_STRUCT(fan_set, FAN_FIELDS);
 VR_NODE_STRUCT(strip_set, STRIP_FIELDS);
 VR_NODE_STRUCT(indexed_set, INDEXED_FIELDS);
 
-typedef enum pattern { TRIANGLES, QUADS, FANS, STRIPS } pattern;
+typedef enum assembly { TRIANGLES, QUADS, FANS, STRIPS } assembly;
 
 /* Each set is drawn as the IndexedFaceSet with these faces would be. */
 typedef struct face_list {
@@ -42,7 +42,7 @@ static bool list_groups(face_list *faces, const int32_t *index, size_t count, si
     return true;
 }
 
-static bool list_runs_of_triangles(face_list *faces, vr_indices index, pattern kind)
+static bool list_runs_of_triangles(face_list *faces, vr_indices index, assembly kind)
 {
     if (!VR_RESERVE(faces->corners, 4 * index.count) || !VR_RESERVE(faces->runs, index.count))
         return false;
@@ -68,13 +68,13 @@ static bool list_runs_of_triangles(face_list *faces, vr_indices index, pattern k
 }
 
 /* The standard does not say whether a face is a triangle or a whole run, so the count of values decides. */
-static void share_over_runs(vr_attribute *attribute, const face_list *faces)
+static void share_over_runs(vr_indexed_attribute *attribute, const face_list *faces)
 {
     if (attribute->per_face && attribute->count < faces->runs.count)
         attribute->index = VR_INDICES(faces->runs);
 }
 
-static bool mesh_set(vr_node *node, pattern kind, vr_indices index, vr_polygons *polygons,
+static bool mesh_set(vr_node *node, assembly kind, vr_indices index, vr_polygons *polygons,
                      vr_mesh_request *request, vr_mesh *mesh)
 {
     const vr_composed_node *self = (vr_composed_node *)node;
@@ -102,7 +102,7 @@ VR_DECLARE_NODE(IndexedTriangleFanSet);
 VR_DECLARE_NODE(TriangleStripSet);
 VR_DECLARE_NODE(IndexedTriangleStripSet);
 
-static pattern pattern_of(const vr_node_type *type)
+static assembly assembly_of(const vr_node_type *type)
 {
     if (type == vr_type_QuadSet() || type == vr_type_IndexedQuadSet())
         return QUADS;
@@ -116,13 +116,13 @@ static bool mesh_plain(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_polygons polygons = {0};
     return vr_read_surface(node, ((vr_composed_node *)node)->coord, &polygons) &&
-           mesh_set(node, pattern_of(node->type), (vr_indices){NULL, polygons.point_count}, &polygons,
+           mesh_set(node, assembly_of(node->type), (vr_indices){NULL, polygons.point_count}, &polygons,
                     request, mesh);
 }
 
 static bool mesh_counted(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
-    pattern kind = pattern_of(node->type);
+    assembly kind = assembly_of(node->type);
     vr_indices lengths =
         kind == FANS ? VR_INDICES(((fan_set *)node)->fanCount) : VR_INDICES(((strip_set *)node)->stripCount);
     vr_polygons polygons = {0};
@@ -140,7 +140,7 @@ static bool mesh_indexed(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
     const indexed_set *self = (indexed_set *)node;
     vr_polygons polygons = {0};
     return vr_read_surface(node, self->coord, &polygons) &&
-           mesh_set(node, pattern_of(node->type), VR_INDICES(self->index), &polygons, request, mesh);
+           mesh_set(node, assembly_of(node->type), VR_INDICES(self->index), &polygons, request, mesh);
 }
 
 static bool check_indexed(vr_node *node)
@@ -154,9 +154,9 @@ static bool check_indexed(vr_node *node)
     return true;
 }
 
-static const vr_role plain_role = {.mesh = mesh_plain, .look = vr_surface_look};
-static const vr_role counted_role = {.mesh = mesh_counted, .look = vr_surface_look};
-static const vr_role indexed_role = {.mesh = mesh_indexed, .look = vr_surface_look};
+static const vr_role plain_role = {.mesh = mesh_plain, .appearance = vr_surface_appearance};
+static const vr_role counted_role = {.mesh = mesh_counted, .appearance = vr_surface_appearance};
+static const vr_role indexed_role = {.mesh = mesh_indexed, .appearance = vr_surface_appearance};
 
 #define PLAIN VR_COMPOSED_GEOMETRY, .role = &plain_role
 #define COUNTED VR_COMPOSED_GEOMETRY, .role = &counted_role

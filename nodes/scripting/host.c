@@ -17,7 +17,7 @@ static vr_scope *parse(vr_node *node, const char *text, size_t length)
     return NULL;
 }
 
-static bool write_text(vr_text *out, const vr_scope *scope, vr_script_format format)
+static bool write_text(vr_buffer *out, const vr_scope *scope, vr_script_format format)
 {
     return vr_write_scope(out, scope, format == VR_SCRIPT_XML ? VR_ENCODING_XML : VR_ENCODING_CLASSIC, NULL);
 }
@@ -29,14 +29,14 @@ static void open_scene(const vr_node *node, const vr_MFString *url)
     if (first[0] == '#') {
         vr_node *viewpoint = vr_node_resolve(vr_scope_find(node->graph->root, first + 1));
         if (viewpoint && vr_role_of(viewpoint)->bindable)
-            vr_viewer_visit(viewer, viewpoint);
+            vr_viewer_bind_viewpoint(viewer, viewpoint);
         else
             vr_node_warn(node, "loadURL ignored: the scene has no viewpoint \"%s\"", first + 1);
         return;
     }
     vr_url_search search = vr_url_begin(node, url);
     if (vr_url_next(&search) && search.path.length > 0)
-        vr_viewer_request_scene(viewer, vr_text_chars(&search.path), search.fragment);
+        vr_viewer_request_scene(viewer, vr_buffer_chars(&search.path), search.fragment);
     vr_url_end(&search);
 }
 
@@ -47,17 +47,17 @@ static void reshape(vr_graph *graph)
 
 static vr_vec3 viewer_position(const vr_graph *graph)
 {
-    vr_mat4 eye = vr_viewer_eye(graph->scene->viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(graph->scene->viewer);
     return vr_mat4_origin(&eye);
 }
 
 /* Goes through the scopes from the outside in, so a node that IS passes inward counts as the outer one's. */
-typedef struct survey {
+typedef struct scope_search {
     VR_ARRAY(vr_node *) enclosures, stack;
     vr_map seen;
-} survey;
+} scope_search;
 
-static bool push_nodes(survey *walk, vr_node *const *nodes, size_t count)
+static bool push_nodes(scope_search *walk, vr_node *const *nodes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (!nodes[i] || vr_map_find(&walk->seen, vr_key(nodes[i])))
@@ -68,7 +68,7 @@ static bool push_nodes(survey *walk, vr_node *const *nodes, size_t count)
     return true;
 }
 
-static bool visit(survey *walk, vr_node *node, vr_node *enclosure)
+static bool visit_scope(scope_search *walk, vr_node *node, vr_node *enclosure)
 {
     vr_script_node *script = vr_is_script(node) ? (vr_script_node *)node : NULL;
     if (script && !script->is_located) {
@@ -92,14 +92,14 @@ static bool visit(survey *walk, vr_node *node, vr_node *enclosure)
 /* Nodes do not know their scope. One walk finds it for every Script. */
 static void locate_scripts(vr_graph *graph)
 {
-    survey walk = {0};
+    scope_search walk = {0};
     bool ok = VR_PUSH(walk.enclosures, NULL);
     for (size_t i = 0; ok && i < walk.enclosures.count; i++) {
         vr_node *enclosure = walk.enclosures.items[i];
         const vr_scope *scope = enclosure ? vr_enclosed_scope(enclosure) : graph->root;
         ok = push_nodes(&walk, scope->roots.items, scope->roots.count);
         while (ok && walk.stack.count > 0)
-            ok = visit(&walk, walk.stack.items[--walk.stack.count], enclosure);
+            ok = visit_scope(&walk, walk.stack.items[--walk.stack.count], enclosure);
     }
     if (!ok)
         vr_out_of_memory(graph->log);

@@ -1,6 +1,6 @@
 #include "nodes/scripting/script.h"
 
-static void begin(vr_node *node)
+static void begin_program(vr_node *node)
 {
     vr_script_node *self = (vr_script_node *)node;
     if (self->has_begun)
@@ -21,10 +21,10 @@ static void receive(vr_node *node, const void *field)
     if (field == &self->url || (field == &self->load && self->load != (self->program != NULL))) {
         /* The event may come from the very program that it replaces. */
         self->must_restart = true;
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
     } else if ((const char *)field >= (const char *)(self + 1)) {
         /* A Script that another has just made gets events before its first tick. */
-        begin(node);
+        begin_program(node);
         const vr_field *input = vr_node_field_at(node, field);
         if (self->program)
             vr_script_receive(self->program, input);
@@ -38,18 +38,18 @@ static void prepare(vr_node *node)
 {
     const vr_script_node *self = (vr_script_node *)node;
     if (self->must_restart)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
     if (self->program)
         vr_script_prepare(self->program);
     else
         vr_node_set_awake(node, false);
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     vr_script_node *self = (vr_script_node *)node;
     if (self->program)
-        vr_script_settle(self->program);
+        vr_script_events_processed(self->program);
     if (!self->must_restart)
         return;
     /* One that sets its own url as it starts would otherwise never let the tick end. */
@@ -61,7 +61,7 @@ static void settle(vr_node *node)
     vr_script_free(self->program);
     self->program = NULL;
     self->must_restart = self->has_begun = false;
-    begin(node);
+    begin_program(node);
 }
 
 static void dispose(vr_node *node)
@@ -76,5 +76,6 @@ static void dispose(vr_node *node)
 
 VR_NODE_TYPE(Script, vr_script_node, VR_SCRIPT_FIELDS, .component = "Scripting",
              .is_a = "X3DScriptNode|X3DChildNode|X3DUrlObject", .declares_fields = true,
-             .missing = "Java, ECMAScript after 5.1, autoRefresh", .initialize = begin, .receive = receive,
-             .prepare = prepare, .settle = settle, .dispose = dispose);
+             .missing = "Java, ECMAScript after 5.1, autoRefresh", .initialize = begin_program,
+             .receive = receive, .prepare = prepare, .events_processed = events_processed,
+             .dispose = dispose);

@@ -8,7 +8,7 @@
 
 #define SPACE " \t\r\n"
 
-static bool has_scheme(const char *text, const char *scheme)
+static bool starts_with_scheme(const char *text, const char *scheme)
 {
     char start[16] = "";
     size_t length = strcspn(text, ":" SPACE);
@@ -22,7 +22,8 @@ static const char *after_scheme(const char *text, uint32_t *lines)
 {
     for (*lines = 0; *text && strchr(SPACE, *text); text++)
         *lines += *text == '\n';
-    if (has_scheme(text, "ecmascript") || has_scheme(text, "javascript") || has_scheme(text, "vrmlscript"))
+    if (starts_with_scheme(text, "ecmascript") || starts_with_scheme(text, "javascript") ||
+        starts_with_scheme(text, "vrmlscript"))
         return strchr(text, ':') + 1;
     return NULL;
 }
@@ -32,11 +33,12 @@ static const char *foreign_language(const char *url)
 {
     const char *ending = strrchr(url, '.');
     url += strspn(url, SPACE);
-    if (has_scheme(url, "javabc") || has_scheme(url, "java") ||
+    if (starts_with_scheme(url, "javabc") || starts_with_scheme(url, "java") ||
         (ending && (vr_same_letters(ending, ".class") || vr_same_letters(ending, ".jar") ||
                     vr_same_letters(ending, ".java"))))
         return "Java";
-    return has_scheme(url, "castlescript") || has_scheme(url, "kambiscript") ? "CastleScript" : NULL;
+    return starts_with_scheme(url, "castlescript") || starts_with_scheme(url, "kambiscript") ? "CastleScript"
+                                                                                             : NULL;
 }
 
 /* Authors forget the scheme in a CDATA section. */
@@ -44,10 +46,10 @@ static bool is_program(const char *url)
 {
     uint32_t lines;
     return after_scheme(url, &lines) || (strchr(url, '{') && strstr(url, "function") &&
-                                         !has_scheme(url, "data") && !foreign_language(url));
+                                         !starts_with_scheme(url, "data") && !foreign_language(url));
 }
 
-static bool take(const vr_node *node, const char *text, vr_string *source, vr_place *origin)
+static bool take_source(const vr_node *node, const char *text, vr_string *source, vr_place *origin)
 {
     uint32_t lines;
     const char *code = after_scheme(text, &lines);
@@ -59,34 +61,34 @@ static bool take(const vr_node *node, const char *text, vr_string *source, vr_pl
 }
 
 /* As scene files are: from gzip, UTF-16 or Latin-1. */
-static bool decode(const vr_url_search *search, vr_text *text)
+static bool decode_source(const vr_url_search *search, vr_buffer *text)
 {
     const vr_node *node = search->node;
-    vr_input *input = vr_input_open(node->graph->loader, node->place, -1, vr_text_chars(&search->bytes),
-                                    search->bytes.length);
+    vr_text_stream *input = vr_text_stream_open(node->graph->loader, node->place, -1,
+                                                vr_buffer_chars(&search->bytes), search->bytes.length);
     if (!input)
         return vr_out_of_memory(node->graph->log);
     char block[4096];
-    for (size_t length; (length = vr_input_read(input, block, sizeof block)) > 0;)
-        vr_text_add_bytes(text, block, length);
+    for (size_t length; (length = vr_text_stream_read(input, block, sizeof block)) > 0;)
+        vr_buffer_add_bytes(text, block, length);
     bool failed = input->failed;
     if (failed && input->trouble)
         vr_node_warn(node, "its program cannot be read: %s", input->trouble);
-    vr_input_close(input);
+    vr_text_stream_close(input);
     return text->failed ? vr_out_of_memory(node->graph->log) : !failed;
 }
 
-static bool read_file(vr_url_search *search, vr_string *source, vr_place *origin)
+static bool read_source_file(vr_url_search *search, vr_string *source, vr_place *origin)
 {
     if (!vr_url_next(search) || !vr_url_read(search))
         return false;
     const vr_node *node = search->node;
     if (search->path.length > 0)
         *origin =
-            (vr_place){.line = 1, .file = vr_log_add_file(node->graph->log, vr_text_chars(&search->path))};
-    vr_text text = {0};
-    bool ok = decode(search, &text) && take(node, vr_text_chars(&text), source, origin);
-    vr_text_free(&text);
+            (vr_place){.line = 1, .file = vr_log_add_file(node->graph->log, vr_buffer_chars(&search->path))};
+    vr_buffer text = {0};
+    bool ok = decode_source(search, &text) && take_source(node, vr_buffer_chars(&text), source, origin);
+    vr_buffer_free(&text);
     return ok;
 }
 
@@ -102,13 +104,13 @@ bool vr_script_find_source(const vr_script_node *self, vr_string *source, vr_pla
         if (is_program(url)) {
             uint32_t line = vr_loader_text_line(node->graph->loader, node->place, i);
             origin->line = line > 0 ? line : origin->line;
-            found = take(node, url, source, origin);
+            found = take_source(node, url, source, origin);
         } else if (foreign_language(url)) {
             language = foreign_language(url);
         } else {
             search.next = i;
             search.end = i + 1;
-            found = read_file(&search, source, origin);
+            found = read_source_file(&search, source, origin);
         }
     }
     search.exhausted = search.exhausted && !found && !language;

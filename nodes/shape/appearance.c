@@ -16,12 +16,12 @@
     F(INOUT, SFNode,   textureTransform,   "NULL", .accepts = "X3DTextureTransformNode")
 /* clang-format on */
 
-typedef struct appearance {
+typedef struct appearance_node {
     VR_NODE_MEMBERS(APPEARANCE_FIELDS)
     vr_side *back; /* made when first needed */
-} appearance;
+} appearance_node;
 
-static vr_alpha_mode alpha_mode(const appearance *self)
+static vr_alpha_mode alpha_mode(const appearance_node *self)
 {
     static const char *const names[] = {"AUTO", "OPAQUE", "MASK", "BLEND", NULL};
     static const vr_alpha_mode modes[] = {VR_ALPHA_BLEND, VR_ALPHA_OPAQUE, VR_ALPHA_MASK, VR_ALPHA_BLEND};
@@ -29,17 +29,17 @@ static vr_alpha_mode alpha_mode(const appearance *self)
 }
 
 /* A Script may put any node in a field. Those whose hooks could lead back here are passed over. */
-static void apply_child(const appearance *self, const vr_node *field, vr_look *look)
+static void apply_child(const appearance_node *self, const vr_node *field, vr_appearance *appearance)
 {
     if (!field)
         return;
     vr_node *child = vr_node_resolve(field);
     const vr_role *role = vr_role_of(child);
-    if (role->look && !role->mesh && child->type != self->base.type)
-        role->look(child, look);
+    if (role->appearance && !role->mesh && child->type != self->base.type)
+        role->appearance(child, appearance);
 }
 
-static void set_back(appearance *self, vr_side side, vr_look *look)
+static void set_back(appearance_node *self, vr_side side, vr_appearance *appearance)
 {
     if (!self->back)
         self->back = malloc(sizeof *self->back);
@@ -47,52 +47,55 @@ static void set_back(appearance *self, vr_side side, vr_look *look)
         *self->back = side;
     else
         vr_out_of_memory(self->base.graph->log);
-    look->back = self->back;
+    appearance->back = self->back;
 }
 
-static void apply_materials(appearance *self, vr_look *look)
+static void apply_materials(appearance_node *self, vr_appearance *appearance)
 {
-    vr_look back = *look;
-    apply_child(self, self->material, look);
+    vr_appearance back = *appearance;
+    apply_child(self, self->material, appearance);
     if (vr_node_resolve(self->backMaterial)) {
         apply_child(self, self->backMaterial, &back);
-        set_back(self, (vr_side){back.shading, back.material, back.texture, back.maps}, look);
-    } else if (look->back) {
-        set_back(self, (vr_side){look->back->shading, look->back->material, look->texture, NULL}, look);
+        set_back(self, (vr_side){back.shading, back.material, back.texture, back.maps}, appearance);
+    } else if (appearance->back) {
+        set_back(self,
+                 (vr_side){appearance->back->shading, appearance->back->material, appearance->texture, NULL},
+                 appearance);
     }
 }
 
-static void apply(vr_node *node, vr_look *look)
+static void apply_appearance_node(vr_node *node, vr_appearance *appearance)
 {
-    appearance *self = (appearance *)node;
-    apply_child(self, self->texture, look);
-    look->texture_replaces = look->texture.image && !look->layers && vr_node_version(node) < VR_X3D_4_0;
-    apply_materials(self, look);
-    apply_child(self, self->textureTransform, look);
-    apply_child(self, self->lineProperties, look);
-    apply_child(self, self->pointProperties, look);
-    apply_child(self, self->fillProperties, look);
+    appearance_node *self = (appearance_node *)node;
+    apply_child(self, self->texture, appearance);
+    appearance->texture_replaces =
+        appearance->texture.image && !appearance->combiners && vr_node_version(node) < VR_X3D_4_0;
+    apply_materials(self, appearance);
+    apply_child(self, self->textureTransform, appearance);
+    apply_child(self, self->lineProperties, appearance);
+    apply_child(self, self->pointProperties, appearance);
+    apply_child(self, self->fillProperties, appearance);
 
-    look->alpha_mode = alpha_mode(self);
-    if (look->alpha_mode == VR_ALPHA_MASK)
-        look->alpha_cutoff = self->alphaCutoff;
-    look->textured =
-        look->texture.image || look->maps || (look->back && (look->back->texture.image || look->back->maps));
+    appearance->alpha_mode = alpha_mode(self);
+    if (appearance->alpha_mode == VR_ALPHA_MASK)
+        appearance->alpha_cutoff = self->alphaCutoff;
+    appearance->textured = appearance->texture.image || appearance->maps ||
+                           (appearance->back && (appearance->back->texture.image || appearance->back->maps));
 }
 
 static bool finish(vr_node *node)
 {
-    alpha_mode((appearance *)node);
+    alpha_mode((appearance_node *)node);
     return true;
 }
 
 static void dispose(vr_node *node)
 {
-    free(((appearance *)node)->back);
+    free(((appearance_node *)node)->back);
 }
 
-static const vr_role role = {.look = apply};
+static const vr_role role = {.appearance = apply_appearance_node};
 
-VR_NODE_TYPE(Appearance, appearance, APPEARANCE_FIELDS, .component = "Shape", .container = "appearance",
+VR_NODE_TYPE(Appearance, appearance_node, APPEARANCE_FIELDS, .component = "Shape", .container = "appearance",
              .is_a = "X3DAppearanceNode", .missing = "shaders and acousticProperties", .finish = finish,
              .dispose = dispose, .role = &role);

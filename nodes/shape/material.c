@@ -92,13 +92,13 @@ static vr_material phong(float ambient, vr_vec3 diffuse, vr_vec3 emissive, float
 }
 
 /* A material's own texture wins over the Appearance's. */
-static void set_main_texture(const vr_node *node, vr_look *look)
+static void set_main_texture(const vr_node *node, vr_appearance *appearance)
 {
     vr_texture texture = node ? vr_texture_of(node) : (vr_texture){0};
     if (texture.image) {
-        look->texture = texture;
-        look->layers = NULL;
-        look->texture_replaces = false;
+        appearance->texture = texture;
+        appearance->combiners = NULL;
+        appearance->texture_replaces = false;
     }
 }
 
@@ -124,18 +124,18 @@ static const vr_material_maps *gather_maps(const vr_node *node, vr_material_maps
     return *maps;
 }
 
-static void apply_phong(vr_node *node, vr_look *look)
+static void apply_phong(vr_node *node, vr_appearance *appearance)
 {
     phong_material *self = (phong_material *)node;
     vr_node *const maps[VR_MAP_KIND_COUNT] = {
         [VR_EMISSIVE_MAP] = self->emissiveTexture,   [VR_NORMAL_MAP] = self->normalTexture,
         [VR_OCCLUSION_MAP] = self->occlusionTexture, [VR_AMBIENT_MAP] = self->ambientTexture,
         [VR_SPECULAR_MAP] = self->specularTexture,   [VR_SHININESS_MAP] = self->shininessTexture};
-    look->shading = VR_PHONG;
-    look->material = phong(self->ambientIntensity, self->diffuseColor, self->emissiveColor, self->shininess,
-                           self->specularColor, self->transparency);
-    look->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
-    set_main_texture(self->diffuseTexture, look);
+    appearance->shading = VR_PHONG;
+    appearance->material = phong(self->ambientIntensity, self->diffuseColor, self->emissiveColor,
+                                 self->shininess, self->specularColor, self->transparency);
+    appearance->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
+    set_main_texture(self->diffuseTexture, appearance);
 }
 
 static void dispose_phong(vr_node *node)
@@ -143,42 +143,42 @@ static void dispose_phong(vr_node *node)
     free(((phong_material *)node)->maps);
 }
 
-static const vr_role phong_role = {.look = apply_phong};
+static const vr_role phong_role = {.appearance = apply_phong};
 
 VR_NODE_TYPE(Material, phong_material, MATERIAL_FIELDS, .component = "Shape", .container = "material",
              .is_a = IS_ONE_SIDED, .missing = MISSING, .dispose = dispose_phong, .role = &phong_role);
 
-static void apply_unlit(vr_node *node, vr_look *look)
+static void apply_unlit(vr_node *node, vr_appearance *appearance)
 {
     const unlit_material *self = (const unlit_material *)node;
-    look->shading = VR_UNLIT;
-    look->material =
+    appearance->shading = VR_UNLIT;
+    appearance->material =
         (vr_material){.emissive = unit_color(self->emissiveColor), .transparency = unit(self->transparency)};
-    look->texture_replaces = false;
-    set_main_texture(self->emissiveTexture, look);
+    appearance->texture_replaces = false;
+    set_main_texture(self->emissiveTexture, appearance);
 }
 
-static const vr_role unlit_role = {.look = apply_unlit};
+static const vr_role unlit_role = {.appearance = apply_unlit};
 
 VR_NODE_TYPE(UnlitMaterial, unlit_material, UNLIT_FIELDS, .component = "Shape", .container = "material",
              .is_a = IS_ONE_SIDED, .missing = MISSING, .role = &unlit_role);
 
-static void apply_physical(vr_node *node, vr_look *look)
+static void apply_physical(vr_node *node, vr_appearance *appearance)
 {
     physical_material *self = (physical_material *)node;
     vr_node *const maps[VR_MAP_KIND_COUNT] = {[VR_EMISSIVE_MAP] = self->emissiveTexture,
                                               [VR_NORMAL_MAP] = self->normalTexture,
                                               [VR_OCCLUSION_MAP] = self->occlusionTexture,
                                               [VR_METALLIC_ROUGHNESS_MAP] = self->metallicRoughnessTexture};
-    look->shading = VR_PHYSICAL;
-    look->material = (vr_material){.diffuse = unit_color(self->baseColor),
-                                   .emissive = unit_color(self->emissiveColor),
-                                   .transparency = unit(self->transparency),
-                                   .metallic = unit(self->metallic),
-                                   .roughness = unit(self->roughness)};
-    look->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
-    look->texture_replaces = false;
-    set_main_texture(self->baseTexture, look);
+    appearance->shading = VR_PHYSICAL;
+    appearance->material = (vr_material){.diffuse = unit_color(self->baseColor),
+                                         .emissive = unit_color(self->emissiveColor),
+                                         .transparency = unit(self->transparency),
+                                         .metallic = unit(self->metallic),
+                                         .roughness = unit(self->roughness)};
+    appearance->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
+    appearance->texture_replaces = false;
+    set_main_texture(self->baseTexture, appearance);
 }
 
 static void dispose_physical(vr_node *node)
@@ -186,24 +186,24 @@ static void dispose_physical(vr_node *node)
     free(((physical_material *)node)->maps);
 }
 
-static const vr_role physical_role = {.look = apply_physical};
+static const vr_role physical_role = {.appearance = apply_physical};
 
 VR_NODE_TYPE(PhysicalMaterial, physical_material, PHYSICAL_FIELDS, .component = "Shape",
              .container = "material", .is_a = IS_ONE_SIDED, .missing = MISSING, .dispose = dispose_physical,
              .role = &physical_role);
 
-static void apply_two_sided(vr_node *node, vr_look *look)
+static void apply_two_sided(vr_node *node, vr_appearance *appearance)
 {
     two_sided_material *self = (two_sided_material *)node;
-    look->shading = self->back.shading = VR_PHONG;
-    look->material = phong(self->ambientIntensity, self->diffuseColor, self->emissiveColor, self->shininess,
-                           self->specularColor, self->transparency);
+    appearance->shading = self->back.shading = VR_PHONG;
+    appearance->material = phong(self->ambientIntensity, self->diffuseColor, self->emissiveColor,
+                                 self->shininess, self->specularColor, self->transparency);
     self->back.material = phong(self->backAmbientIntensity, self->backDiffuseColor, self->backEmissiveColor,
                                 self->backShininess, self->backSpecularColor, self->backTransparency);
-    look->back = self->separateBackColor ? &self->back : NULL;
+    appearance->back = self->separateBackColor ? &self->back : NULL;
 }
 
-static const vr_role two_sided_role = {.look = apply_two_sided};
+static const vr_role two_sided_role = {.appearance = apply_two_sided};
 
 VR_NODE_TYPE(TwoSidedMaterial, two_sided_material, TWO_SIDED_FIELDS, .component = "Shape",
              .container = "material", .is_a = "X3DMaterialNode|X3DAppearanceChildNode",

@@ -34,7 +34,7 @@ typedef struct fill_properties {
     vr_fill fill;
 } fill_properties;
 
-static void apply_line(vr_node *node, vr_look *look)
+static void apply_line(vr_node *node, vr_appearance *appearance)
 {
     /* Dashed, dotted, dash-dot and dash-dot-dot; then stitch, chain, centre, hidden and phantom lines. */
     static const uint16_t gaps[] = {[2] = 0xE0E0,  [3] = 0xEEEE,  [4] = 0xDE00,  [5] = 0xDB80, [9] = 0xCCCC,
@@ -42,40 +42,40 @@ static void apply_line(vr_node *node, vr_look *look)
     const line_properties *self = (const line_properties *)node;
     if (!self->applied)
         return;
-    look->line_width = vr_clamp(self->linewidthScaleFactor, 1, WIDEST);
-    look->dashes = (uint32_t)self->linetype < VR_COUNT_OF(gaps) ? gaps[self->linetype] : 0;
+    appearance->line_width = vr_clamp(self->linewidthScaleFactor, 1, WIDEST);
+    appearance->dashes = (uint32_t)self->linetype < VR_COUNT_OF(gaps) ? gaps[self->linetype] : 0;
 }
 
-static const vr_role line_role = {.look = apply_line};
+static const vr_role line_role = {.appearance = apply_line};
 
 VR_NODE_TYPE(LineProperties, line_properties, LINE_FIELDS, .component = "Shape",
              .container = "lineProperties", .is_a = "X3DAppearanceChildNode",
              .missing = "line types 6 to 8 and 14 to 16, which are drawn solid", .role = &line_role);
 
-static void apply_point(vr_node *node, vr_look *look)
+static void apply_point(vr_node *node, vr_appearance *appearance)
 {
     point_properties *self = (point_properties *)node;
     float least = vr_clamp(self->pointSizeMinValue, 1, WIDEST);
     self->scaling =
         (vr_point_scaling){self->attenuation, least, vr_clamp(self->pointSizeMaxValue, least, WIDEST)};
-    look->point_size = vr_clamp(self->pointSizeScaleFactor, 0, 1e12f);
-    look->point_scaling = &self->scaling;
+    appearance->point_size = vr_clamp(self->pointSizeScaleFactor, 0, 1e12f);
+    appearance->point_scaling = &self->scaling;
 }
 
-static const vr_role point_role = {.look = apply_point};
+static const vr_role point_role = {.appearance = apply_point};
 
 VR_NODE_TYPE(PointProperties, point_properties, POINT_FIELDS, .component = "Shape",
              .container = "pointProperties", .is_a = "X3DAppearanceChildNode", .role = &point_role);
 
-static void apply_fill(vr_node *node, vr_look *look)
+static void apply_fill(vr_node *node, vr_appearance *appearance)
 {
     fill_properties *self = (fill_properties *)node;
     int32_t style = self->hatchStyle >= 1 && self->hatchStyle <= 6 ? self->hatchStyle : 1;
     self->fill = (vr_fill){self->hatchColor, self->hatched ? style : 0, self->filled};
-    look->fill = self->hatched || !self->filled ? &self->fill : NULL;
+    appearance->fill = self->hatched || !self->filled ? &self->fill : NULL;
 }
 
-static const vr_role fill_role = {.look = apply_fill};
+static const vr_role fill_role = {.appearance = apply_fill};
 
 VR_NODE_TYPE(FillProperties, fill_properties, FILL_FIELDS, .component = "Shape",
              .container = "fillProperties", .is_a = "X3DAppearanceChildNode",

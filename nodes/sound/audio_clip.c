@@ -16,7 +16,7 @@
 typedef struct audio_clip {
     VR_NODE_MEMBERS(AUDIO_CLIP_FIELDS)
     vr_run run;
-    vr_recording *recording;
+    vr_sound_samples *recording;
     uint64_t memory; /* held against the quota */
     double fraction;
 } audio_clip;
@@ -26,7 +26,7 @@ static double duration(const audio_clip *self)
     return self->recording ? (double)self->recording->frames / self->recording->rate : -1;
 }
 
-static void advance(vr_node *node)
+static void advance_clip(vr_node *node)
 {
     audio_clip *self = (audio_clip *)node;
     vr_time_step step = vr_time_advance(node, &self->run, self->pitch > 0 ? duration(self) / self->pitch : 0);
@@ -38,17 +38,17 @@ static void drop_recording(audio_clip *self)
 {
     vr_return_memory(&self->base.graph->quotas, self->memory);
     self->memory = 0;
-    vr_recording_release(self->recording);
+    vr_sound_samples_release(self->recording);
     self->recording = NULL;
 }
 
-static void load(vr_node *node)
+static void load_clip(vr_node *node)
 {
     audio_clip *self = (audio_clip *)node;
     vr_graph *graph = node->graph;
     drop_recording(self);
     if (self->load && graph->log->fault < VR_FAULT_LIMIT)
-        self->recording = vr_recording_load(node, &self->url);
+        self->recording = vr_sound_samples_load(node, &self->url);
     if (self->recording &&
         !vr_hold_memory(&graph->quotas, &self->memory,
                         self->recording->frames * self->recording->channels * sizeof(int16_t), graph->log,
@@ -56,20 +56,21 @@ static void load(vr_node *node)
         drop_recording(self);
     if (self->recording || self->duration_changed >= 0)
         VR_EMIT(self, duration_changed, duration(self));
-    advance(node);
+    advance_clip(node);
 }
 
-static bool admit(vr_node *node, const void *field, const void *value)
+static bool accept_event(vr_node *node, const void *field, const void *value)
 {
     audio_clip *self = (audio_clip *)node;
-    return !(field == &self->pitch && self->run.active) && vr_time_admit(node, &self->run, field, value);
+    return !(field == &self->pitch && self->run.active) &&
+           vr_time_accept_event(node, &self->run, field, value);
 }
 
 static void receive(vr_node *node, const void *field)
 {
     const audio_clip *self = (audio_clip *)node;
     if (field == &self->url || (field == &self->load && self->load != (self->recording != NULL)))
-        load(node);
+        load_clip(node);
     else
         vr_time_receive(node);
 }
@@ -79,15 +80,16 @@ static void dispose(vr_node *node)
     drop_recording((audio_clip *)node);
 }
 
-vr_playback vr_audio_clip_playback(const vr_node *source)
+vr_clip_playback vr_audio_clip_playback(const vr_node *source)
 {
     const audio_clip *self = vr_node_as(source, vr_type_AudioClip());
     if (!self || !self->run.active || self->run.paused)
-        return (vr_playback){0};
-    return (vr_playback){self->recording, self->fraction, self->pitch, self->gain, self->loop};
+        return (vr_clip_playback){0};
+    return (vr_clip_playback){self->recording, self->fraction, self->pitch, self->gain, self->loop};
 }
 
 VR_NODE_TYPE(AudioClip, audio_clip, AUDIO_CLIP_FIELDS, .component = "Sound", .container = "source",
              .is_a = "X3DSoundSourceNode|X3DTimeDependentNode|X3DChildNode|X3DUrlObject",
-             .missing = "formats other than WAV, autoRefresh", .initialize = load, .admit = admit,
-             .receive = receive, .tick = advance, .settle = advance, .dispose = dispose);
+             .missing = "formats other than WAV, autoRefresh", .initialize = load_clip,
+             .accept_event = accept_event, .receive = receive, .tick = advance_clip,
+             .events_processed = advance_clip, .dispose = dispose);

@@ -12,7 +12,7 @@ enum { MOST_VOICES = 32, BUFFER_FRAMES = 1024 };
 
 typedef struct voice {
     const vr_node *sound; /* only compared */
-    vr_hearing hearing;
+    vr_audible_sound audible;
     double position; /* in the recording's frames */
     float left, right;
 } voice;
@@ -40,7 +40,7 @@ vr_mixer *vr_mixer_create(vr_graph *graph)
 static void release_voices(vr_mixer *mixer)
 {
     for (size_t i = 0; i < mixer->count; i++)
-        vr_recording_release(mixer->voices[i].hearing.playback.recording);
+        vr_sound_samples_release(mixer->voices[i].audible.playback.recording);
     mixer->count = 0;
 }
 
@@ -81,9 +81,9 @@ void vr_mixer_set_speed(vr_mixer *mixer, double speed)
     unlock(mixer);
 }
 
-static float sample_at(const vr_playback *playback, double position, uint32_t channel)
+static float sample_at(const vr_clip_playback *playback, double position, uint32_t channel)
 {
-    const vr_recording *recording = playback->recording;
+    const vr_sound_samples *recording = playback->recording;
     size_t frame = (size_t)position;
     size_t next = frame + 1 < recording->frames ? frame + 1 : playback->loops ? 0 : frame;
     const int16_t *samples = recording->samples + channel % recording->channels;
@@ -94,7 +94,7 @@ static float sample_at(const vr_playback *playback, double position, uint32_t ch
 
 static void add_voice(voice *one, double speed, float *samples, size_t frames)
 {
-    const vr_playback *playback = &one->hearing.playback;
+    const vr_clip_playback *playback = &one->audible.playback;
     double length = (double)playback->recording->frames;
     double step = speed * playback->pitch * playback->recording->rate / VR_MIXER_RATE;
     for (size_t i = 0; i < frames; i++) {
@@ -104,10 +104,10 @@ static void add_voice(voice *one, double speed, float *samples, size_t frames)
             return;
         float left = sample_at(playback, one->position, 0);
         float right = sample_at(playback, one->position, 1);
-        if (one->hearing.is_spatial)
+        if (one->audible.is_spatial)
             left = right = (left + right) / 2;
-        one->left = vr_lerp(one->left, one->hearing.left, GLIDE);
-        one->right = vr_lerp(one->right, one->hearing.right, GLIDE);
+        one->left = vr_lerp(one->left, one->audible.left, GLIDE);
+        one->right = vr_lerp(one->right, one->audible.right, GLIDE);
         samples[2 * i] += left * one->left;
         samples[2 * i + 1] += right * one->right;
         one->position += step;
@@ -123,35 +123,35 @@ void vr_mixer_mix(vr_mixer *mixer, float *samples, size_t frames)
         samples[i] = vr_clamp(samples[i], -1, 1);
 }
 
-static bool outranks(const vr_hearing *a, const vr_hearing *b)
+static bool outranks(const vr_audible_sound *a, const vr_audible_sound *b)
 {
     return a->priority != b->priority ? a->priority > b->priority : a->left + a->right > b->left + b->right;
 }
 
 /* Where there are too many, those of low priority go, then the faint ones. */
-static void offer(voice *chosen, size_t *count, const vr_node *sound, vr_hearing hearing)
+static void offer_voice(voice *chosen, size_t *count, const vr_node *sound, vr_audible_sound audible)
 {
     size_t slot = *count;
     if (slot == MOST_VOICES) {
         slot = 0;
         for (size_t i = 1; i < MOST_VOICES; i++)
-            slot = outranks(&chosen[slot].hearing, &chosen[i].hearing) ? i : slot;
-        if (!outranks(&hearing, &chosen[slot].hearing))
+            slot = outranks(&chosen[slot].audible, &chosen[i].audible) ? i : slot;
+        if (!outranks(&audible, &chosen[slot].audible))
             return;
     } else {
         ++*count;
     }
-    double position = hearing.playback.fraction * (double)hearing.playback.recording->frames;
-    chosen[slot] = (voice){sound, hearing, position, hearing.left, hearing.right};
+    double position = audible.playback.fraction * (double)audible.playback.recording->frames;
+    chosen[slot] = (voice){sound, audible, position, audible.left, audible.right};
 }
 
 /* A voice that was playing already goes on from where the device has got to. */
 static void carry_on(vr_mixer *mixer, voice *next)
 {
-    const vr_playback *playback = &next->hearing.playback;
+    const vr_clip_playback *playback = &next->audible.playback;
     for (size_t i = 0; i < mixer->count; i++) {
         voice *old = &mixer->voices[i];
-        if (old->sound != next->sound || old->hearing.playback.recording != playback->recording)
+        if (old->sound != next->sound || old->audible.playback.recording != playback->recording)
             continue;
         double drift = fabs(old->position - next->position);
         if (playback->loops)
@@ -168,21 +168,21 @@ static void carry_on(vr_mixer *mixer, voice *next)
 void vr_mixer_listen(vr_mixer *mixer)
 {
     const vr_scene *scene = mixer->graph->scene;
-    vr_mat4 eye = vr_viewer_eye(scene->viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
     voice chosen[MOST_VOICES];
     size_t count = 0;
-    for (size_t i = 0; i < scene->marks.count; i++) {
-        const vr_mark *mark = &scene->marks.items[i];
-        if (mark->node->type != vr_type_Sound())
+    for (size_t i = 0; i < scene->global_nodes.count; i++) {
+        const vr_global_node *global = &scene->global_nodes.items[i];
+        if (global->node->type != vr_type_Sound())
             continue;
-        vr_hearing hearing = vr_sound_hearing(mark->node, &mark->matrix, &eye);
-        if (hearing.playback.recording && hearing.left + hearing.right > 0)
-            offer(chosen, &count, mark->node, hearing);
+        vr_audible_sound audible = vr_sound_as_heard(global->node, &global->matrix, &eye);
+        if (audible.playback.recording && audible.left + audible.right > 0)
+            offer_voice(chosen, &count, global->node, audible);
     }
     lock(mixer);
     for (size_t i = 0; i < count; i++) {
         carry_on(mixer, &chosen[i]);
-        chosen[i].hearing.playback.recording->refs++;
+        chosen[i].audible.playback.recording->refs++;
     }
     release_voices(mixer);
     memcpy(mixer->voices, chosen, count * sizeof *chosen);

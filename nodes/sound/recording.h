@@ -3,14 +3,14 @@
 
 #include "graph/graph.h"
 
-typedef struct vr_recording {
+typedef struct vr_sound_samples {
     uint32_t refs;
     uint32_t rate, channels; /* one or two */
     size_t frames;
     int16_t samples[];
-} vr_recording;
+} vr_sound_samples;
 
 /* From the first of the node's urls that holds a WAV file. With one reference; NULL after a message. */
-vr_recording *vr_recording_load(const vr_node *node, const vr_MFString *url);
+vr_sound_samples *vr_sound_samples_load(const vr_node *node, const vr_MFString *url);
 /* Takes NULL. */
-void vr_recording_release(vr_recording *recording);
+void vr_sound_samples_release(vr_sound_samples *recording);

@@ -22,7 +22,7 @@ VR_NODE_STRUCT(sound, SOUND_FIELDS);
 #define MOST_GAIN 16.0f
 
 /* From the focus of an ellipsoid to its surface, at an angle to its axis that has this cosine. */
-static float reach(float front, float back, float cosine)
+static float ellipsoid_radius(float front, float back, float cosine)
 {
     float divisor = front + back - (front - back) * cosine;
     return divisor > 0 ? 2 * front * back / divisor : vr_max(front, back);
@@ -34,33 +34,33 @@ static float attenuation(const sound *self, vr_vec3 listener)
     vr_vec3 offset = vr_sub(listener, self->location);
     float distance = vr_length(offset);
     float cosine = vr_dot(vr_unit(offset), vr_unit(self->direction));
-    float inner = reach(self->minFront, self->minBack, cosine);
-    float outer = reach(self->maxFront, self->maxBack, cosine);
+    float inner = ellipsoid_radius(self->minFront, self->minBack, cosine);
+    float outer = ellipsoid_radius(self->maxFront, self->maxBack, cosine);
     if (distance <= inner)
         return 1;
     return distance <= outer ? powf(10, -(distance - inner) / (outer - inner)) : 0;
 }
 
-vr_hearing vr_sound_hearing(const vr_node *node, const vr_mat4 *matrix, const vr_mat4 *eye)
+vr_audible_sound vr_sound_as_heard(const vr_node *node, const vr_mat4 *matrix, const vr_mat4 *eye)
 {
     const sound *self = (const sound *)node;
-    vr_hearing hearing = {.priority = vr_clamp(self->priority, 0, 1), .is_spatial = self->spatialize};
+    vr_audible_sound audible = {.priority = vr_clamp(self->priority, 0, 1), .is_spatial = self->spatialize};
     vr_mat4 to_local;
     vr_mat4 to_eye;
     if (!self->enabled || !vr_mat4_invert(matrix, &to_local) || !vr_mat4_invert(eye, &to_eye))
-        return hearing;
-    hearing.playback = vr_audio_clip_playback(self->source);
+        return audible;
+    audible.playback = vr_audio_clip_playback(self->source);
     float level =
         attenuation(self, vr_mat4_point(&to_local, vr_mat4_origin(eye))) * vr_clamp(self->intensity, 0, 1);
-    hearing.left = hearing.right = vr_clamp(level * fabsf(hearing.playback.gain), 0, MOST_GAIN);
+    audible.left = audible.right = vr_clamp(level * fabsf(audible.playback.gain), 0, MOST_GAIN);
     if (self->spatialize) {
         /* The pan of ISO/IEC 14772-1, 7.3.4: 0 on the left, 1 on the right. */
         vr_vec3 seen = vr_mat4_point(&to_eye, vr_mat4_point(matrix, self->location));
         float pan = vr_clamp(0.5f + 0.5f * vr_unit((vr_vec3){seen.x, 0, seen.z}).x, 0, 1);
-        hearing.left *= 1 - pan * pan;
-        hearing.right *= 1 - (1 - pan) * (1 - pan);
+        audible.left *= 1 - pan * pan;
+        audible.right *= 1 - (1 - pan) * (1 - pan);
     }
-    return hearing;
+    return audible;
 }
 
 static const vr_role role = {.reach = VR_REACH_WORLD};

@@ -57,7 +57,7 @@ static void dispose(vr_node *node)
 VR_NODE_TYPE(FontStyle, font_style, FONT_STYLE_FIELDS, .component = "Text", .container = "fontStyle",
              .is_a = "X3DFontStyleNode", .finish = read_words, .receive = receive, .dispose = dispose);
 
-void vr_font_style_read(const vr_node *style, vr_lettering *text)
+void vr_font_style_read(const vr_node *style, vr_text_layout *text)
 {
     static const font_style defaults = {
         .horizontal = true, .leftToRight = true, .topToBottom = true, .size = 1, .spacing = 1};

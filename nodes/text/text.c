@@ -20,12 +20,12 @@ typedef struct text {
     vr_dependent on_style;
 } text;
 
-static vr_lettering lettering_of(const vr_node *node)
+static vr_text_layout layout_of(const vr_node *node)
 {
     const text *self = (const text *)node;
-    vr_lettering lettering = {.lines = self->string, .lengths = self->length, .max_extent = self->maxExtent};
-    vr_font_style_read(self->fontStyle, &lettering);
-    return lettering;
+    vr_text_layout layout = {.lines = self->string, .lengths = self->length, .max_extent = self->maxExtent};
+    vr_font_style_read(self->fontStyle, &layout);
+    return layout;
 }
 
 static bool spend_on_shaping(const text *self)
@@ -40,8 +40,8 @@ static bool spend_on_shaping(const text *self)
 static bool finish(vr_node *node)
 {
     vr_mesh_job job = vr_geometry_job(node, NULL, NULL);
-    vr_lettering lettering = lettering_of(node);
-    return vr_lettering_is_allowed(&job, &lettering) && spend_on_shaping((text *)node);
+    vr_text_layout layout = layout_of(node);
+    return vr_text_layout_is_allowed(&job, &layout) && spend_on_shaping((text *)node);
 }
 
 static void send_bounds(vr_node *node)
@@ -60,9 +60,9 @@ static void send_bounds(vr_node *node)
     }
 
     vr_mesh_job job = vr_geometry_job(node, NULL, NULL);
-    vr_lettering lettering = lettering_of(node);
-    vr_lettering_bounds bounds = {.lines = self->lineBounds.items};
-    if (!vr_lettering_measure(&job, vr_scene_fonts(node->graph->scene), &lettering, &bounds))
+    vr_text_layout layout = layout_of(node);
+    vr_text_layout_bounds bounds = {.lines = self->lineBounds.items};
+    if (!vr_text_layout_measure(&job, vr_scene_fonts(node->graph->scene), &layout, &bounds))
         return;
     vr_send(node, &self->lineBounds);
     VR_EMIT(self, origin, (vr_vec3){bounds.top_left.x, bounds.top_left.y, 0});
@@ -72,7 +72,7 @@ static void send_bounds(vr_node *node)
 static void receive(vr_node *node, const void *field)
 {
     (void)field;
-    vr_node_request_settle(node);
+    vr_node_request_events_processed(node);
 }
 
 static void dispose(vr_node *node)
@@ -80,17 +80,18 @@ static void dispose(vr_node *node)
     vr_dependent_watch(&((text *)node)->on_style, NULL);
 }
 
-static bool make_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
+static bool make_text_mesh(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_mesh_job job = vr_geometry_job(node, request, mesh);
-    vr_lettering lettering = lettering_of(node);
-    bool ok = vr_mesh_lettering(&job, request->fonts, &lettering);
+    vr_text_layout layout = layout_of(node);
+    bool ok = vr_mesh_text(&job, request->fonts, &layout);
     mesh->solid = ((text *)node)->solid;
     return ok;
 }
 
-static const vr_role role = {.mesh = make_mesh};
+static const vr_role role = {.mesh = make_text_mesh};
 
 VR_NODE_TYPE(Text, text, TEXT_FIELDS, .component = "Text", VR_GEOMETRY, .finish = finish,
-             .initialize = vr_node_request_settle, .receive = receive, .tick = vr_node_request_settle,
-             .settle = send_bounds, .dispose = dispose, .role = &role);
+             .initialize = vr_node_request_events_processed, .receive = receive,
+             .tick = vr_node_request_events_processed, .events_processed = send_bounds, .dispose = dispose,
+             .role = &role);

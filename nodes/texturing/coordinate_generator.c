@@ -23,13 +23,13 @@
 VR_NODE_STRUCT(generator, GENERATOR_FIELDS);
 
 #define MODE_NAME(name, mapping) name,
-#define MODE_MAPPING(name, mapping) VR_MAP_BY_##mapping,
+#define MODE_MAPPING(name, mapping) VR_TEXGEN_##mapping,
 static const char *const modes[] = {MODES(MODE_NAME) NULL};
-static const vr_mapping mappings[] = {MODES(MODE_MAPPING)};
+static const vr_texgen mappings[] = {MODES(MODE_MAPPING)};
 
-static void apply(vr_node *node, vr_look *look)
+static void apply_texgen(vr_node *node, vr_appearance *appearance)
 {
-    look->mapping = mappings[VR_CHOOSE((generator *)node, mode, modes)];
+    appearance->mapping = mappings[VR_CHOOSE((generator *)node, mode, modes)];
 }
 
 static bool finish(vr_node *node)
@@ -38,7 +38,7 @@ static bool finish(vr_node *node)
     return true;
 }
 
-static const vr_role role = {.look = apply};
+static const vr_role role = {.appearance = apply_texgen};
 
 static const char missing[] =
     "mapping and parameter; the NOISE modes have no noise, and the SPHERE-REFLECT modes no refraction";

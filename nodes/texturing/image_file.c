@@ -35,7 +35,7 @@ static void mix_inks(SDL_Surface *surface)
     }
 }
 
-static SDL_Surface *decode(vr_image_format format, const vr_text *file)
+static SDL_Surface *decode_image(vr_image_format format, const vr_buffer *file)
 {
     static SDL_Surface *(*const loaders[])(SDL_RWops *) = {[VR_JPEG] = IMG_LoadJPG_RW,
                                                            [VR_GIF] = IMG_LoadGIF_RW,
@@ -85,7 +85,7 @@ static bool copy_pixels(vr_image *image, SDL_Surface *surface)
 }
 
 /* False if memory runs out, or else with `trouble` set. */
-static bool read_pixels(vr_image *image, vr_image_header header, const vr_text *file, const char **trouble)
+static bool read_pixels(vr_image *image, vr_image_header header, const vr_buffer *file, const char **trouble)
 {
     if (header.width == 0 || header.height == 0) {
         *trouble = "it is damaged";
@@ -96,7 +96,7 @@ static bool read_pixels(vr_image *image, vr_image_header header, const vr_text *
         *trouble = result == VR_PNG_DAMAGED ? "it is damaged" : NULL;
         return result == VR_PNG_READ;
     }
-    SDL_Surface *surface = decode(header.format, file);
+    SDL_Surface *surface = decode_image(header.format, file);
     if (!surface) {
         *trouble = IMG_GetError();
         return false;
@@ -160,8 +160,8 @@ static image_file *find_or_read(vr_url_search *search)
     bool is_data = search->path.length == 0;
     if (is_data && !vr_url_read(search))
         return NULL;
-    const vr_text *identity = is_data ? &search->bytes : &search->path;
-    uint64_t key = vr_hash_bytes(is_data, vr_text_chars(identity), identity->length) | 1;
+    const vr_buffer *identity = is_data ? &search->bytes : &search->path;
+    uint64_t key = vr_hash_bytes(is_data, vr_buffer_chars(identity), identity->length) | 1;
     const vr_map_slot *known = vr_map_find(&scene->pictures, key);
     if (known)
         return known->pointer;

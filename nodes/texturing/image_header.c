@@ -2,17 +2,17 @@
 
 #include <string.h>
 
-bool vr_has_tag(const vr_text *file, size_t at, const char *tag)
+bool vr_has_tag(const vr_buffer *file, size_t at, const char *tag)
 {
     return at + strlen(tag) <= file->length && memcmp(file->chars + at, tag, strlen(tag)) == 0;
 }
 
-static uint32_t byte_at(const vr_text *file, size_t at)
+static uint32_t byte_at(const vr_buffer *file, size_t at)
 {
     return vr_big_endian(file, at, 1);
 }
 
-static uint32_t little_endian(const vr_text *file, size_t at, size_t size)
+static uint32_t little_endian(const vr_buffer *file, size_t at, size_t size)
 {
     uint32_t number = 0;
     while (size-- > 0)
@@ -20,13 +20,13 @@ static uint32_t little_endian(const vr_text *file, size_t at, size_t size)
     return number;
 }
 
-static vr_image_header png_header(const vr_text *file)
+static vr_image_header png_header(const vr_buffer *file)
 {
     return (vr_image_header){
         .format = VR_PNG, .width = vr_big_endian(file, 16, 4), .height = vr_big_endian(file, 20, 4)};
 }
 
-static vr_image_header jpeg_header(const vr_text *file)
+static vr_image_header jpeg_header(const vr_buffer *file)
 {
     for (size_t at = 2; at < file->length;) {
         uint32_t marker = byte_at(file, at + 1);
@@ -48,7 +48,7 @@ static size_t gif_palette_size(uint32_t flags)
 }
 
 /* That of the first frame, which is the one shown. */
-static vr_image_header gif_header(const vr_text *file)
+static vr_image_header gif_header(const vr_buffer *file)
 {
     enum { CONTROL = 0xF9, WIDEST_CODE = 11 };
     size_t at = 13 + gif_palette_size(byte_at(file, 10));
@@ -68,7 +68,7 @@ static vr_image_header gif_header(const vr_text *file)
         .format = VR_GIF, .width = little_endian(file, at + 5, 2), .height = little_endian(file, at + 7, 2)};
 }
 
-static vr_image_header bmp_header(const vr_text *file)
+static vr_image_header bmp_header(const vr_buffer *file)
 {
     size_t size = little_endian(file, 14, 4) == 12 ? 2 : 4;
     uint32_t height = little_endian(file, 18 + size, size);
@@ -77,7 +77,7 @@ static vr_image_header bmp_header(const vr_text *file)
                              .height = height >> 31 ? 0 - height : height};
 }
 
-static vr_image_header webp_header(const vr_text *file)
+static vr_image_header webp_header(const vr_buffer *file)
 {
     vr_image_header header = {.format = VR_WEBP};
     if (vr_has_tag(file, 12, "VP8X")) {
@@ -93,7 +93,7 @@ static vr_image_header webp_header(const vr_text *file)
     return header;
 }
 
-vr_image_header vr_image_header_of(const vr_text *file)
+vr_image_header vr_image_header_of(const vr_buffer *file)
 {
     if (vr_has_tag(file, 0, "\x89PNG\r\n\x1A\n") && vr_has_tag(file, 12, "IHDR"))
         return png_header(file);

@@ -13,10 +13,10 @@ typedef struct vr_image_header {
     bool is_grey; /* of a JPEG, which SDL2_image turns into RGB */
 } vr_image_header;
 
-vr_image_header vr_image_header_of(const vr_text *file);
+vr_image_header vr_image_header_of(const vr_buffer *file);
 
 /* The number of `size` bytes at `at`, or 0 past the end. */
-static inline uint32_t vr_big_endian(const vr_text *file, size_t at, size_t size)
+static inline uint32_t vr_big_endian(const vr_buffer *file, size_t at, size_t size)
 {
     uint32_t number = 0;
     for (size_t i = 0; i < size && at + size <= file->length; i++)
@@ -24,4 +24,4 @@ static inline uint32_t vr_big_endian(const vr_text *file, size_t at, size_t size
     return number;
 }
 
-bool vr_has_tag(const vr_text *file, size_t at, const char *tag);
+bool vr_has_tag(const vr_buffer *file, size_t at, const char *tag);

@@ -10,7 +10,7 @@ typedef struct reading {
     bool out_of_memory;
 } reading;
 
-static void on_error(png_structp png, const char *message)
+static void on_png_error(png_structp png, const char *message)
 {
     (void)message;
     png_longjmp(png, 1);
@@ -21,20 +21,20 @@ static void on_warning(png_structp png, const char *message)
     (void)png, (void)message;
 }
 
-static void *allocate(png_structp png, png_alloc_size_t size)
+static void *png_allocate(png_structp png, png_alloc_size_t size)
 {
     void *memory = malloc(size);
     ((reading *)png_get_mem_ptr(png))->out_of_memory |= !memory;
     return memory;
 }
 
-static void release(png_structp png, void *memory)
+static void png_release(png_structp png, void *memory)
 {
     (void)png;
     free(memory);
 }
 
-static void on_read(png_structp png, png_bytep bytes, size_t size)
+static void on_png_read(png_structp png, png_bytep bytes, size_t size)
 {
     reading *source = png_get_io_ptr(png);
     if (size > source->left)
@@ -45,7 +45,7 @@ static void on_read(png_structp png, png_bytep bytes, size_t size)
 }
 
 /* The standard counts an image as grey if its palette is. */
-static uint8_t count_components(png_structp png, png_infop info)
+static uint8_t png_components(png_structp png, png_infop info)
 {
     int kind = png_get_color_type(png, info);
     if (kind != PNG_COLOR_TYPE_PALETTE) {
@@ -65,7 +65,7 @@ static uint8_t count_components(png_structp png, png_infop info)
     return (uint8_t)((grey ? 1 : 3) + alpha);
 }
 
-static void read_pixels(png_structp png, png_infop info, vr_image *image)
+static void read_png_rows(png_structp png, png_infop info, vr_image *image)
 {
     /* The quota bounds the size. Of the chunks that hold no pixels, only the palette and tRNS matter. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
@@ -73,7 +73,7 @@ static void read_pixels(png_structp png, png_infop info, vr_image *image)
     png_read_info(png, info);
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);
-    image->components = count_components(png, info);
+    image->components = png_components(png, info);
 
     png_set_expand(png);
     png_set_scale_16(png);
@@ -94,18 +94,18 @@ static bool try_to_read(png_structp png, png_infop info, vr_image *image)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    read_pixels(png, info, image);
+    read_png_rows(png, info, image);
     return true;
 }
 
-vr_png_result vr_png_read(const vr_text *file, vr_image *image)
+vr_png_result vr_png_read(const vr_buffer *file, vr_image *image)
 {
     reading source = {.at = file->chars, .left = file->length};
-    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning, &source,
-                                               allocate, release);
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_warning, &source,
+                                               png_allocate, png_release);
     if (!png)
         return VR_PNG_OUT_OF_MEMORY;
-    png_set_read_fn(png, &source, on_read);
+    png_set_read_fn(png, &source, on_png_read);
     png_infop info = png_create_info_struct(png);
     bool is_read = info && try_to_read(png, info, image);
     png_destroy_read_struct(&png, &info, NULL);

@@ -9,4 +9,4 @@ typedef enum vr_png_result { VR_PNG_READ, VR_PNG_DAMAGED, VR_PNG_OUT_OF_MEMORY }
 
 /* Sets the size, the components and the pixels of an empty image. The caller has checked the header's size.
  */
-vr_png_result vr_png_read(const vr_text *file, vr_image *image);
+vr_png_result vr_png_read(const vr_buffer *file, vr_image *image);

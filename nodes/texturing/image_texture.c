@@ -14,15 +14,15 @@ static void dispose(vr_node *node)
     vr_image_slot_clear(&((image_texture *)node)->slot, node);
 }
 
-static void apply(vr_node *node, vr_look *look)
+static void apply_image_texture(vr_node *node, vr_appearance *appearance)
 {
     image_texture *self = (image_texture *)node;
     const vr_MFString none = {0};
-    look->texture =
+    appearance->texture =
         VR_TEXTURE_WITH(self, vr_image_slot_get(&self->slot, node, self->load ? &self->url : &none));
 }
 
-static const vr_role role = {.look = apply};
+static const vr_role role = {.appearance = apply_image_texture};
 
 VR_NODE_TYPE(ImageTexture, image_texture, IMAGE_FIELDS, .component = "Texturing", .container = "texture",
              .is_a = VR_IS_A_TEXTURE "|X3DUrlObject", .missing = "autoRefresh", .dispose = dispose,

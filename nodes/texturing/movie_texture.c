@@ -27,7 +27,7 @@ typedef struct movie_texture {
 } movie_texture;
 
 /* MPEG-1 and MPEG-2: the pictures are counted, at the rate of the first sequence header. */
-static double mpeg_duration(const vr_text *file)
+static double mpeg_duration(const vr_buffer *file)
 {
     enum { PICTURE = 0x100, SEQUENCE = 0x1B3, FIRST_AUDIO = 0x1C0, LAST_AUDIO = 0x1DF };
     static const double rates[16] = {0, 24000.0 / 1001, 24, 25, 30000.0 / 1001, 30, 50, 60000.0 / 1001, 60};
@@ -46,7 +46,7 @@ static double mpeg_duration(const vr_text *file)
 }
 
 /* MP4 and QuickTime: the movie header is a box in the movie box. */
-static double mp4_duration(const vr_text *file)
+static double mp4_duration(const vr_buffer *file)
 {
     size_t at = 0;
     while (at < file->length && !vr_has_tag(file, at + 4, "mvhd")) {
@@ -60,7 +60,7 @@ static double mp4_duration(const vr_text *file)
     return scale > 0 ? vr_big_endian(file, at + (is_wide ? 36 : 24), 4) / scale : 0;
 }
 
-static void measure(movie_texture *self)
+static void read_duration(movie_texture *self)
 {
     self->duration = 0;
     self->is_still = false;
@@ -84,7 +84,7 @@ static void measure(movie_texture *self)
     VR_EMIT(self, duration_changed, self->duration > 0 ? self->duration : -1);
 }
 
-static void advance(vr_node *node)
+static void advance_movie(vr_node *node)
 {
     movie_texture *self = (movie_texture *)node;
     /* At speed 0 it stays on its first frame for as long as anyone will wait. */
@@ -93,22 +93,23 @@ static void advance(vr_node *node)
 
 static void initialize(vr_node *node)
 {
-    measure((movie_texture *)node);
-    advance(node);
+    read_duration((movie_texture *)node);
+    advance_movie(node);
 }
 
-static bool admit(vr_node *node, const void *field, const void *value)
+static bool accept_event(vr_node *node, const void *field, const void *value)
 {
     movie_texture *self = (movie_texture *)node;
-    return !(field == &self->speed && self->run.active) && vr_time_admit(node, &self->run, field, value);
+    return !(field == &self->speed && self->run.active) &&
+           vr_time_accept_event(node, &self->run, field, value);
 }
 
 static void receive(vr_node *node, const void *field)
 {
     movie_texture *self = (movie_texture *)node;
     if (field == &self->url || field == &self->load)
-        measure(self);
-    advance(node);
+        read_duration(self);
+    advance_movie(node);
 }
 
 static void dispose(vr_node *node)
@@ -116,20 +117,20 @@ static void dispose(vr_node *node)
     vr_image_slot_clear(&((movie_texture *)node)->slot, node);
 }
 
-static void apply(vr_node *node, vr_look *look)
+static void apply_movie_texture(vr_node *node, vr_appearance *appearance)
 {
     movie_texture *self = (movie_texture *)node;
     const vr_MFString none = {0};
-    look->texture =
+    appearance->texture =
         VR_TEXTURE_WITH(self, vr_image_slot_get(&self->slot, node, self->is_still ? &self->url : &none));
 }
 
-static const vr_role role = {.look = apply};
+static const vr_role role = {.appearance = apply_movie_texture};
 
 static const char missing[] =
     "the movie's frames and sound (its time events run, and an image is shown as a still); autoRefresh";
 
 VR_NODE_TYPE(MovieTexture, movie_texture, MOVIE_FIELDS, .component = "Texturing", .container = "texture",
              .is_a = VR_IS_A_TEXTURE "|X3DSoundSourceNode|X3DTimeDependentNode|X3DUrlObject",
-             .missing = missing, .initialize = initialize, .admit = admit, .receive = receive,
-             .tick = advance, .dispose = dispose, .role = &role);
+             .missing = missing, .initialize = initialize, .accept_event = accept_event, .receive = receive,
+             .tick = advance_movie, .dispose = dispose, .role = &role);

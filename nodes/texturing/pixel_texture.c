@@ -38,7 +38,7 @@ static void unpack_pixel(uint32_t pixel, int components, uint8_t rgba[4])
     rgba[3] = has_alpha ? (uint8_t)pixel : UINT8_MAX;
 }
 
-static void unpack(pixel_texture *self)
+static void unpack_pixels(pixel_texture *self)
 {
     vr_node *node = &self->base;
     const vr_field_image *from = &self->image;
@@ -66,12 +66,12 @@ static void unpack(pixel_texture *self)
     }
 }
 
-static void apply(vr_node *node, vr_look *look)
+static void apply_pixel_texture(vr_node *node, vr_appearance *appearance)
 {
     pixel_texture *self = (pixel_texture *)node;
     if (!self->unpacked.id || self->unpacked.revision != node->revision)
-        unpack(self);
-    look->texture = VR_TEXTURE_WITH(self, self->unpacked.rgba ? &self->unpacked : NULL);
+        unpack_pixels(self);
+    appearance->texture = VR_TEXTURE_WITH(self, self->unpacked.rgba ? &self->unpacked : NULL);
 }
 
 static void dispose(vr_node *node)
@@ -80,7 +80,7 @@ static void dispose(vr_node *node)
     free(((pixel_texture *)node)->unpacked.rgba);
 }
 
-static const vr_role role = {.look = apply};
+static const vr_role role = {.appearance = apply_pixel_texture};
 
 VR_NODE_TYPE(PixelTexture, pixel_texture, PIXEL_FIELDS, .component = "Texturing", .container = "texture",
              .is_a = VR_IS_A_TEXTURE, .finish = fits, .dispose = dispose, .role = &role);

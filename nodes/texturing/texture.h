@@ -17,7 +17,7 @@ VR_DECLARE_NODE(MovieTexture);
 VR_DECLARE_NODE(MultiTexture);
 VR_DECLARE_NODE(PixelTexture);
 
-/* For the `look` hook of a node with those fields. */
+/* For the `appearance` hook of a node with those fields. */
 #define VR_TEXTURE_WITH(self, image) \
     vr_texture_with(image, (self)->repeatS, (self)->repeatT, (self)->textureProperties)
 vr_texture vr_texture_with(const vr_image *image, bool repeat_s, bool repeat_t, const vr_node *properties);
@@ -29,7 +29,7 @@ static inline vr_texture vr_texture_of(const vr_node *node)
     if (!texture || (texture->type != vr_type_ImageTexture() && texture->type != vr_type_PixelTexture() &&
                      texture->type != vr_type_MovieTexture()))
         return (vr_texture){0};
-    vr_look look = {0};
-    texture->type->role->look(texture, &look);
-    return look.texture;
+    vr_appearance appearance = {0};
+    texture->type->role->appearance(texture, &appearance);
+    return appearance.texture;
 }

@@ -22,7 +22,7 @@ vr_node *vr_first_texcoords(const vr_node *node)
     return vr_node_resolve(sets && sets->texCoord.count > 0 ? sets->texCoord.items[0] : node);
 }
 
-void vr_read_texcoords(const vr_node *node, vr_attribute *texcoords)
+void vr_read_texcoords(const vr_node *node, vr_indexed_attribute *texcoords)
 {
     const single_set *set = vr_node_as(vr_first_texcoords(node), vr_type_TextureCoordinate());
     if (set) {

@@ -46,8 +46,8 @@ static vr_texture sampling(const texture_properties *self)
                         .repeat_t = t <= MIRRORED_REPEAT,
                         .mirror_s = s == MIRRORED_REPEAT,
                         .mirror_t = t == MIRRORED_REPEAT,
-                        .blocky = VR_CHOOSE(self, magnificationFilter, magnifiers) == NEAREST_PIXEL,
-                        .blocky_far = far >= NEAREST_PIXEL && far <= LAST_NEAREST,
+                        .nearest_mag = VR_CHOOSE(self, magnificationFilter, magnifiers) == NEAREST_PIXEL,
+                        .nearest_min = far >= NEAREST_PIXEL && far <= LAST_NEAREST,
                         .no_mipmaps = !self->generateMipMaps || far == AVG_PIXEL || far == NEAREST_PIXEL,
                         .anisotropy = (uint8_t)vr_clamp(self->anisotropicDegree, 1, 16)};
 }

@@ -44,7 +44,7 @@ bool vr_time_is_running(const vr_node *node, const vr_run *run)
     return active && self->enabled && !was_told_to_stop(self, run);
 }
 
-bool vr_time_admit(vr_node *node, vr_run *run, const void *field, const void *value)
+bool vr_time_accept_event(vr_node *node, vr_run *run, const void *field, const void *value)
 {
     const vr_time_dependent *self = (const vr_time_dependent *)node;
     if (field == &self->stopTime) {
@@ -62,7 +62,7 @@ bool vr_time_admit(vr_node *node, vr_run *run, const void *field, const void *va
 void vr_time_receive(vr_node *node)
 {
     vr_node_set_awake(node, true);
-    vr_node_request_settle(node);
+    vr_node_request_events_processed(node);
 }
 
 static void resume_if_due(const vr_time_dependent *self, vr_run *run)
@@ -78,7 +78,7 @@ static void resume_if_due(const vr_time_dependent *self, vr_run *run)
     run->paused = false;
 }
 
-static void show(vr_time_dependent *self, vr_run *run, double time, bool is_end, vr_time_step *step)
+static void set_position(vr_time_dependent *self, vr_run *run, double time, bool is_end, vr_time_step *step)
 {
     double turns = (time - run->origin) / run->cycle;
     double whole = floor(turns);
@@ -102,7 +102,7 @@ static void go_on(vr_time_dependent *self, vr_run *run, double cycle, vr_time_st
     double pause = pause_time(self, run);
     double time = fmin(fmin(now, pause), fmin(end, stop));
     if (!run->paused)
-        show(self, run, time, time == end, step);
+        set_position(self, run, time, time == end, step);
     run->paused |= time == pause;
     run->spent = time == end;
     if (run->spent || stop <= now) {

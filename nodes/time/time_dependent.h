@@ -1,7 +1,8 @@
 /* What TimeSensor, AudioClip and MovieTexture share: starting, stopping, looping and pausing.
  *
  * A node has VR_TIME_FIELDS first in its table and a vr_run in its struct. Its `initialize`, `tick` and
- * `settle` call vr_time_advance, its `admit` vr_time_admit, and its `receive` vr_time_receive. */
+ * `events_processed` call vr_time_advance, its `accept_event` vr_time_accept_event, and its `receive`
+ * vr_time_receive. */
 #pragma once
 
 #include "graph/cascade.h"
@@ -51,7 +52,7 @@ typedef struct vr_time_step {
  * length changes during a run, the fraction goes on from where it was. It may be called again in one tick. */
 vr_time_step vr_time_advance(vr_node *node, vr_run *run, double cycle);
 /* False for the events that an active node ignores: any startTime, and a stopTime that is not after it. */
-bool vr_time_admit(vr_node *node, vr_run *run, const void *field, const void *value);
+bool vr_time_accept_event(vr_node *node, vr_run *run, const void *field, const void *value);
 /* Has the node advance later in this tick, so that the order of the events of one timestamp does not matter.
  */
 void vr_time_receive(vr_node *node);

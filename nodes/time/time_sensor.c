@@ -12,7 +12,7 @@
 typedef struct time_sensor {
     VR_NODE_MEMBERS(TIME_SENSOR_FIELDS)
     vr_run run;
-    bool owes_cycle_time;
+    bool cycle_time_is_pending;
 } time_sensor;
 
 static bool finish(vr_node *node)
@@ -29,26 +29,26 @@ static void initialize(vr_node *node)
     vr_node_set_awake(node, true);
 }
 
-static void advance(vr_node *node)
+static void advance_sensor(vr_node *node)
 {
     time_sensor *self = (time_sensor *)node;
     vr_time_step step = vr_time_advance(node, &self->run, self->cycleInterval);
     if (!step.ran)
         return;
-    if (step.new_cycle || self->owes_cycle_time) {
-        self->owes_cycle_time = !vr_may_send(node, &self->cycleTime);
+    if (step.new_cycle || self->cycle_time_is_pending) {
+        self->cycle_time_is_pending = !vr_may_send(node, &self->cycleTime);
         VR_EMIT(self, cycleTime, step.cycle_start);
     }
     VR_EMIT(self, fraction_changed, (float)step.fraction);
     VR_EMIT(self, time, node->graph->now);
 }
 
-static bool admit(vr_node *node, const void *field, const void *value)
+static bool accept_event(vr_node *node, const void *field, const void *value)
 {
     time_sensor *self = (time_sensor *)node;
     if (field == &self->cycleInterval)
         return vr_node_version(node) >= VR_X3D_4_0 || !vr_time_is_running(node, &self->run);
-    return vr_time_admit(node, &self->run, field, value);
+    return vr_time_accept_event(node, &self->run, field, value);
 }
 
 static void receive(vr_node *node, const void *field)
@@ -59,5 +59,5 @@ static void receive(vr_node *node, const void *field)
 
 VR_NODE_TYPE(TimeSensor, time_sensor, TIME_SENSOR_FIELDS, .component = "Time",
              .is_a = "X3DTimeDependentNode|X3DSensorNode|X3DChildNode", .finish = finish,
-             .initialize = initialize, .admit = admit, .receive = receive, .tick = advance,
-             .settle = advance);
+             .initialize = initialize, .accept_event = accept_event, .receive = receive,
+             .tick = advance_sensor, .events_processed = advance_sensor);

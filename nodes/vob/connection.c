@@ -52,15 +52,15 @@ void vr_arrow_parts(const vr_affine *frame, vr_vec2 stroke, vr_mat4 parts[2])
         part_matrix(vr_add(start, shaft), vr_sub(line, shaft), vr_max(stroke.x, HEAD_WIDTH * head_size));
 }
 
-bool vr_emit_arrow(vr_emitter *emitter, vr_arrow_meshes *meshes, vr_placement placement,
+bool vr_draw_arrow(vr_list_builder *builder, vr_arrow_meshes *meshes, vr_placement placement,
                    const vr_affine *frame, vr_vec2 stroke)
 {
     if (!make_meshes(placement.node->graph->scene, meshes))
         return false;
-    vr_look look = vr_look_default();
-    look.shading = VR_UNLIT;
-    look.material = *placement.material;
-    placement.look = &look;
+    vr_appearance appearance = vr_appearance_default();
+    appearance.shading = VR_UNLIT;
+    appearance.material = *placement.material;
+    placement.appearance = &appearance;
     placement.material = NULL;
 
     vr_mat4 parts[2];
@@ -68,7 +68,7 @@ bool vr_emit_arrow(vr_emitter *emitter, vr_arrow_meshes *meshes, vr_placement pl
     for (size_t i = 0; i < VR_COUNT_OF(parts); i++) {
         placement.mesh = i == 0 ? &meshes->shaft : &meshes->head;
         placement.matrix = parts[i];
-        if (vr_mat4_determinant(&parts[i]) != 0 && !vr_emit(emitter, &placement))
+        if (vr_mat4_determinant(&parts[i]) != 0 && !vr_draw_placement(builder, &placement))
             return false;
     }
     return true;
@@ -93,14 +93,14 @@ static const vr_view *current(const vr_node *node)
     return NULL;
 }
 
-static bool emit(vr_node *node, vr_emitter *emitter)
+static bool draw(vr_node *node, vr_list_builder *builder)
 {
     (void)node;
-    (void)emitter;
+    (void)builder;
     return true;
 }
 
-static const vr_director_role director = {.update = update, .current = current, .emit = emit};
+static const vr_director_role director = {.update = update, .current = current, .draw = draw};
 static const vr_role role = {.director = &director};
 
 VR_NODE_TYPE(VobConnection, vr_connection_node, VR_CONNECTION_FIELDS, .component = "Vob", .receive = receive,

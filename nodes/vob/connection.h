@@ -38,5 +38,5 @@ typedef struct vr_arrow_meshes {
 void vr_arrow_parts(const vr_affine *frame, vr_vec2 stroke, vr_mat4 parts[2]);
 /* Draws one along the x axis of `frame`. The placement gives all but its matrix and mesh, and must have a
  * material. `stroke` is the width and the head's size. False after an error. */
-bool vr_emit_arrow(vr_emitter *emitter, vr_arrow_meshes *meshes, vr_placement placement,
+bool vr_draw_arrow(vr_list_builder *builder, vr_arrow_meshes *meshes, vr_placement placement,
                    const vr_affine *frame, vr_vec2 stroke);

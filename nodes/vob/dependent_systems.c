@@ -27,7 +27,7 @@
 #define DEPENDENT_STRUCT(Struct, FIELDS) \
     typedef struct Struct {              \
         VR_NODE_MEMBERS(FIELDS)          \
-        vr_player *player;               \
+        vr_animator *animator;           \
     } Struct
 
 DEPENDENT_STRUCT(vob_box, BOX_FIELDS);
@@ -67,11 +67,11 @@ static void read_buoy(const vr_node *node, vr_quad *parameters)
     parameters[0] = (vr_quad){self->center.x, self->center.y, self->radius, self->minScale};
 }
 
-#define DEPENDENT_ROLE(Struct, ...)                                                      \
-    static const vr_system_role Struct##_system = {__VA_ARGS__};                         \
-    static const vr_player_role Struct##_player = VR_PLAYER_ROLE(Struct, vr_play_alone); \
-    static const vr_role Struct##_role = {                                               \
-        .children = vr_group_children, .director = &Struct##_player.director, .system = &Struct##_system}
+#define DEPENDENT_ROLE(Struct, ...)                                                               \
+    static const vr_system_role Struct##_system = {__VA_ARGS__};                                  \
+    static const vr_animator_role Struct##_animator = VR_ANIMATOR_ROLE(Struct, vr_animate_alone); \
+    static const vr_role Struct##_role = {                                                        \
+        .children = vr_group_children, .director = &Struct##_animator.director, .system = &Struct##_system}
 
 DEPENDENT_ROLE(vob_box, .type = VR_SYSTEM_BOX, .read = read_box, .adjust = adjust_box);
 DEPENDENT_ROLE(vob_unit_square, .type = VR_SYSTEM_UNIT_SQUARE);
@@ -80,7 +80,7 @@ DEPENDENT_ROLE(vob_concat, .type = VR_SYSTEM_CONCAT, .adjust = adjust_concat);
 DEPENDENT_ROLE(vob_nadir, .type = VR_SYSTEM_NADIR);
 DEPENDENT_ROLE(vob_buoy, .type = VR_SYSTEM_BUOY, .read = read_buoy);
 
-#define DEPENDENT VR_VOB_GROUP, .receive = vr_group_receive, .dispose = vr_player_dispose
+#define DEPENDENT VR_VOB_GROUP, .receive = vr_group_receive, .dispose = vr_animator_dispose
 
 VR_NODE_TYPE(VobBox, vob_box, BOX_FIELDS, DEPENDENT, .role = &vob_box_role);
 VR_NODE_TYPE(VobUnitSquare, vob_unit_square, VR_SYSTEM_FIELDS, DEPENDENT, .role = &vob_unit_square_role);

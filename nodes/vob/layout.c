@@ -19,16 +19,16 @@
 
 typedef struct vob_layout {
     VR_NODE_MEMBERS(LAYOUT_FIELDS)
-    vr_player *player;
+    vr_animator *animator;
     uint32_t arrangement;
 } vob_layout;
 
-typedef enum pattern { ROW, COLUMN, GRID, RING } pattern;
+typedef enum layout_type { ROW, COLUMN, GRID, RING } layout_type;
 
-static pattern pattern_of(const vob_layout *self)
+static layout_type layout_type_of(const vob_layout *self)
 {
     static const char *const names[] = {[ROW] = "row", [COLUMN] = "column", [GRID] = "grid", [RING] = "ring"};
-    for (pattern each = ROW; each <= RING; each++)
+    for (layout_type each = ROW; each <= RING; each++)
         if (vr_same_letters(vr_chars(self->type), names[each]))
             return each;
     vr_node_warn(&self->base,
@@ -68,7 +68,7 @@ static void arrange_in_ring(const vob_layout *self, uint32_t count, const uint32
     }
 }
 
-static uint32_t count_columns(const vob_layout *self, pattern kind, uint32_t count)
+static uint32_t count_columns(const vob_layout *self, layout_type kind, uint32_t count)
 {
     if (kind != GRID)
         return kind == ROW ? count : 1;
@@ -80,7 +80,7 @@ static uint32_t count_columns(const vob_layout *self, pattern kind, uint32_t cou
 void vr_layout_arrange(const vr_node *layout, uint32_t count, uint32_t *ranks, vr_vec2 *places)
 {
     const vob_layout *self = (const vob_layout *)layout;
-    pattern kind = pattern_of(self);
+    layout_type kind = layout_type_of(self);
     if (count == 0)
         return;
     rank_items(self, count, ranks);
@@ -116,11 +116,11 @@ static void read_translation(const vr_node *node, vr_quad *parameters)
 }
 
 static const vr_system_role system_role = {.type = VR_SYSTEM_TRANSLATE, .read = read_translation};
-static const vr_player_role player_role = VR_PLAYER_ROLE(vob_layout, vr_play_alone);
+static const vr_animator_role animator_role = VR_ANIMATOR_ROLE(vob_layout, vr_animate_alone);
 static const vr_role role = {.children = vr_group_children,
                              .has_cells = true,
-                             .director = &player_role.director,
+                             .director = &animator_role.director,
                              .system = &system_role};
 
 VR_NODE_TYPE(VobLayout, vob_layout, LAYOUT_FIELDS, VR_VOB_GROUP, .receive = receive,
-             .dispose = vr_player_dispose, .role = &role);
+             .dispose = vr_animator_dispose, .role = &role);

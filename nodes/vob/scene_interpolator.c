@@ -4,14 +4,14 @@
 
 /* clang-format off */
 #define INTERPOLATOR_FIELDS(F)        \
-    VR_PLAYER_FIELDS(F)               \
+    VR_ANIMATOR_FIELDS(F)               \
     F(INOUT, SFFloat, fraction, "0")  \
     F(INOUT, MFFloat, key,      "[]")
 /* clang-format on */
 
 typedef struct scene_interpolator {
     VR_NODE_MEMBERS(INTERPOLATOR_FIELDS)
-    vr_player *player;
+    vr_animator *animator;
 } scene_interpolator;
 
 static bool has_sound_keys(const scene_interpolator *self)
@@ -56,27 +56,27 @@ static uint32_t find_source(const scene_interpolator *self, bool has_keys, float
     return source;
 }
 
-static bool play(vr_player *player)
+static bool play_by_fraction(vr_animator *animator)
 {
-    const scene_interpolator *self = (const scene_interpolator *)player->node;
+    const scene_interpolator *self = (const scene_interpolator *)animator->node;
     bool has_keys = has_sound_keys(self);
     float t = 1;
     bool has_pair = self->children.count >= 2;
-    player->chosen[VR_SOURCE] = has_pair ? find_source(self, has_keys, &t) : VR_NONE;
-    player->chosen[VR_DESTINATION] = has_pair ? player->chosen[VR_SOURCE] + 1 : 0;
-    vr_vob_clock clock = vr_player_clock(player, t, VR_EASING_LINEAR);
-    return vr_player_seek(player, &clock, false);
+    animator->chosen[VR_SOURCE] = has_pair ? find_source(self, has_keys, &t) : VR_NONE;
+    animator->chosen[VR_DESTINATION] = has_pair ? animator->chosen[VR_SOURCE] + 1 : 0;
+    vr_vob_clock clock = vr_animator_clock(animator, t, VR_EASING_LINEAR);
+    return vr_animator_seek(animator, &clock, false);
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     has_sound_keys((const scene_interpolator *)node);
-    vr_player_check(node);
+    vr_animator_check(node);
 }
 
-static const vr_player_role player_role = VR_PLAYER_ROLE(scene_interpolator, play);
-static const vr_role role = {.director = &player_role.director};
+static const vr_animator_role animator_role = VR_ANIMATOR_ROLE(scene_interpolator, play_by_fraction);
+static const vr_role role = {.director = &animator_role.director};
 
 VR_NODE_TYPE(VobSceneInterpolator, scene_interpolator, INTERPOLATOR_FIELDS, VR_VOB_GROUP,
-             .initialize = vr_node_request_settle, .settle = settle, .receive = vr_group_receive,
-             .dispose = vr_player_dispose, .role = &role);
+             .initialize = vr_node_request_events_processed, .events_processed = events_processed,
+             .receive = vr_group_receive, .dispose = vr_animator_dispose, .role = &role);

@@ -4,7 +4,7 @@
 
 /* clang-format off */
 #define SWITCH_FIELDS(F)                             \
-    VR_PLAYER_FIELDS(F)                              \
+    VR_ANIMATOR_FIELDS(F)                              \
     F(INOUT, SFInt32,  whichChoice,      "-1")       \
     F(INOUT, SFTime,   duration,         "0.5")      \
     F(INOUT, SFString, easing,           "\"ease\"") \
@@ -24,7 +24,7 @@ typedef struct leg {
 
 typedef struct vob_switch {
     VR_NODE_MEMBERS(SWITCH_FIELDS)
-    vr_player *player;
+    vr_animator *animator;
     leg latest, shown;
     bool is_behind; /* the picture has yet to turn to the latest */
     bool is_running;
@@ -58,66 +58,66 @@ static void set_out(vob_switch *self, int32_t choice)
     vr_node_set_awake(&self->base, true);
 }
 
-static vr_vob_clock go_along(vr_player *player, const leg *along, double now)
+static vr_vob_clock go_along(vr_animator *animator, const leg *along, double now)
 {
-    player->chosen[VR_DESTINATION] = along->choice < 0 ? VR_NONE : (uint32_t)along->choice;
-    return vr_player_clock(player, progress(along, now), along->easing);
+    animator->chosen[VR_DESTINATION] = along->choice < 0 ? VR_NONE : (uint32_t)along->choice;
+    return vr_animator_clock(animator, progress(along, now), along->easing);
 }
 
-static bool seek(vr_player *player, const leg *along, double now, bool hold)
+static bool seek(vr_animator *animator, const leg *along, double now, bool hold)
 {
-    vr_vob_clock clock = go_along(player, along, now);
-    return vr_player_seek(player, &clock, hold);
+    vr_vob_clock clock = go_along(animator, along, now);
+    return vr_animator_seek(animator, &clock, hold);
 }
 
-static bool is_rearranged(const vr_player *player)
+static bool is_rearranged(const vr_animator *animator)
 {
-    const vr_vob_view *view = vr_player_view(player, VR_DESTINATION);
+    const vr_vob_view *view = vr_animator_view(animator, VR_DESTINATION);
     return view && vr_vob_view_is_held(view);
 }
 
 /* From rest, the scene that is left stays live. Otherwise the picture is frozen. */
-static bool turn(vob_switch *self)
+static bool start_transition(vob_switch *self)
 {
-    vr_player *player = self->player;
+    vr_animator *animator = self->animator;
     leg before = self->shown;
     self->shown = self->latest;
     self->is_behind = false;
-    vr_vob_clock clock = go_along(player, &before, self->latest.start);
+    vr_vob_clock clock = go_along(animator, &before, self->latest.start);
     bool is_outdated;
-    if (!vr_player_seek_as_shown(player, &clock, &is_outdated))
+    if (!vr_animator_seek_as_shown(animator, &clock, &is_outdated))
         return false;
-    bool goes_on = player->chosen[VR_DESTINATION] == (uint32_t)self->latest.choice;
+    bool goes_on = animator->chosen[VR_DESTINATION] == (uint32_t)self->latest.choice;
     if (clock.t < 1 || goes_on || is_outdated)
-        return vr_player_freeze(player, before.duration, self->latest.duration);
-    vr_player_thaw(player);
-    player->chosen[VR_SOURCE] = player->chosen[VR_DESTINATION];
+        return vr_animator_freeze(animator, before.duration, self->latest.duration);
+    vr_animator_thaw(animator);
+    animator->chosen[VR_SOURCE] = animator->chosen[VR_DESTINATION];
     return true;
 }
 
-static bool play(vr_player *player)
+static bool play_by_choice(vr_animator *animator)
 {
-    vob_switch *self = (vob_switch *)player->node;
+    vob_switch *self = (vob_switch *)animator->node;
     double now = self->base.graph->now;
     if (!self->is_behind) {
-        if (!seek(player, &self->shown, now, true))
+        if (!seek(animator, &self->shown, now, true))
             return false;
-        if (!is_rearranged(player))
+        if (!is_rearranged(animator))
             return true;
         set_out(self, self->shown.choice);
-        vr_node_request_settle(&self->base);
+        vr_node_request_events_processed(&self->base);
     }
-    return turn(self) && seek(player, &self->shown, now, false);
+    return start_transition(self) && seek(animator, &self->shown, now, false);
 }
 
-static void settle(vr_node *node)
+static void events_processed(vr_node *node)
 {
     vob_switch *self = (vob_switch *)node;
-    vr_player_check(node);
+    vr_animator_check(node);
     if (self->whichChoice != self->latest.choice) {
         /* Only a switch that is not shown falls so far behind. */
         if (self->is_behind && self->latest.start < node->graph->now && node->graph->scene)
-            vr_player_catch_up(node);
+            vr_animator_catch_up(node);
         set_out(self, self->whichChoice);
     }
     float t = progress(&self->latest, node->graph->now);
@@ -141,14 +141,15 @@ static bool finish(vr_node *node)
 static void receive(vr_node *node, const void *field)
 {
     if (field == &((vob_switch *)node)->whichChoice)
-        vr_node_request_settle(node);
+        vr_node_request_events_processed(node);
     else
         vr_group_receive(node, field);
 }
 
-static const vr_player_role player_role = VR_PLAYER_ROLE(vob_switch, play);
-static const vr_role role = {.director = &player_role.director};
+static const vr_animator_role animator_role = VR_ANIMATOR_ROLE(vob_switch, play_by_choice);
+static const vr_role role = {.director = &animator_role.director};
 
 VR_NODE_TYPE(VobSwitch, vob_switch, SWITCH_FIELDS, VR_VOB_GROUP, .finish = finish,
-             .initialize = vr_node_request_settle, .receive = receive, .tick = vr_node_request_settle,
-             .settle = settle, .dispose = vr_player_dispose, .role = &role);
+             .initialize = vr_node_request_events_processed, .receive = receive,
+             .tick = vr_node_request_events_processed, .events_processed = events_processed,
+             .dispose = vr_animator_dispose, .role = &role);

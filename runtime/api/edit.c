@@ -83,13 +83,14 @@ vr_status vr_world_add(vr_world *world, vr_node_id parent, const char *text, vr_
 }
 
 /* A walk over the nodes that fields hold, which leaves out the one edge that is being cut. */
-typedef struct walk {
+typedef struct removal_walk {
     const vr_node *parent, *child;
     VR_ARRAY(vr_node *) waiting;
     bool met_a_name;
-} walk;
+} removal_walk;
 
-static bool meet(walk *path, vr_map *met, vr_node *const *nodes, size_t count, const vr_node *holder)
+static bool meet_nodes(removal_walk *path, vr_map *met, vr_node *const *nodes, size_t count,
+                       const vr_node *holder)
 {
     for (size_t i = 0; i < count; i++) {
         vr_node *node = nodes[i];
@@ -102,9 +103,10 @@ static bool meet(walk *path, vr_map *met, vr_node *const *nodes, size_t count, c
 }
 
 /* Adds those nodes, and all that they hold, to `met`. False when memory runs out. */
-static bool reach(walk *path, vr_map *met, vr_node *const *nodes, size_t count, const vr_node *holder)
+static bool reach_nodes(removal_walk *path, vr_map *met, vr_node *const *nodes, size_t count,
+                        const vr_node *holder)
 {
-    bool ok = meet(path, met, nodes, count, holder);
+    bool ok = meet_nodes(path, met, nodes, count, holder);
     while (ok && path->waiting.count > 0) {
         const vr_node *node = path->waiting.items[--path->waiting.count];
         path->met_a_name |= node->name != NULL;
@@ -113,7 +115,7 @@ static bool reach(walk *path, vr_map *met, vr_node *const *nodes, size_t count, 
             if (field->access == VR_IN || vr_content_of(field->type) != VR_HOLDS_NODES)
                 continue;
             vr_list held = vr_items_of(field->type, vr_node_value(node, field));
-            ok = meet(path, met, held.items, held.count, node);
+            ok = meet_nodes(path, met, held.items, held.count, node);
         }
     }
     return ok;
@@ -157,14 +159,14 @@ static void forget_leavers(vr_scope *root, const parting *parts)
 }
 
 /* `parent` is NULL for the top of the scene. */
-static bool forget(vr_world *world, const vr_node *parent, vr_node *child)
+static bool forget_names(vr_world *world, const vr_node *parent, vr_node *child)
 {
     vr_scope *root = world->graph->root;
-    walk path = {.parent = parent, .child = child};
+    removal_walk path = {.parent = parent, .child = child};
     parting parts = {0};
-    bool ok = reach(&path, &parts.inside, &child, 1, child);
+    bool ok = reach_nodes(&path, &parts.inside, &child, 1, child);
     if (ok && path.met_a_name) {
-        ok = reach(&path, &parts.staying, root->roots.items, root->roots.count, NULL);
+        ok = reach_nodes(&path, &parts.staying, root->roots.items, root->roots.count, NULL);
         if (ok)
             forget_leavers(root, &parts);
     }
@@ -183,7 +185,7 @@ static vr_status remove_root(vr_world *world, vr_node *node)
         ok = roots->items[i] == node || vr_list_append(VR_MFNode, &kept, &roots->items[i]) ||
              vr_out_of_memory(&world->log);
     bool is_root = kept.count < roots->count;
-    ok = ok && (!is_root || forget(world, NULL, node));
+    ok = ok && (!is_root || forget_names(world, NULL, node));
     if (ok && is_root)
         vr_value_assign(VR_MFNode, roots, &kept);
     vr_value_clear(VR_MFNode, &kept);
@@ -205,10 +207,10 @@ vr_status vr_world_remove(vr_world *world, vr_node_id parent, vr_node_id node)
         return remove_root(world, child);
     VR_TRY(vr_world_node_of(world, parent, &group));
     VR_TRY(vr_world_set_nodes(world, parent, "removeChildren", &node, 1));
-    return vr_world_end(world, forget(world, group, child));
+    return vr_world_end(world, forget_names(world, group, child));
 }
 
-static vr_status begin_route(vr_world *world, const vr_connection *ends, vr_route_statement *route)
+static vr_status resolve_route(vr_world *world, const vr_connection *ends, vr_route_statement *route)
 {
     *route = (vr_route_statement){0};
     VR_TRY(vr_world_begin(world));
@@ -223,7 +225,7 @@ static vr_status begin_route(vr_world *world, const vr_connection *ends, vr_rout
 }
 
 /* The count of the root's statements if it is not among them. */
-static size_t find_statement(const vr_scope *root, const vr_route_statement *route)
+static size_t find_route_statement(const vr_scope *root, const vr_route_statement *route)
 {
     size_t i = 0;
     for (; i < root->routes.count; i++) {
@@ -245,11 +247,11 @@ vr_status vr_world_add_route(vr_world *world, vr_node_id from, const char *outpu
                              const char *input)
 {
     vr_route_statement route;
-    VR_TRY(begin_route(world, &(vr_connection){from, to, output, input, false}, &route));
+    VR_TRY(resolve_route(world, &(vr_connection){from, to, output, input, false}, &route));
     vr_scope *root = world->graph->root;
     /* Only a statement is written to a file, which is done before the first tick, and it needs two names. */
     if (world->phase != VR_WORLD_RUNNING && is_named_in(root, route.from.node) &&
-        is_named_in(root, route.to.node) && find_statement(root, &route) == root->routes.count)
+        is_named_in(root, route.to.node) && find_route_statement(root, &route) == root->routes.count)
         return vr_world_end(world, vr_scope_add_route(root, route));
     return vr_world_end(world,
                         vr_route_add(route.from.node, route.from.field, route.to.node, route.to.field));
@@ -259,9 +261,9 @@ vr_status vr_world_remove_route(vr_world *world, vr_node_id from, const char *ou
                                 const char *input)
 {
     vr_route_statement route;
-    VR_TRY(begin_route(world, &(vr_connection){from, to, output, input, false}, &route));
+    VR_TRY(resolve_route(world, &(vr_connection){from, to, output, input, false}, &route));
     vr_scope *root = world->graph->root;
-    for (size_t i; (i = find_statement(root, &route)) < root->routes.count;) {
+    for (size_t i; (i = find_route_statement(root, &route)) < root->routes.count;) {
         drop_statement(&root->routes.items[i]);
         memmove(root->routes.items + i, root->routes.items + i + 1,
                 (--root->routes.count - i) * sizeof route);

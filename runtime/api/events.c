@@ -37,15 +37,15 @@ vr_status vr_world_listen(vr_world *world, vr_node_id node, const char *output, 
     return vr_world_end(world, !listener || vr_node_listen(found, row));
 }
 
-typedef struct visitor {
+typedef struct route_visitor {
     vr_world *world;
     vr_connection_visitor *visit;
     void *user;
-} visitor;
+} route_visitor;
 
 static void show_route(const vr_route_info *route, void *user)
 {
-    const visitor *to = user;
+    const route_visitor *to = user;
     vr_connection connection = {.from = vr_world_id_of(to->world, route->from),
                                 .to = vr_world_id_of(to->world, route->to),
                                 .output = route->output->name,
@@ -61,14 +61,14 @@ vr_status vr_world_visit_routes(vr_world *world, vr_connection_visitor *visit, v
     VR_TRY(vr_world_begin(world));
     if (!visit)
         return vr_world_needs(world, NULL);
-    vr_graph_visit_routes(world->graph, show_route, &(visitor){world, visit, user});
+    vr_graph_visit_routes(world->graph, show_route, &(route_visitor){world, visit, user});
     return vr_world_end(world, true);
 }
 
 static void traced(vr_graph *graph, const vr_route_info *route)
 {
     vr_world *world = graph->user;
-    show_route(route, &(visitor){world, world->tracer, world->tracer_user});
+    show_route(route, &(route_visitor){world, world->tracer, world->tracer_user});
 }
 
 vr_status vr_world_trace(vr_world *world, vr_connection_visitor *visit, void *user)

@@ -14,20 +14,20 @@ vr_status vr_world_expect_content(vr_world *world, const vr_node *node, const vr
                          vr_node_label(node).chars, vr_types[field->type].name, names[content]);
 }
 
-static void name_nodes(vr_text *out, vr_list nodes, bool is_list)
+static void print_node_names(vr_buffer *out, vr_list nodes, bool is_list)
 {
-    vr_text_add(out, is_list ? "[" : "");
+    vr_buffer_add(out, is_list ? "[" : "");
     for (size_t i = 0; i < nodes.count; i++) {
         const vr_node *node = ((vr_node *const *)nodes.items)[i];
-        vr_text_add(out, i > 0 ? ", " : "");
+        vr_buffer_add(out, i > 0 ? ", " : "");
         if (!node)
-            vr_text_add(out, "NULL");
+            vr_buffer_add(out, "NULL");
         else if (node->name)
-            vr_text_format(out, "USE %s", node->name);
+            vr_buffer_format(out, "USE %s", node->name);
         else
-            vr_text_format(out, "%s {}", node->type->name);
+            vr_buffer_format(out, "%s {}", node->type->name);
     }
-    vr_text_add(out, is_list ? "]" : "");
+    vr_buffer_add(out, is_list ? "]" : "");
 }
 
 vr_status vr_world_get_text(vr_world *world, vr_node_id node, const char *field, const char **text)
@@ -39,10 +39,10 @@ vr_status vr_world_get_text(vr_world *world, vr_node_id node, const char *field,
     void *value = vr_node_value(found, row);
     vr_world_clear_result(world);
     if (vr_content_of(row->type) == VR_HOLDS_NODES)
-        name_nodes(&world->result, vr_items_of(row->type, value), vr_type_is_list(row->type));
+        print_node_names(&world->result, vr_items_of(row->type, value), vr_type_is_list(row->type));
     else
         vr_value_print(&world->result, row->type, value, VR_SYNTAX_CLASSIC);
-    *text = vr_text_chars(&world->result);
+    *text = vr_buffer_chars(&world->result);
     return world->result.failed ? vr_world_out_of_memory(world) : VR_OK;
 }
 

@@ -61,7 +61,7 @@ vr_status vr_world_field_of(vr_world *world, vr_node_id id, const char *name, vr
     VR_TRY(vr_world_node_of(world, id, node));
     if (!name)
         return vr_world_fail(world, VR_BAD_CALL, "the field's name is NULL");
-    vr_node_collect_events(*node);
+    vr_node_write_back(*node);
     *field = find_field((*node)->type, name, access);
     return *field ? VR_OK : no_such_field(world, *node, name, access);
 }
@@ -105,7 +105,7 @@ vr_status vr_world_describe_node(vr_world *world, vr_node_id node, vr_node_info 
     return VR_OK;
 }
 
-static vr_field_info describe(const vr_node *node, const vr_field *field)
+static vr_field_info describe_field(const vr_node *node, const vr_field *field)
 {
     const vr_type_info *type = &vr_types[field->type];
     return (vr_field_info){.name = field->name,
@@ -124,7 +124,7 @@ vr_status vr_world_describe_field(vr_world *world, vr_node_id node, const char *
     const vr_field *row;
     VR_TRY(vr_world_field_of(world, node, field, VR_INIT, &found, &row));
     VR_TRY(vr_world_needs(world, info));
-    *info = describe(found, row);
+    *info = describe_field(found, row);
     return VR_OK;
 }
 
@@ -136,6 +136,6 @@ vr_status vr_world_field_at(vr_world *world, vr_node_id node, size_t index, vr_f
     if (index >= found->type->field_count)
         return vr_world_fail(world, VR_NOT_FOUND, "%s has only %zu fields", vr_node_label(found).chars,
                              found->type->field_count);
-    *info = describe(found, &found->type->fields[index]);
+    *info = describe_field(found, &found->type->fields[index]);
     return VR_OK;
 }

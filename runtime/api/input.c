@@ -89,7 +89,7 @@ vr_status vr_world_target(vr_world *world, float x, float y, vr_target *target)
     return vr_world_end(world, ok);
 }
 
-static bool move(vr_viewer *viewer, vr_motion motion)
+static bool move_viewer(vr_viewer *viewer, vr_motion motion)
 {
     vr_vec2 across = {motion.x, motion.y};
     switch (motion.kind) {
@@ -126,20 +126,21 @@ vr_status vr_world_move(vr_world *world, vr_motion motion)
     if ((unsigned)motion.kind > VR_MOTION_PREVIOUS_VIEWPOINT || motion.seconds < 0)
         return vr_world_fail(world, VR_BAD_CALL,
                              "there is no such kind of motion, or its seconds are below 0");
-    return vr_world_end(world, move(viewer_of(world), motion));
+    return vr_world_end(world, move_viewer(viewer_of(world), motion));
 }
 
 vr_status vr_world_viewer_info(const vr_world *world, vr_viewer_info *info)
 {
-    _Static_assert(VR_GAIT_EXAMINE == (int)VR_NAVIGATE_EXAMINE && VR_GAIT_WALK == (int)VR_NAVIGATE_WALK &&
-                       VR_GAIT_FLY == (int)VR_NAVIGATE_FLY,
+    _Static_assert(VR_NAVIGATION_EXAMINE == (int)VR_NAVIGATE_EXAMINE &&
+                       VR_NAVIGATION_WALK == (int)VR_NAVIGATE_WALK &&
+                       VR_NAVIGATION_FLY == (int)VR_NAVIGATE_FLY,
                    "gaits and modes are numbered alike");
     if (!world || !info)
         return VR_BAD_CALL;
     const vr_viewer *viewer = viewer_of(world);
     vr_navigation navigation = vr_viewer_navigation(viewer);
-    *info = (vr_viewer_info){.mode = (vr_navigation_mode)navigation.gait,
-                             .modes = navigation.gaits,
+    *info = (vr_viewer_info){.mode = (vr_navigation_mode)navigation.type,
+                             .modes = navigation.allowed_types,
                              .viewpoint = "",
                              .takes_keys = vr_viewer_takes_keys(viewer),
                              .falling = vr_viewer_is_falling(viewer)};
@@ -167,25 +168,25 @@ vr_status vr_world_restore_camera(vr_world *world, const vr_camera_state *state)
     VR_TRY(vr_world_needs(world, state));
     vr_bookmark bookmark;
     memcpy(&bookmark, state, sizeof bookmark);
-    vr_viewer_return(viewer_of(world), &bookmark);
+    vr_viewer_restore_bookmark(viewer_of(world), &bookmark);
     return vr_world_end(world, true);
 }
 
 typedef struct node_search {
-    vr_survey survey;
+    vr_traversal traversal;
     const vr_node *wanted;
     bool found;
     vr_mat4 matrix;
 } node_search;
 
-static vr_survey_step find_node(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step find_node(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    node_search *search = (node_search *)survey;
+    node_search *search = (node_search *)traversal;
     if (node != search->wanted)
-        return VR_SURVEY_ENTER;
+        return VR_TRAVERSAL_ENTER;
     search->found = true;
     search->matrix = *matrix;
-    return VR_SURVEY_STOP;
+    return VR_TRAVERSAL_STOP;
 }
 
 vr_status vr_world_pixel_matrix(vr_world *world, vr_node_id node, float matrix[16])
@@ -194,10 +195,10 @@ vr_status vr_world_pixel_matrix(vr_world *world, vr_node_id node, float matrix[1
     VR_TRY(begin_running(world));
     VR_TRY(vr_world_needs(world, matrix));
     VR_TRY(vr_world_node_of(world, node, &wanted));
-    node_search search = {.survey = {.scene = world->graph->scene, .visit = find_node},
+    node_search search = {.traversal = {.scene = world->graph->scene, .visit = find_node},
                           .wanted = vr_node_resolve(wanted)};
-    VR_TRY(
-        vr_world_end(world, vr_survey_run(&search.survey, VR_SPAN(world->graph->root->roots), &VR_IDENTITY)));
+    VR_TRY(vr_world_end(world,
+                        vr_traverse(&search.traversal, VR_SPAN(world->graph->root->roots), &VR_IDENTITY)));
     if (!search.found)
         return vr_world_fail(world, VR_NOT_FOUND, "%s is not shown, or stands inside a vob scene",
                              vr_node_label(wanted).chars);

@@ -19,7 +19,7 @@ struct vr_renderer {
     vr_world *world;
     vr_renderer_options options;
     vr_gl *gl;
-    vr_canvas canvas;
+    vr_render_target target;
 };
 
 uint64_t vr_world_revision(const vr_world *world)
@@ -124,7 +124,7 @@ void vr_renderer_free(vr_renderer *renderer)
         return;
     const vr_offscreen *offscreen = renderer->options.offscreen;
     if (!offscreen || vr_headless_use(offscreen->context)) {
-        vr_canvas_free(&renderer->canvas);
+        vr_render_target_free(&renderer->target);
         vr_gl_free(renderer->gl);
         leave_context(offscreen);
     } else {
@@ -150,11 +150,11 @@ vr_status vr_renderer_draw(vr_renderer *renderer)
 static bool read_picture(vr_renderer *renderer, const vr_draw_list *list, uint8_t *rgba)
 {
     vr_log *log = &renderer->world->log;
-    if (!vr_canvas_begin(&renderer->canvas, list->camera.width, list->camera.height,
-                         renderer->options.samples, log))
+    if (!vr_render_target_begin(&renderer->target, list->camera.width, list->camera.height,
+                                renderer->options.samples, log))
         return false;
     bool drawn = vr_gl_draw(renderer->gl, list, (vr_gl_options){0});
-    return vr_canvas_end(&renderer->canvas, drawn ? rgba : NULL, log) && drawn;
+    return vr_render_target_end(&renderer->target, drawn ? rgba : NULL, log) && drawn;
 }
 
 vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
@@ -217,7 +217,7 @@ vr_status vr_world_write(vr_world *world, vr_file_format format, const char *pat
     VR_TRY(write_file(world, format, path));
     if (world->result.failed)
         return vr_world_out_of_memory(world);
-    *bytes = vr_text_chars(&world->result);
+    *bytes = vr_buffer_chars(&world->result);
     *size = world->result.length;
     return VR_OK;
 }

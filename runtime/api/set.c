@@ -17,7 +17,7 @@ typedef struct event {
     vr_any value;
 } event;
 
-static vr_status aim(event *new, vr_world *world, vr_node_id node, const char *field)
+static vr_status begin_event(event *new, vr_world *world, vr_node_id node, const char *field)
 {
     *new = (event){.world = world, .value = VR_ZERO_VALUE};
     VR_TRY(vr_world_node_of(world, node, &new->node));
@@ -29,7 +29,7 @@ static vr_status aim(event *new, vr_world *world, vr_node_id node, const char *f
 }
 
 /* Posts the event if it was made well, and lets go of its value. */
-static vr_status finish(event *made, vr_status status)
+static vr_status finish_event(event *made, vr_status status)
 {
     if (status == VR_OK)
         status = vr_world_end(made->world, vr_post(made->node, made->input, &made->value));
@@ -44,7 +44,7 @@ static vr_status refuse(const event *made, vr_status status, const char *expecte
 }
 
 /* Gives the value `count` items, all zeroes. */
-static vr_status make_room(event *made, size_t count, void **items)
+static vr_status reserve_items(event *made, size_t count, void **items)
 {
     vr_type type = made->input->type;
     *items = &made->value;
@@ -59,7 +59,7 @@ static vr_status make_room(event *made, size_t count, void **items)
 static vr_status aim_with(event *new, vr_world *world, vr_node_id node, const char *field, vr_content content,
                           bool is_given)
 {
-    VR_TRY(aim(new, world, node, field));
+    VR_TRY(begin_event(new, world, node, field));
     VR_TRY(vr_world_expect_content(world, new->node, new->input, content));
     return is_given ? VR_OK : vr_world_needs(world, NULL);
 }
@@ -98,9 +98,9 @@ static vr_status fill_from_text(event *made, const char *text)
 vr_status vr_world_set_text(vr_world *world, vr_node_id node, const char *field, const char *text)
 {
     event new;
-    VR_TRY(aim(&new, world, node, field));
+    VR_TRY(begin_event(&new, world, node, field));
     VR_TRY(vr_world_needs(world, text));
-    return finish(&new, fill_from_text(&new, text));
+    return finish_event(&new, fill_from_text(&new, text));
 }
 
 /* Numbers past INT32_MAX wrap, as pixels need. */
@@ -148,7 +148,7 @@ static vr_status fill_images(event *made, const double *numbers, size_t count)
             return refuse(made, VR_BAD_CALL, "width, height, components, and a number for each pixel");
     }
     void *items;
-    VR_TRY(make_room(made, images, &items));
+    VR_TRY(reserve_items(made, images, &items));
     for (size_t i = 0, at = 0; i < images; i++) {
         vr_field_image *image = (vr_field_image *)items + i;
         size_t pixels = measure_image(numbers + at, count - at, image) - 3;
@@ -170,7 +170,7 @@ static vr_status fill_numbers(event *made, const double *numbers, size_t count)
     if (count % type->width != 0)
         return refuse(made, VR_BAD_CALL, "the numbers of whole items");
     void *items;
-    VR_TRY(make_room(made, count / type->width, &items));
+    VR_TRY(reserve_items(made, count / type->width, &items));
     for (size_t i = 0; i < count; i++)
         if (!store_scalar(type->scalar, items, i, numbers[i]))
             return refuse(made, VR_BAD_CALL, "finite numbers that fit it");
@@ -182,13 +182,13 @@ vr_status vr_world_set_numbers(vr_world *world, vr_node_id node, const char *fie
 {
     event new;
     VR_TRY(aim_with(&new, world, node, field, VR_HOLDS_NUMBERS, numbers || count == 0));
-    return finish(&new, fill_numbers(&new, numbers, count));
+    return finish_event(&new, fill_numbers(&new, numbers, count));
 }
 
 static vr_status fill_strings(event *made, const char *const *strings, size_t count)
 {
     void *items;
-    VR_TRY(make_room(made, count, &items));
+    VR_TRY(reserve_items(made, count, &items));
     for (size_t i = 0; i < count; i++) {
         VR_TRY(vr_world_needs(made->world, strings[i]));
         if (!vr_string_set((vr_string *)items + i, strings[i], strlen(strings[i])))
@@ -202,13 +202,13 @@ vr_status vr_world_set_strings(vr_world *world, vr_node_id node, const char *fie
 {
     event new;
     VR_TRY(aim_with(&new, world, node, field, VR_HOLDS_STRINGS, strings || count == 0));
-    return finish(&new, fill_strings(&new, strings, count));
+    return finish_event(&new, fill_strings(&new, strings, count));
 }
 
 static vr_status fill_nodes(event *made, const vr_node_id *nodes, size_t count)
 {
     void *items;
-    VR_TRY(make_room(made, count, &items));
+    VR_TRY(reserve_items(made, count, &items));
     for (size_t i = 0; i < count; i++) {
         vr_node *node = NULL;
         if (nodes[i].index != 0 || vr_type_is_list(made->input->type))
@@ -223,5 +223,5 @@ vr_status vr_world_set_nodes(vr_world *world, vr_node_id node, const char *field
 {
     event new;
     VR_TRY(aim_with(&new, world, node, field, VR_HOLDS_NODES, nodes || count == 0));
-    return finish(&new, fill_nodes(&new, nodes, count));
+    return finish_event(&new, fill_nodes(&new, nodes, count));
 }

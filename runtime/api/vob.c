@@ -157,10 +157,10 @@ vr_status vr_vob_matcher_add(vr_vob_scene *scene, vr_vob_system system, vr_vob_s
 {
     if (!key || !*key)
         return fail(scene, VR_BAD_CALL, "a key is NULL or empty");
-    if (!has_system(scene, system) || scene->matcher.identities.items[system].standing == VR_KEYED)
+    if (!has_system(scene, system) || scene->matcher.identities.items[system].key_state == VR_KEYED)
         return fail(scene, VR_BAD_CALL, "the system is none of this scene, or has a key already");
     if (!has_system(scene, match_parent) ||
-        scene->matcher.identities.items[match_parent].standing != VR_KEYED)
+        scene->matcher.identities.items[match_parent].key_state != VR_KEYED)
         return fail(scene, VR_BAD_CALL, "the match parent is neither the root nor a system with a key");
     uint64_t hash = vr_hash_bytes(vr_hash_number(0, match_parent), key, strlen(key)) | 1;
     vr_map_slot *path = vr_map_add(&vr_facade_of(scene)->paths, hash);
@@ -172,7 +172,7 @@ vr_status vr_vob_matcher_add(vr_vob_scene *scene, vr_vob_system system, vr_vob_s
     return reshaped(scene, ok);
 }
 
-static bool store_path(vr_matcher *matcher, vr_keys keys, vr_stored_path *path)
+static bool store_public_path(vr_matcher *matcher, vr_keys keys, vr_stored_key_path *path)
 {
     for (size_t i = 0; i < keys.count; i++)
         if (!vr_matcher_extend_path(matcher, path, keys.items[i]))
@@ -186,8 +186,8 @@ vr_status vr_vob_matcher_pair(vr_vob_scene *scene, vr_keys from, vr_keys to)
         return fail(scene, VR_BAD_CALL, "a key path is empty or holds a NULL");
     vr_matcher *matcher = &scene->matcher;
     vr_forced_match match = {{0, 0}, {0, 0}};
-    return reshaped(scene, store_path(matcher, from, &match.from) && store_path(matcher, to, &match.to) &&
-                               VR_PUSH(matcher->matches, match));
+    return reshaped(scene, store_public_path(matcher, from, &match.from) &&
+                               store_public_path(matcher, to, &match.to) && VR_PUSH(matcher->matches, match));
 }
 
 vr_status vr_vob_map_add(vr_vob_scene *scene, vr_vob_system system, void *vob)

@@ -21,13 +21,13 @@ static inline vr_vob_facade *vr_facade_of(vr_vob_scene *scene)
     return (vr_vob_facade *)scene;
 }
 
-static inline vr_match_kind vr_match_kind_of(vr_passage passage)
+static inline vr_match_kind vr_match_kind_of(vr_pair_kind pair_kind)
 {
-    static const vr_match_kind kinds[] = {[VR_PASSAGE_PARAMETERWISE] = VR_MATCH_PARAMETERWISE,
-                                          [VR_PASSAGE_POINTWISE] = VR_MATCH_POINTWISE,
-                                          [VR_PASSAGE_ENTERING] = VR_MATCH_ENTERING,
-                                          [VR_PASSAGE_LEAVING] = VR_MATCH_LEAVING};
-    return kinds[passage];
+    static const vr_match_kind kinds[] = {[VR_PAIR_KIND_PARAMETERWISE] = VR_MATCH_PARAMETERWISE,
+                                          [VR_PAIR_KIND_POINTWISE] = VR_MATCH_POINTWISE,
+                                          [VR_PAIR_KIND_ENTERING] = VR_MATCH_ENTERING,
+                                          [VR_PAIR_KIND_LEAVING] = VR_MATCH_LEAVING};
+    return kinds[pair_kind];
 }
 
 /* Whether the list and each key in it are there. */

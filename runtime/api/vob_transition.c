@@ -28,7 +28,7 @@ static vr_vob_facade *retain(vr_vob_scene *scene)
     return vr_facade_of(scene);
 }
 
-static bool finish(vr_vob_facade *facade)
+static bool finish_scene(vr_vob_facade *facade)
 {
     if (!facade->is_finished)
         facade->is_finished =
@@ -36,10 +36,10 @@ static bool finish(vr_vob_facade *facade)
     return facade->is_finished;
 }
 
-static bool catch_up(vr_vob_transition *self)
+static bool update_transition(vr_vob_transition *self)
 {
     vr_vob_facade *const *scenes = self->scenes;
-    return finish(scenes[VR_SOURCE]) && finish(scenes[VR_DESTINATION]) &&
+    return finish_scene(scenes[VR_SOURCE]) && finish_scene(scenes[VR_DESTINATION]) &&
            vr_transition_seek(&self->inner, &scenes[VR_SOURCE]->scene, &scenes[VR_DESTINATION]->scene,
                               &self->clock);
 }
@@ -67,7 +67,7 @@ vr_status vr_vob_transition_create(vr_vob_scene *source, vr_vob_scene *destinati
     return VR_OK;
 }
 
-static void release(vr_vob_facade *facade)
+static void release_scene(vr_vob_facade *facade)
 {
     if (facade)
         vr_vob_scene_free(&facade->scene);
@@ -78,9 +78,9 @@ void vr_vob_transition_free(vr_vob_transition *transition)
     if (!transition)
         return;
     vr_transition_free(&transition->inner);
-    release(transition->scenes[VR_SOURCE]);
-    release(transition->scenes[VR_DESTINATION]);
-    release(transition->spare);
+    release_scene(transition->scenes[VR_SOURCE]);
+    release_scene(transition->scenes[VR_DESTINATION]);
+    release_scene(transition->spare);
     free(transition);
 }
 
@@ -89,10 +89,10 @@ vr_status vr_vob_transition_seek(vr_vob_transition *transition, float fraction)
     if (!transition || isnan(fraction))
         return VR_BAD_CALL;
     transition->clock.t = vr_clamp(fraction, 0, 1);
-    return catch_up(transition) ? VR_OK : VR_NO_MEMORY;
+    return update_transition(transition) ? VR_OK : VR_NO_MEMORY;
 }
 
-static void *vob_of(const vr_vob_transition *self, const vr_drawn *drawn)
+static void *user_vob_of(const vr_vob_transition *self, const vr_drawn *drawn)
 {
     return self->scenes[drawn->side]->vobs.items[drawn->vobs[drawn->side]];
 }
@@ -106,7 +106,7 @@ static bool are_one(uint32_t source, uint32_t destination, void *user)
 
 static bool compose(vr_vob_transition *self)
 {
-    return catch_up(self) && vr_transition_compose(&self->inner, are_one, self);
+    return update_transition(self) && vr_transition_compose(&self->inner, are_one, self);
 }
 
 vr_status vr_vob_transition_interrupt(vr_vob_transition *transition, vr_vob_scene *destination)
@@ -122,7 +122,7 @@ vr_status vr_vob_transition_interrupt(vr_vob_transition *transition, vr_vob_scen
         !VR_RESIZE(frozen->vobs, inner->picture.count))
         return VR_NO_MEMORY;
     for (size_t i = 0; i < inner->picture.count; i++)
-        frozen->vobs.items[i] = vob_of(transition, &inner->picture.items[i]);
+        frozen->vobs.items[i] = user_vob_of(transition, &inner->picture.items[i]);
     frozen->is_finished = true;
 
     vr_vob_facade *before[] = {transition->scenes[VR_SOURCE], transition->scenes[VR_DESTINATION]};
@@ -130,8 +130,8 @@ vr_status vr_vob_transition_interrupt(vr_vob_transition *transition, vr_vob_scen
     transition->scenes[VR_DESTINATION] = retain(destination);
     transition->spare = before[VR_SOURCE]->scene.is_frozen ? before[VR_SOURCE] : NULL;
     if (!transition->spare)
-        release(before[VR_SOURCE]);
-    release(before[VR_DESTINATION]);
+        release_scene(before[VR_SOURCE]);
+    release_scene(before[VR_DESTINATION]);
     inner->is_matched = false;
     transition->clock.t = 0;
     return VR_OK;
@@ -154,14 +154,14 @@ vr_status vr_vob_transition_describe(vr_vob_transition *transition, vr_keys path
 {
     if (!transition || !info || !vr_keys_are_given(path))
         return VR_BAD_CALL;
-    if (!catch_up(transition))
+    if (!update_transition(transition))
         return VR_NO_MEMORY;
     const vr_transition *inner = &transition->inner;
     uint32_t slot = vr_transition_find(inner, path.items, path.count);
     if (slot == VR_NONE)
         return VR_NOT_FOUND;
     vr_spacemap map = vr_vob_plan_map(&inner->plan, slot);
-    *info = (vr_system_info){.kind = vr_match_kind_of(vr_transition_passage(inner, slot)),
+    *info = (vr_system_info){.kind = vr_match_kind_of(vr_transition_pair_kind(inner, slot)),
                              .opacity = vr_transition_opacity(inner, slot),
                              .is_placed = vr_spacemap_is_finite(&map)};
     if (info->is_placed) {
@@ -196,7 +196,7 @@ vr_status vr_vob_transition_draw(vr_vob_transition *transition, vr_vob_painter *
         for (size_t clip = 0; clip < clip_count; clip++)
             clips[clip] = box_of(&inner->plan, boxes[clip]);
         vr_spacemap map = vr_vob_plan_map(&inner->plan, drawn->slot);
-        mapped_drawing mapped = {{vob_of(transition, drawn), box_of(&inner->plan, drawn->slot),
+        mapped_drawing mapped = {{user_vob_of(transition, drawn), box_of(&inner->plan, drawn->slot),
                                   drawn->opacity, map.bend != NULL, clips, clip_count},
                                  map};
         paint(&mapped.drawing, user);

@@ -121,7 +121,7 @@ void vr_world_free(vr_world *world)
     }
     VR_FREE(world->subscriptions);
     vr_map_free(&world->subscribed);
-    vr_text_free(&world->result);
+    vr_buffer_free(&world->result);
     vr_log_free(&world->log);
     free(world);
 }
@@ -148,7 +148,7 @@ vr_status vr_world_set_limit(vr_world *world, const char *name, uint64_t most)
     return vr_world_fail(world, VR_NOT_FOUND, "there is no limit \"%s\"; vr_limit_at lists them", name);
 }
 
-static vr_status load(vr_world *world, const vr_source *source, bool is_given)
+static vr_status load_scene(vr_world *world, const vr_source *source, bool is_given)
 {
     VR_TRY(vr_world_begin(world));
     if (!is_given)
@@ -165,13 +165,13 @@ static vr_status load(vr_world *world, const vr_source *source, bool is_given)
 
 vr_status vr_world_load_file(vr_world *world, const char *path)
 {
-    return load(world, &(vr_source){.path = path}, path != NULL);
+    return load_scene(world, &(vr_source){.path = path}, path != NULL);
 }
 
 vr_status vr_world_load_memory(vr_world *world, const void *bytes, size_t size, const char *name)
 {
-    return load(world, &(vr_source){.path = name ? name : "(memory)", .text = bytes, .length = size},
-                bytes != NULL);
+    return load_scene(world, &(vr_source){.path = name ? name : "(memory)", .text = bytes, .length = size},
+                      bytes != NULL);
 }
 
 const char *vr_world_file_at(const vr_world *world, size_t index)

@@ -28,7 +28,7 @@ struct vr_world {
 
     char error[1024];
     bool error_is_fresh; /* the call under way has set it */
-    vr_text result;      /* what the latest call handed out */
+    vr_buffer result;    /* what the latest call handed out */
 
     VR_ARRAY(vr_subscription) subscriptions;
     vr_map subscribed; /* node index and field offset, to 1 + an index into `subscriptions` */
@@ -98,8 +98,8 @@ vr_status vr_world_expect_content(vr_world *world, const vr_node *node, const vr
 static inline void vr_world_clear_result(vr_world *world)
 {
     if (world->result.failed)
-        vr_text_free(&world->result);
-    vr_text_clear(&world->result);
+        vr_buffer_free(&world->result);
+    vr_buffer_clear(&world->result);
     world->result.failed = false;
 }
 

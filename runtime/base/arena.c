@@ -13,7 +13,7 @@ struct vr_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static void *take(vr_arena *arena, size_t size, size_t alignment)
+static void *take_aligned(vr_arena *arena, size_t size, size_t alignment)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
@@ -35,13 +35,13 @@ static void *take(vr_arena *arena, size_t size, size_t alignment)
 
 void *vr_arena_take(vr_arena *arena, size_t size)
 {
-    void *bytes = take(arena, size, alignof(max_align_t));
+    void *bytes = take_aligned(arena, size, alignof(max_align_t));
     return bytes ? memset(bytes, 0, size) : NULL;
 }
 
 char *vr_arena_copy_text(vr_arena *arena, const char *text, size_t length)
 {
-    char *copy = take(arena, length + 1, 1);
+    char *copy = take_aligned(arena, length + 1, 1);
     if (!copy)
         return NULL;
     if (length > 0)
@@ -60,7 +60,7 @@ void vr_arena_reset(vr_arena *arena)
     for (const struct vr_arena_block *block = arena->blocks; block; block = block->older)
         total += block->size;
     vr_arena_free(arena);
-    take(arena, total, 1);
+    take_aligned(arena, total, 1);
     arena->used = 0;
 }
 

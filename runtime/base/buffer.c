@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool make_room(vr_text *text, size_t more)
+static bool reserve_bytes(vr_buffer *text, size_t more)
 {
     size_t wanted = text->length + more + 1;
     if (!text->failed && wanted > text->capacity)
@@ -15,9 +15,9 @@ static bool make_room(vr_text *text, size_t more)
     return !text->failed;
 }
 
-void vr_text_add_bytes(vr_text *text, const char *bytes, size_t length)
+void vr_buffer_add_bytes(vr_buffer *text, const char *bytes, size_t length)
 {
-    if (!make_room(text, length))
+    if (!reserve_bytes(text, length))
         return;
     if (length > 0)
         memcpy(text->chars + text->length, bytes, length);
@@ -25,19 +25,19 @@ void vr_text_add_bytes(vr_text *text, const char *bytes, size_t length)
     text->chars[text->length] = '\0';
 }
 
-void vr_text_add(vr_text *text, const char *string)
+void vr_buffer_add(vr_buffer *text, const char *string)
 {
-    vr_text_add_bytes(text, string, strlen(string));
+    vr_buffer_add_bytes(text, string, strlen(string));
 }
 
-void vr_text_format(vr_text *text, const char *format, ...)
+void vr_buffer_format(vr_buffer *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     text->failed |= length < 0;
-    if (!make_room(text, (size_t)length))
+    if (!reserve_bytes(text, (size_t)length))
         return;
     va_start(arguments, format);
     vsnprintf(text->chars + text->length, (size_t)length + 1, format, arguments);
@@ -45,16 +45,16 @@ void vr_text_format(vr_text *text, const char *format, ...)
     text->length += (size_t)length;
 }
 
-void vr_text_add_float(vr_text *text, float number)
+void vr_buffer_add_float(vr_buffer *text, float number)
 {
     char digits[VR_NUMBER_SIZE];
-    vr_text_add_bytes(text, digits, vr_print_float(digits, number));
+    vr_buffer_add_bytes(text, digits, vr_print_float(digits, number));
 }
 
-void vr_text_add_double(vr_text *text, double number)
+void vr_buffer_add_double(vr_buffer *text, double number)
 {
     char digits[VR_NUMBER_SIZE];
-    vr_text_add_bytes(text, digits, vr_print_double(digits, number));
+    vr_buffer_add_bytes(text, digits, vr_print_double(digits, number));
 }
 
 /* The length of the UTF-8 sequence at `at` if XML allows its character, else 0. */
@@ -76,7 +76,7 @@ static size_t xml_character_length(const unsigned char *at)
     return code >= least[length] && code <= 0x10FFFF && !reserved ? length : 0;
 }
 
-void vr_text_add_xml(vr_text *text, const char *string)
+void vr_buffer_add_xml(vr_buffer *text, const char *string)
 {
     static const char *const entities['>' + 1] = {
         ['&'] = "&amp;",   ['<'] = "&lt;",  ['>'] = "&gt;",   ['"'] = "&quot;",
@@ -89,30 +89,30 @@ void vr_text_add_xml(vr_text *text, const char *string)
         size_t length = entity ? 0 : xml_character_length((const unsigned char *)at);
         at += length;
         if (length == 0) {
-            vr_text_add_bytes(text, plain, (size_t)(at - plain));
-            vr_text_add(text, entity ? entity : "\xEF\xBF\xBD");
+            vr_buffer_add_bytes(text, plain, (size_t)(at - plain));
+            vr_buffer_add(text, entity ? entity : "\xEF\xBF\xBD");
             plain = ++at;
         }
     }
-    vr_text_add_bytes(text, plain, (size_t)(at - plain));
+    vr_buffer_add_bytes(text, plain, (size_t)(at - plain));
 }
 
-const char *vr_text_chars(const vr_text *text)
+const char *vr_buffer_chars(const vr_buffer *text)
 {
     return text->length > 0 ? text->chars : "";
 }
 
-void vr_text_clear(vr_text *text)
+void vr_buffer_clear(vr_buffer *text)
 {
     text->length = 0;
     if (text->chars)
         text->chars[0] = '\0';
 }
 
-void vr_text_free(vr_text *text)
+void vr_buffer_free(vr_buffer *text)
 {
     free(text->chars);
-    *text = (vr_text){0};
+    *text = (vr_buffer){0};
 }
 
 bool vr_same_letters(const char *a, const char *b)

@@ -6,24 +6,24 @@
 
 #define VR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-typedef struct vr_text {
+typedef struct vr_buffer {
     char *chars;
     size_t length, capacity;
     bool failed;
-} vr_text;
+} vr_buffer;
 
-void vr_text_add(vr_text *text, const char *string);
-void vr_text_add_bytes(vr_text *text, const char *bytes, size_t length);
+void vr_buffer_add(vr_buffer *text, const char *string);
+void vr_buffer_add_bytes(vr_buffer *text, const char *bytes, size_t length);
 /* %f and %g follow the locale, so numbers for files go through the next two. */
-void vr_text_format(vr_text *text, const char *format, ...) VR_PRINTF(2, 3);
-void vr_text_add_float(vr_text *text, float number);
-void vr_text_add_double(vr_text *text, double number);
+void vr_buffer_format(vr_buffer *text, const char *format, ...) VR_PRINTF(2, 3);
+void vr_buffer_add_float(vr_buffer *text, float number);
+void vr_buffer_add_double(vr_buffer *text, double number);
 /* Escaped for XML content and for attributes in either quotes. What XML cannot hold becomes U+FFFD. */
-void vr_text_add_xml(vr_text *text, const char *string);
+void vr_buffer_add_xml(vr_buffer *text, const char *string);
 /* Never NULL. */
-const char *vr_text_chars(const vr_text *text);
-void vr_text_clear(vr_text *text);
-void vr_text_free(vr_text *text);
+const char *vr_buffer_chars(const vr_buffer *text);
+void vr_buffer_clear(vr_buffer *text);
+void vr_buffer_free(vr_buffer *text);
 
 static inline char vr_lower_case(char c)
 {

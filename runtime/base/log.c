@@ -37,23 +37,23 @@ void vr_log_free(vr_log *log)
     for (size_t i = 0; i < log->files.count; i++)
         free(log->files.items[i]);
     VR_FREE(log->files);
-    vr_map_free(&log->said);
+    vr_map_free(&log->reported);
 }
 
 /* What to tell of a warning, or NULL if it was told before. There is a last one, so that memory stays flat.
  */
-static const char *admit_warning(vr_log *log, vr_place place, const char *message)
+static const char *accept_warning(vr_log *log, vr_place place, const char *message)
 {
     uint64_t key = vr_hash_bytes(vr_hash_bytes(0, &place, sizeof place), message, strlen(message)) | 1;
-    if (log->said.count > MOST_WARNINGS || vr_map_find(&log->said, key))
+    if (log->reported.count > MOST_WARNINGS || vr_map_find(&log->reported, key))
         return NULL;
-    vr_map_add(&log->said, key); /* without the memory, it may be told twice */
+    vr_map_add(&log->reported, key); /* without the memory, it may be told twice */
     log->warnings++;
-    return log->said.count > MOST_WARNINGS ? "too many warnings; mend these to see the rest" : message;
+    return log->reported.count > MOST_WARNINGS ? "too many warnings; mend these to see the rest" : message;
 }
 
 VR_PRINTF(4, 0)
-static void report(vr_log *log, vr_level level, vr_place place, const char *format, va_list arguments)
+static void report_message(vr_log *log, vr_level level, vr_place place, const char *format, va_list arguments)
 {
     char usual[USUAL_LENGTH] = "";
     va_list again;
@@ -66,7 +66,7 @@ static void report(vr_log *log, vr_level level, vr_place place, const char *form
 
     const char *message = whole ? whole : usual;
     if (level == VR_LEVEL_WARNING)
-        message = admit_warning(log, place, message);
+        message = accept_warning(log, place, message);
     if (message && log->listener)
         log->listener(log, level, place, message);
     free(whole);
@@ -76,7 +76,7 @@ void vr_note(vr_log *log, vr_place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(log, VR_LEVEL_NOTE, place, format, arguments);
+    report_message(log, VR_LEVEL_NOTE, place, format, arguments);
     va_end(arguments);
 }
 
@@ -84,7 +84,7 @@ void vr_warn(vr_log *log, vr_place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(log, VR_LEVEL_WARNING, place, format, arguments);
+    report_message(log, VR_LEVEL_WARNING, place, format, arguments);
     va_end(arguments);
 }
 
@@ -94,7 +94,7 @@ bool vr_fail(vr_log *log, vr_place place, const char *format, ...)
         log->fault = VR_FAULT_INPUT;
     va_list arguments;
     va_start(arguments, format);
-    report(log, VR_LEVEL_ERROR, place, format, arguments);
+    report_message(log, VR_LEVEL_ERROR, place, format, arguments);
     va_end(arguments);
     return false;
 }

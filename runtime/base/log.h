@@ -22,7 +22,7 @@ struct vr_log {
     vr_fault fault; /* the gravest since the log's owner last cleared it */
     size_t warnings;
     VR_ARRAY(char *) files;
-    vr_map said; /* a warning is given once for each place and text */
+    vr_map reported; /* a warning is given once for each place and text */
 };
 
 /* The number for places in that file, the same for the same path. 0, with an error, on failure. */

@@ -32,7 +32,7 @@ static size_t home_of(const vr_map *map, uint64_t key)
 }
 
 /* The key's slot, or the free one where it belongs. */
-static vr_map_slot *probe(const vr_map *map, uint64_t key)
+static vr_map_slot *probe_key(const vr_map *map, uint64_t key)
 {
     size_t at = home_of(map, key);
     while (map->slots[at].key != key && map->slots[at].key != 0)
@@ -44,11 +44,11 @@ vr_map_slot *vr_map_find(const vr_map *map, uint64_t key)
 {
     if (map->count == 0)
         return NULL;
-    vr_map_slot *slot = probe(map, key);
+    vr_map_slot *slot = probe_key(map, key);
     return slot->key ? slot : NULL;
 }
 
-static bool grow(vr_map *map)
+static bool grow_map(vr_map *map)
 {
     vr_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 4};
     grown.slots = calloc(grown.capacity, sizeof *grown.slots);
@@ -56,7 +56,7 @@ static bool grow(vr_map *map)
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].key)
-            *probe(&grown, map->slots[i].key) = map->slots[i];
+            *probe_key(&grown, map->slots[i].key) = map->slots[i];
     free(map->slots);
     *map = grown;
     return true;
@@ -64,13 +64,13 @@ static bool grow(vr_map *map)
 
 vr_map_slot *vr_map_add(vr_map *map, uint64_t key)
 {
-    vr_map_slot *slot = map->capacity ? probe(map, key) : NULL;
+    vr_map_slot *slot = map->capacity ? probe_key(map, key) : NULL;
     if (slot && slot->key)
         return slot;
     if (!slot || (map->count + 1) * 4 > map->capacity * 3) {
-        if (!grow(map))
+        if (!grow_map(map))
             return NULL;
-        slot = probe(map, key);
+        slot = probe_key(map, key);
     }
     *slot = (vr_map_slot){.key = key};
     map->count++;

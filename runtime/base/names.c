@@ -18,7 +18,7 @@ struct vr_name_slot {
     uint32_t hash, length;
 };
 
-static struct vr_name_slot *probe(const vr_names *names, struct vr_name_slot wanted)
+static struct vr_name_slot *probe_name(const vr_names *names, struct vr_name_slot wanted)
 {
     size_t mask = names->capacity - 1;
     for (size_t at = wanted.hash & mask;; at = (at + 1) & mask) {
@@ -34,7 +34,7 @@ static struct vr_name_slot slot_for(const char *text, size_t length)
     return (struct vr_name_slot){text, (uint32_t)vr_hash_bytes(0, text, length), (uint32_t)length};
 }
 
-static bool grow(vr_names *names)
+static bool grow_names(vr_names *names)
 {
     vr_names grown = *names;
     grown.capacity = names->capacity ? names->capacity * 2 : 256;
@@ -43,7 +43,7 @@ static bool grow(vr_names *names)
         return false;
     for (size_t i = 0; i < names->capacity; i++)
         if (names->slots[i].text)
-            *probe(&grown, names->slots[i]) = names->slots[i];
+            *probe_name(&grown, names->slots[i]) = names->slots[i];
     free(names->slots);
     *names = grown;
     return true;
@@ -62,7 +62,7 @@ static unsigned room_log(size_t length)
     return log;
 }
 
-static const char *store(vr_names *names, const char *text, size_t length)
+static const char *store_name(vr_names *names, const char *text, size_t length)
 {
     unsigned log = room_log(length);
     void *room = names->spare[log];
@@ -82,12 +82,12 @@ static const char *store(vr_names *names, const char *text, size_t length)
 
 const char *vr_names_hold(vr_names *names, const char *text, size_t length)
 {
-    if (length > INT32_MAX / 2 || ((names->count + 1) * 4 > names->capacity * 3 && !grow(names)))
+    if (length > INT32_MAX / 2 || ((names->count + 1) * 4 > names->capacity * 3 && !grow_names(names)))
         return NULL;
     struct vr_name_slot wanted = slot_for(text, length);
-    struct vr_name_slot *slot = probe(names, wanted);
+    struct vr_name_slot *slot = probe_name(names, wanted);
     if (!slot->text) {
-        wanted.text = store(names, text, length);
+        wanted.text = store_name(names, text, length);
         if (!wanted.text)
             return NULL;
         *slot = wanted;
@@ -116,7 +116,7 @@ void vr_names_release(vr_names *names, const char *name)
     if (!name || *holds_of(name) == FOR_GOOD || --*holds_of(name) > 0)
         return;
     size_t length = strlen(name);
-    struct vr_name_slot *slot = probe(names, slot_for(name, length));
+    struct vr_name_slot *slot = probe_name(names, slot_for(name, length));
     slot->text = NULL;
     names->count--;
     /* The rest of the run finds its places anew. */
@@ -126,7 +126,7 @@ void vr_names_release(vr_names *names, const char *name)
         if (!moved.text)
             break;
         names->slots[at].text = NULL;
-        *probe(names, moved) = moved;
+        *probe_name(names, moved) = moved;
     }
     struct vr_name **spare = &names->spare[room_log(length)];
     *spare = memcpy(holds_of(name), spare, sizeof(struct vr_name));
@@ -134,7 +134,7 @@ void vr_names_release(vr_names *names, const char *name)
 
 const char *vr_names_find(const vr_names *names, const char *text, size_t length)
 {
-    return names->count > 0 && length <= UINT32_MAX ? probe(names, slot_for(text, length))->text : NULL;
+    return names->count > 0 && length <= UINT32_MAX ? probe_name(names, slot_for(text, length))->text : NULL;
 }
 
 void vr_names_free(vr_names *names)

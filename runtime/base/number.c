@@ -170,7 +170,7 @@ const char *vr_parse_int32(const char *at, int32_t *number)
     return at;
 }
 
-static char *put(char *at, const char *chars, int count)
+static char *put_chars(char *at, const char *chars, int count)
 {
     memcpy(at, chars, (size_t)count);
     return at + count;
@@ -189,16 +189,16 @@ static size_t write_decimal(char text[VR_NUMBER_SIZE], bool negative, uint64_t w
         *--digits = (char)('0' + whole % 10);
 
     int point = count + exponent;
-    char *at = put(text, "-", negative);
+    char *at = put_chars(text, "-", negative);
     if (point > 15 || point < -4) {
-        at = put(put(put(at, digits, 1), ".", count > 1), digits + 1, count - 1);
+        at = put_chars(put_chars(put_chars(at, digits, 1), ".", count > 1), digits + 1, count - 1);
         at += snprintf(at, sizeof "e-324", "e%d", (point - 1) % 1000);
     } else if (exponent >= 0) {
-        at = put(put(at, digits, count), zeroes, exponent);
+        at = put_chars(put_chars(at, digits, count), zeroes, exponent);
     } else if (point > 0) {
-        at = put(put(put(at, digits, point), ".", 1), digits + point, count - point);
+        at = put_chars(put_chars(put_chars(at, digits, point), ".", 1), digits + point, count - point);
     } else {
-        at = put(put(put(at, "0.", 2), zeroes, -point), digits, count);
+        at = put_chars(put_chars(put_chars(at, "0.", 2), zeroes, -point), digits, count);
     }
     *at = '\0';
     return (size_t)(at - text);

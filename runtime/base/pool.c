@@ -17,14 +17,14 @@ typedef struct spare {
     struct spare *next;
 } spare;
 
-typedef struct shelf {
+typedef struct size_class {
     spare *spares;
     char *fresh; /* in the latest slab */
     size_t left, total;
-} shelf;
+} size_class;
 
 /* Each is as large as all before it, so that little is unused. */
-static bool add_slab(vr_pool *pool, shelf *to, size_t size)
+static bool add_slab(vr_pool *pool, size_class *to, size_t size)
 {
     if (!VR_RESERVE(pool->slabs, pool->slabs.count + 1))
         return false;
@@ -48,10 +48,10 @@ void *vr_pool_take(vr_pool *pool, size_t size)
 {
     if (IS_SANITIZED)
         return malloc(size);
-    vr_map_slot *slot = vr_map_add(&pool->shelves, size);
+    vr_map_slot *slot = vr_map_add(&pool->size_classes, size);
     if (slot && !slot->pointer)
-        slot->pointer = calloc(1, sizeof(shelf));
-    shelf *from = slot ? slot->pointer : NULL;
+        slot->pointer = calloc(1, sizeof(size_class));
+    size_class *from = slot ? slot->pointer : NULL;
     if (!from)
         return NULL;
     if (from->spares) {
@@ -73,7 +73,7 @@ void vr_pool_give(vr_pool *pool, void *block, size_t size)
         free(block);
         return;
     }
-    shelf *to = vr_map_find(&pool->shelves, size)->pointer;
+    size_class *to = vr_map_find(&pool->size_classes, size)->pointer;
     *(spare *)block = (spare){to->spares};
     to->spares = block;
 }
@@ -86,10 +86,10 @@ void vr_pool_abandon(void *block)
 
 void vr_pool_free(vr_pool *pool)
 {
-    for (size_t i = 0; i < pool->shelves.capacity; i++)
-        if (pool->shelves.slots[i].key)
-            free(pool->shelves.slots[i].pointer);
-    vr_map_free(&pool->shelves);
+    for (size_t i = 0; i < pool->size_classes.capacity; i++)
+        if (pool->size_classes.slots[i].key)
+            free(pool->size_classes.slots[i].pointer);
+    vr_map_free(&pool->size_classes);
     for (size_t i = 0; i < pool->slabs.count; i++)
         free(pool->slabs.items[i]);
     VR_FREE(pool->slabs);

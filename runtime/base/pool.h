@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 typedef struct vr_pool {
-    vr_map shelves; /* by size */
+    vr_map size_classes; /* by size */
     VR_ARRAY(void *) slabs;
 } vr_pool;
 

@@ -34,20 +34,24 @@ void vr_loader_free(vr_loader *loader)
     VR_FREE(loader->reading);
     VR_FREE(loader->head.components);
     VR_FREE(loader->head.metas);
-    vr_map *maps[] = {&loader->known_paths, &loader->text_lines,         &loader->given,
-                      &loader->url_origins, &loader->unimplemented_said, &loader->accepted};
+    vr_map *maps[] = {&loader->known_paths,
+                      &loader->text_lines,
+                      &loader->given,
+                      &loader->url_origins,
+                      &loader->unimplemented_reported,
+                      &loader->accepted};
     for (size_t i = 0; i < VR_COUNT_OF(maps); i++)
         vr_map_free(maps[i]);
-    vr_text_free(&loader->last_folder);
+    vr_buffer_free(&loader->last_folder);
     loader->graph->loader = NULL;
     free(loader);
 }
 
 bool vr_loader_set_library(vr_loader *loader, const char *folder)
 {
-    vr_text_free(&loader->last_folder);
+    vr_buffer_free(&loader->last_folder);
     if (folder && *folder)
-        vr_text_format(&loader->last_folder, "%s/", folder);
+        vr_buffer_format(&loader->last_folder, "%s/", folder);
     return !loader->last_folder.failed || vr_out_of_memory(loader->graph->log);
 }
 
@@ -71,7 +75,7 @@ static const char *foreign_format(const char *start)
     return NULL;
 }
 
-static bool read_input(vr_builder *builder, vr_input *input)
+static bool read_input(vr_builder *builder, vr_text_stream *input)
 {
     size_t line = 1;
     size_t column = 1;
@@ -80,7 +84,7 @@ static bool read_input(vr_builder *builder, vr_input *input)
             line += *input->at == '\n';
             column = *input->at == '\n' ? 1 : column + 1;
         }
-    } while (input->at == input->end && vr_input_advance(input));
+    } while (input->at == input->end && vr_text_stream_advance(input));
 
     vr_place place = vr_build_place(builder, line, column);
     const char *format = foreign_format(input->at);
@@ -105,13 +109,13 @@ static bool read_source(vr_builder *builder, int descriptor)
     vr_loader *loader = builder->loader;
     const vr_source *source = builder->source;
     vr_place place = vr_build_place(builder, 1, 1);
-    vr_input *input = vr_input_open(loader, place, descriptor, source->text, source->length);
+    vr_text_stream *input = vr_text_stream_open(loader, place, descriptor, source->text, source->length);
     if (!input)
         return vr_out_of_memory(builder->graph->log);
     if (loader->loads > 1)
-        vr_input_charge(input, FILE_OVERHEAD);
+        vr_text_stream_charge(input, FILE_OVERHEAD);
     bool ok = read_input(builder, input);
-    vr_input_close(input);
+    vr_text_stream_close(input);
     return ok;
 }
 
@@ -125,7 +129,7 @@ static bool is_being_read(const vr_loader *loader, vr_file_identity identity)
     return false;
 }
 
-static bool read_file(vr_builder *builder, const vr_scope *scope)
+static bool read_scene_file(vr_builder *builder, const vr_scope *scope)
 {
     vr_loader *loader = builder->loader;
     const vr_source *source = builder->source;
@@ -134,7 +138,7 @@ static bool read_file(vr_builder *builder, const vr_scope *scope)
         return false;
     struct stat status;
     const char *why = NULL;
-    int descriptor = vr_path_open(source->path, &status, &why);
+    int descriptor = vr_file_path_open(source->path, &status, &why);
     if (descriptor < 0)
         return vr_build_fail(builder, asker, "cannot read \"%.400s\": %s", source->path, why);
 
@@ -156,7 +160,7 @@ static bool read_file(vr_builder *builder, const vr_scope *scope)
     return ok;
 }
 
-static bool begin(vr_builder *builder, vr_scope *scope)
+static bool begin_load(vr_builder *builder, vr_scope *scope)
 {
     vr_loader *loader = builder->loader;
     const vr_source *source = builder->source;
@@ -192,8 +196,8 @@ bool vr_load(vr_loader *loader, vr_scope *scope, const vr_source *source)
         loader->bytes_read = loader->bytes_stored = 0;
     }
     vr_builder builder = {.loader = loader, .graph = graph, .source = source};
-    bool ok =
-        begin(&builder, scope) && (source->text ? read_source(&builder, -1) : read_file(&builder, scope));
+    bool ok = begin_load(&builder, scope) &&
+              (source->text ? read_source(&builder, -1) : read_scene_file(&builder, scope));
     vr_build_free(&builder);
     loader->loads--;
     if (graph->log->fault < earlier)

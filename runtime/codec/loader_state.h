@@ -44,13 +44,13 @@ struct vr_loader {
     vr_graph *graph;
     vr_head head;
     uint16_t main_file;
-    vr_text last_folder; /* empty, or ends in a slash */
+    vr_buffer last_folder; /* empty, or ends in a slash */
     VR_ARRAY(vr_file_record) records;
     VR_ARRAY(const char *) paths;
     vr_map known_paths;
     vr_map text_lines, given;
     vr_map url_origins; /* the address of a string given to a PROTO, to its hash and its file */
-    vr_map unimplemented_said;
+    vr_map unimplemented_reported;
     vr_map accepted; /* pairs of a field and a built-in type that it is known to take */
     bool has_libraries;
     uint32_t misses, misses_stamp; /* urls that named no file, in the tick with that stamp */

@@ -5,6 +5,6 @@
 #include "codec/build/builder.h"
 #include "codec/text_stream.h"
 
-bool vr_read_xml(vr_builder *builder, vr_input *input, size_t line, size_t column);
+bool vr_read_xml(vr_builder *builder, vr_text_stream *input, size_t line, size_t column);
 /* VRML97 and X3D's Classic encoding. */
-bool vr_read_classic(vr_builder *builder, vr_input *input, size_t line, size_t column);
+bool vr_read_classic(vr_builder *builder, vr_text_stream *input, size_t line, size_t column);

@@ -16,7 +16,7 @@ vr_file_record *vr_loader_record(vr_loader *loader, uint16_t file)
     return &loader->records.items[file];
 }
 
-static bool remember(vr_loader *loader, vr_map *map, uint64_t key, size_t number)
+static bool remember_number(vr_loader *loader, vr_map *map, uint64_t key, size_t number)
 {
     vr_map_slot *slot = vr_map_add(map, key);
     if (!slot)
@@ -32,7 +32,7 @@ bool vr_loader_note_file(vr_loader *loader, const char *path)
         return true;
     if (!name || !VR_PUSH(loader->paths, name))
         return vr_out_of_memory(loader->graph->log);
-    return remember(loader, &loader->known_paths, vr_key(name), 1);
+    return remember_number(loader, &loader->known_paths, vr_key(name), 1);
 }
 
 size_t vr_loader_file_count(const vr_loader *loader)
@@ -53,7 +53,7 @@ static uint64_t place_key(vr_place place, size_t index)
 
 bool vr_loader_note_text_line(vr_loader *loader, vr_place node_place, size_t url_index, uint32_t line)
 {
-    return remember(loader, &loader->text_lines, place_key(node_place, url_index), line);
+    return remember_number(loader, &loader->text_lines, place_key(node_place, url_index), line);
 }
 
 uint32_t vr_loader_text_line(const vr_loader *loader, vr_place node_place, size_t url_index)
@@ -70,7 +70,7 @@ static bool is_external_instance(const vr_node *node)
 bool vr_loader_note_given(vr_loader *loader, const vr_node *node, const vr_field *field)
 {
     return !is_external_instance(node) ||
-           remember(loader, &loader->given, place_key(node->place, field->offset), 1);
+           remember_number(loader, &loader->given, place_key(node->place, field->offset), 1);
 }
 
 bool vr_loader_was_given(const vr_loader *loader, const vr_node *node, const vr_field *field)
@@ -86,7 +86,8 @@ static size_t url_check(vr_string url)
 
 bool vr_loader_note_url(vr_loader *loader, vr_string url, uint16_t file)
 {
-    return !url.shared || remember(loader, &loader->url_origins, vr_key(url.shared), url_check(url) | file);
+    return !url.shared ||
+           remember_number(loader, &loader->url_origins, vr_key(url.shared), url_check(url) | file);
 }
 
 uint16_t vr_loader_url_origin(const vr_loader *loader, vr_string url)

@@ -6,33 +6,33 @@
 #include <string.h>
 #include <unistd.h>
 
-static size_t give_up(vr_input *input, const char *trouble)
+static size_t fail_stream(vr_text_stream *input, const char *trouble)
 {
     input->failed = true;
     input->trouble = trouble;
     return 0;
 }
 
-static size_t lack_memory(vr_input *input)
+static size_t stream_lacks_memory(vr_text_stream *input)
 {
     vr_out_of_memory(input->loader->graph->log);
-    return give_up(input, NULL);
+    return fail_stream(input, NULL);
 }
 
-bool vr_input_charge(vr_input *input, size_t size)
+bool vr_text_stream_charge(vr_text_stream *input, size_t size)
 {
     vr_graph *graph = input->loader->graph;
     input->loader->bytes_read += size;
     if (!input->failed &&
         !vr_within(&graph->quotas, VR_QUOTA_BYTES, input->loader->bytes_read, graph->log, input->place))
-        give_up(input, NULL);
+        fail_stream(input, NULL);
     return !input->failed;
 }
 
-static size_t read_stored(vr_input *input, unsigned char *buffer)
+static size_t read_stored(vr_text_stream *input, unsigned char *buffer)
 {
     if (input->descriptor < 0) {
-        size_t size = vr_min_size(VR_INPUT_BLOCK, input->memory_left);
+        size_t size = vr_min_size(VR_TEXT_STREAM_BLOCK, input->memory_left);
         if (size > 0) {
             memcpy(buffer, input->memory, size);
             input->memory += size;
@@ -42,16 +42,16 @@ static size_t read_stored(vr_input *input, unsigned char *buffer)
     }
     ssize_t got = 0;
     do {
-        got = read(input->descriptor, buffer, VR_INPUT_BLOCK);
+        got = read(input->descriptor, buffer, VR_TEXT_STREAM_BLOCK);
     } while (got < 0 && errno == EINTR);
-    return got < 0 ? give_up(input, "the file cannot be read to its end") : (size_t)got;
+    return got < 0 ? fail_stream(input, "the file cannot be read to its end") : (size_t)got;
 }
 
-static size_t read_zipped(vr_input *input, unsigned char *buffer)
+static size_t read_zipped(vr_text_stream *input, unsigned char *buffer)
 {
     z_stream *zip = &input->zip;
     zip->next_out = buffer;
-    zip->avail_out = VR_INPUT_BLOCK;
+    zip->avail_out = VR_TEXT_STREAM_BLOCK;
     while (zip->avail_out > 0 && !input->failed) {
         if (zip->avail_in == 0) {
             zip->next_in = input->packed;
@@ -65,16 +65,16 @@ static size_t read_zipped(vr_input *input, unsigned char *buffer)
         if (status == Z_STREAM_END)
             status = inflateReset(zip);
         if (status == Z_MEM_ERROR)
-            return lack_memory(input);
+            return stream_lacks_memory(input);
         if (status == Z_BUF_ERROR)
-            return give_up(input, "the gzip data is cut short; copy the file again");
+            return fail_stream(input, "the gzip data is cut short; copy the file again");
         if (status != Z_OK)
-            return give_up(input, "the gzip data is damaged; copy the file again");
+            return fail_stream(input, "the gzip data is damaged; copy the file again");
     }
-    return VR_INPUT_BLOCK - zip->avail_out;
+    return VR_TEXT_STREAM_BLOCK - zip->avail_out;
 }
 
-static char *put_character(vr_input *input, char *out, uint32_t code)
+static char *put_character(vr_text_stream *input, char *out, uint32_t code)
 {
     bool is_second_half = code == '\n' && input->after_return;
     input->after_return = code == '\r';
@@ -150,7 +150,7 @@ static bool is_clean_ascii(const unsigned char *bytes, size_t size)
 }
 
 /* Decodes `raw` from `start` to `size`. Unless the input has ended, it may hold back the last few bytes. */
-static void decode(vr_input *input, size_t start, size_t size)
+static void decode_block(vr_text_stream *input, size_t start, size_t size)
 {
     bool is_utf8 = input->charset == VR_CHARSET_UTF8;
     input->held = 0;
@@ -189,7 +189,7 @@ static bool declares_other_charset(const char *text)
 }
 
 /* Returns the length of the byte order mark. */
-static size_t find_charset(vr_input *input, size_t size)
+static size_t find_charset(vr_text_stream *input, size_t size)
 {
     unsigned char *raw = input->raw;
     raw[size] = '\0';
@@ -205,22 +205,23 @@ static size_t find_charset(vr_input *input, size_t size)
     return marked ? 2 : 0;
 }
 
-static size_t begin_unzipping(vr_input *input, size_t size)
+static size_t begin_unzipping(vr_text_stream *input, size_t size)
 {
     memcpy(input->packed, input->raw, size);
     input->zip.next_in = input->packed;
     input->zip.avail_in = (uInt)size;
     input->zipped = inflateInit2(&input->zip, 16 + MAX_WBITS) == Z_OK;
-    return input->zipped ? read_zipped(input, input->raw) : lack_memory(input);
+    return input->zipped ? read_zipped(input, input->raw) : stream_lacks_memory(input);
 }
 
-vr_input *vr_input_open(vr_loader *loader, vr_place place, int descriptor, const char *text, size_t length)
+vr_text_stream *vr_text_stream_open(vr_loader *loader, vr_place place, int descriptor, const char *text,
+                                    size_t length)
 {
-    vr_input *input = malloc(sizeof *input);
+    vr_text_stream *input = malloc(sizeof *input);
     if (!input)
         return NULL;
     /* The buffers stay untouched, since most inputs are small. */
-    memset(input, 0, offsetof(vr_input, packed));
+    memset(input, 0, offsetof(vr_text_stream, packed));
     input->loader = loader;
     input->place = place;
     input->descriptor = descriptor;
@@ -230,20 +231,20 @@ vr_input *vr_input_open(vr_loader *loader, vr_place place, int descriptor, const
     size_t size = read_stored(input, input->raw);
     if (size >= 2 && input->raw[0] == 0x1F && input->raw[1] == 0x8B)
         size = begin_unzipping(input, size);
-    input->ended = size < VR_INPUT_BLOCK;
-    vr_input_charge(input, size);
-    decode(input, find_charset(input, size), size);
+    input->ended = size < VR_TEXT_STREAM_BLOCK;
+    vr_text_stream_charge(input, size);
+    decode_block(input, find_charset(input, size), size);
     return input;
 }
 
-void vr_input_close(vr_input *input)
+void vr_text_stream_close(vr_text_stream *input)
 {
     if (input && input->zipped)
         inflateEnd(&input->zip);
     free(input);
 }
 
-bool vr_input_advance(vr_input *input)
+bool vr_text_stream_advance(vr_text_stream *input)
 {
     input->at = input->end;
     while (input->at == input->end && !input->ended && !input->failed) {
@@ -251,15 +252,15 @@ bool vr_input_advance(vr_input *input)
         unsigned char *rest = input->raw + input->held;
         size_t size = input->zipped ? read_zipped(input, rest) : read_stored(input, rest);
         input->ended = size == 0;
-        vr_input_charge(input, size);
-        decode(input, 0, input->held + size);
+        vr_text_stream_charge(input, size);
+        decode_block(input, 0, input->held + size);
     }
     return input->at != input->end && !input->failed;
 }
 
-size_t vr_input_read(vr_input *input, char *buffer, size_t size)
+size_t vr_text_stream_read(vr_text_stream *input, char *buffer, size_t size)
 {
-    if (input->failed || (input->at == input->end && !vr_input_advance(input)))
+    if (input->failed || (input->at == input->end && !vr_text_stream_advance(input)))
         return 0;
     size = vr_min_size(size, (size_t)(input->end - input->at));
     memcpy(buffer, input->at, size);

@@ -17,7 +17,7 @@ static int hex_digit(char c)
     return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
 }
 
-static void add_unescaped(vr_text *out, const char *text, size_t length)
+static void add_unescaped(vr_buffer *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         char c = text[i];
@@ -25,11 +25,11 @@ static void add_unescaped(vr_text *out, const char *text, size_t length)
             c = (char)(hex_digit(text[i + 1]) * 16 + hex_digit(text[i + 2]));
             i += 2;
         }
-        vr_text_add_bytes(out, &c, 1);
+        vr_buffer_add_bytes(out, &c, 1);
     }
 }
 
-static void add_base64(vr_text *out, const char *text)
+static void add_base64(vr_buffer *out, const char *text)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint32_t bits = 0;
@@ -43,7 +43,7 @@ static void add_base64(vr_text *out, const char *text)
         if (count >= 8) {
             count -= 8;
             char byte = (char)(bits >> count & 0xFF);
-            vr_text_add_bytes(out, &byte, 1);
+            vr_buffer_add_bytes(out, &byte, 1);
         }
     }
 }
@@ -83,14 +83,14 @@ static bool find_beside_files(vr_url_search *search, vr_string url, const char *
         bool is_last = i + 1 == VR_COUNT_OF(files);
         if (!is_last && (files[i] == 0 || files[i] == files[i + 1]))
             continue;
-        vr_path_join(&search->path, vr_log_file(graph->log, (vr_place){.file = files[i]}), name);
-        if (vr_path_find(&search->path))
+        vr_file_path_join(&search->path, vr_log_file(graph->log, (vr_place){.file = files[i]}), name);
+        if (vr_file_path_find(&search->path))
             return true;
     }
     if (graph->loader->last_folder.length == 0)
         return false;
-    vr_path_join(&search->path, graph->loader->last_folder.chars, name);
-    return vr_path_find(&search->path);
+    vr_file_path_join(&search->path, graph->loader->last_folder.chars, name);
+    return vr_file_path_find(&search->path);
 }
 
 static bool find_spelling(vr_url_search *search, vr_string url, const char *text, size_t length,
@@ -101,11 +101,11 @@ static bool find_spelling(vr_url_search *search, vr_string url, const char *text
     if (length == 0 || length >= PATH_MAX)
         return false;
 
-    vr_text name = {0};
+    vr_buffer name = {0};
     if (unescape)
         add_unescaped(&name, text, length);
     else
-        vr_text_add_bytes(&name, text, length);
+        vr_buffer_add_bytes(&name, text, length);
     bool found = false;
     if (name.failed) {
         vr_out_of_memory(search->node->graph->log);
@@ -117,7 +117,7 @@ static bool find_spelling(vr_url_search *search, vr_string url, const char *text
         bool on_drive = vr_is_letter(drive[0]) && drive[1] == ':' && drive[2] == '/';
         found = find_beside_files(search, url, on_drive ? strrchr(drive, '/') + 1 : name.chars);
     }
-    vr_text_free(&name);
+    vr_buffer_free(&name);
     return found;
 }
 
@@ -163,7 +163,7 @@ bool vr_url_next(vr_url_search *search)
         vr_string url = search->url->items[search->next++];
         bool holds_data = is_data(vr_past_blanks(vr_chars(url)));
         search->fragment = "";
-        vr_text_clear(&search->path);
+        vr_buffer_clear(&search->path);
         if (holds_data || find_file_unless_weary(search, url)) {
             search->found++;
             return true;
@@ -190,7 +190,7 @@ static bool read_file(vr_url_search *search)
     const vr_node *node = search->node;
     struct stat status;
     const char *why = NULL;
-    int descriptor = vr_path_open(search->path.chars, &status, &why);
+    int descriptor = vr_file_path_open(search->path.chars, &status, &why);
     if (descriptor < 0) {
         vr_node_warn(node, "cannot read \"%s\": %s", search->path.chars, why);
         return false;
@@ -203,7 +203,7 @@ static bool read_file(vr_url_search *search)
         char block[16384];
         ssize_t got = read(descriptor, block, vr_min_size(sizeof block, size - search->bytes.length));
         if (got > 0) {
-            vr_text_add_bytes(&search->bytes, block, (size_t)got);
+            vr_buffer_add_bytes(&search->bytes, block, (size_t)got);
         } else if (got == 0) {
             break;
         } else if (errno != EINTR) {
@@ -217,12 +217,12 @@ static bool read_file(vr_url_search *search)
 
 bool vr_url_read(vr_url_search *search)
 {
-    vr_text_clear(&search->bytes);
+    vr_buffer_clear(&search->bytes);
     if (search->path.length == 0)
         read_data(search);
     else if (!read_file(search))
         return false;
-    vr_text_add(&search->bytes, ""); /* so that even an empty file has its NUL */
+    vr_buffer_add(&search->bytes, ""); /* so that even an empty file has its NUL */
     return !search->bytes.failed || vr_out_of_memory(search->node->graph->log);
 }
 
@@ -253,6 +253,6 @@ void vr_url_end(vr_url_search *search)
 {
     if (search->exhausted && search->found == 0)
         warn_of_nothing(search);
-    vr_text_free(&search->path);
-    vr_text_free(&search->bytes);
+    vr_buffer_free(&search->path);
+    vr_buffer_free(&search->bytes);
 }

@@ -14,9 +14,9 @@ typedef struct vr_url_search {
     const vr_node *node;
     const vr_MFString *url;
     size_t next, end;     /* the part of the list that is left */
-    vr_text path;         /* of the file that was found; empty for a data: url */
+    vr_buffer path;       /* of the file that was found; empty for a data: url */
     const char *fragment; /* what follows its #, or "" */
-    vr_text bytes;        /* after vr_url_read; a NUL follows them */
+    vr_buffer bytes;      /* after vr_url_read; a NUL follows them */
     size_t found;
     bool exhausted;
 } vr_url_search;

@@ -117,7 +117,7 @@ static const char *vrml97_fields(const vr_node_type *type)
     return NULL;
 }
 
-static bool lists(const char *words, const char *word)
+static bool lists_word(const char *words, const char *word)
 {
     for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
         if (at[-1] == ' ' && at[strlen(word)] == ' ')
@@ -134,9 +134,9 @@ bool vr_vrml97_has_node(const vr_node_type *type)
 const char *vr_vrml97_field_name(const vr_node_type *type, const vr_field *field)
 {
     const char *fields = vrml97_fields(type);
-    if (fields && lists(fields, field->name))
+    if (fields && lists_word(fields, field->name))
         return field->name;
-    return fields && field->alias && lists(fields, field->alias) ? field->alias : NULL;
+    return fields && field->alias && lists_word(fields, field->alias) ? field->alias : NULL;
 }
 
 bool vr_vrml97_has_type(vr_type type)

@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-typedef struct reader {
+typedef struct value_parser {
     const char *at;
     bool xml;
     vr_parse_result result;
-} reader;
+} value_parser;
 
 static inline bool is_blank(char c)
 {
@@ -29,20 +29,20 @@ static inline const char *skip_blanks(const char *at, bool xml)
     }
 }
 
-static bool expect(reader *in, const char *what)
+static bool expect(value_parser *in, const char *what)
 {
     in->result.expected = what;
     return false;
 }
 
-static bool lack_memory(reader *in)
+static bool lack_memory(value_parser *in)
 {
     in->result.out_of_memory = true;
     return expect(in, "less than fills the memory");
 }
 
 /* The word is in lower case, and matches in any. */
-static bool take_word(reader *in, const char *word)
+static bool take_word(value_parser *in, const char *word)
 {
     const char *at = in->at;
     for (; *word; word++, at++)
@@ -54,7 +54,7 @@ static bool take_word(reader *in, const char *word)
     return true;
 }
 
-static bool read_bool(reader *in, bool *truth)
+static bool read_bool(value_parser *in, bool *truth)
 {
     *truth = take_word(in, "true") || take_word(in, "1");
     return *truth || take_word(in, "false") || take_word(in, "0") ||
@@ -85,7 +85,7 @@ static inline const char *scan_number(vr_scalar scalar, const char *at, void *nu
 }
 
 /* Reads up to `most` numbers, and stops just after the last one. */
-static size_t take_numbers(reader *in, vr_scalar scalar, void *numbers, size_t first, size_t most)
+static size_t take_numbers(value_parser *in, vr_scalar scalar, void *numbers, size_t first, size_t most)
 {
     const char *at = in->at;
     size_t count = 0;
@@ -99,7 +99,7 @@ static size_t take_numbers(reader *in, vr_scalar scalar, void *numbers, size_t f
     return count;
 }
 
-static bool expect_number(reader *in, vr_scalar scalar)
+static bool expect_number(value_parser *in, vr_scalar scalar)
 {
     in->at = skip_blanks(in->at, in->xml);
     if (scalar == VR_SCALAR_INT32)
@@ -109,7 +109,7 @@ static bool expect_number(reader *in, vr_scalar scalar)
 }
 
 /* Reads numbers while there are any, up to `most` items. A short list costs one allocation. */
-static bool read_number_list(reader *in, vr_type type, vr_list *list, size_t most)
+static bool read_number_list(value_parser *in, vr_type type, vr_list *list, size_t most)
 {
     const vr_type_info *info = &vr_types[type];
     double first[96];
@@ -132,7 +132,7 @@ static bool read_number_list(reader *in, vr_type type, vr_list *list, size_t mos
     return true;
 }
 
-static bool read_image(reader *in, vr_field_image *image, bool is_alone)
+static bool read_sf_image(value_parser *in, vr_field_image *image, bool is_alone)
 {
     int32_t head[3];
     if (take_numbers(in, VR_SCALAR_INT32, head, 0, 3) < 3)
@@ -145,7 +145,7 @@ static bool read_image(reader *in, vr_field_image *image, bool is_alone)
 }
 
 /* In XML, a quote that neither the end nor another string follows is one that its author did not escape. */
-static bool closes_string(const reader *in, const char *quote)
+static bool closes_string(const value_parser *in, const char *quote)
 {
     if (!in->xml)
         return true;
@@ -159,7 +159,7 @@ static bool is_escape(const char *at)
     return at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
 }
 
-static bool read_string(reader *in, vr_string *string)
+static bool read_string(value_parser *in, vr_string *string)
 {
     char quote = *in->at;
     if (quote != '"' && !(in->xml && quote == '\''))
@@ -184,7 +184,7 @@ static bool read_string(reader *in, vr_string *string)
     return true;
 }
 
-static bool read_item(reader *in, vr_type type, void *item)
+static bool read_item(value_parser *in, vr_type type, void *item)
 {
     const vr_type_info *info = &vr_types[type];
     in->at = skip_blanks(in->at, in->xml);
@@ -194,7 +194,7 @@ static bool read_item(reader *in, vr_type type, void *item)
     case VR_SCALAR_STRING:
         return read_string(in, item);
     case VR_SCALAR_IMAGE:
-        return read_image(in, item, type == VR_SFImage);
+        return read_sf_image(in, item, type == VR_SFImage);
     case VR_SCALAR_NODE:
         return take_word(in, "null") || (in->xml && !*in->at) || expect(in, "a node or NULL");
     default:
@@ -203,7 +203,7 @@ static bool read_item(reader *in, vr_type type, void *item)
     }
 }
 
-static bool append_item(reader *in, vr_type type, vr_list *list)
+static bool append_item(value_parser *in, vr_type type, vr_list *list)
 {
     vr_any item = VR_ZERO_VALUE;
     bool ok = read_item(in, type, &item) &&
@@ -212,7 +212,7 @@ static bool append_item(reader *in, vr_type type, vr_list *list)
     return ok;
 }
 
-static bool read_list(reader *in, vr_type type, vr_list *list)
+static bool read_list(value_parser *in, vr_type type, vr_list *list)
 {
     in->at = skip_blanks(in->at, in->xml);
     bool bracketed = *in->at == '[';
@@ -241,7 +241,7 @@ static bool read_list(reader *in, vr_type type, vr_list *list)
 }
 
 /* An MFString attribute without inner quotes is one string. */
-static bool read_xml_strings(reader *in, vr_MFString *strings)
+static bool read_xml_strings(value_parser *in, vr_MFString *strings)
 {
     const char *start = in->at + strspn(in->at, " \t\r\n");
     const char *end = start + strlen(start);
@@ -257,7 +257,7 @@ static bool read_xml_strings(reader *in, vr_MFString *strings)
            lack_memory(in);
 }
 
-static bool read_value(reader *in, vr_type type, vr_any *value)
+static bool read_value(value_parser *in, vr_type type, vr_any *value)
 {
     if (in->xml && type == VR_SFString) {
         size_t length = strlen(in->at);
@@ -271,7 +271,7 @@ static bool read_value(reader *in, vr_type type, vr_any *value)
 
 vr_parse_result vr_value_parse(vr_type type, void *value, const char *text, vr_syntax syntax)
 {
-    reader in = {.at = text, .xml = syntax == VR_SYNTAX_XML};
+    value_parser in = {.at = text, .xml = syntax == VR_SYNTAX_XML};
     vr_any read = VR_ZERO_VALUE;
     bool ok = read_value(&in, type, &read);
     if (ok && in.xml) {

@@ -5,4 +5,4 @@
 #include "field/parse.h"
 
 /* XML syntax gives the attribute's value before XML escaping. */
-void vr_value_print(vr_text *out, vr_type type, const void *value, vr_syntax syntax);
+void vr_value_print(vr_buffer *out, vr_type type, const void *value, vr_syntax syntax);

@@ -57,7 +57,7 @@ static void count_items(vr_scalar scalar, const void *items, size_t first, size_
     }
 }
 
-static void release(vr_type type, const void *value)
+static void release_value(vr_type type, const void *value)
 {
     vr_list list = vr_value_items(type, value);
     if (!vr_type_is_list(type) || is_sole_owner(&list))
@@ -72,7 +72,7 @@ void vr_value_assign(vr_type type, void *to, const void *from)
         vr_list old = *(vr_list *)to;
         share(((const vr_list *)from)->items);
         *(vr_list *)to = *(const vr_list *)from;
-        release(type, &old);
+        release_value(type, &old);
         return;
     }
     count_items(vr_types[type].scalar, from, 0, 1, true);
@@ -90,7 +90,7 @@ void vr_value_retain(vr_type type, const void *value)
 
 void vr_value_clear(vr_type type, void *value)
 {
-    release(type, value);
+    release_value(type, value);
     memset(value, 0, vr_types[type].size);
 }
 

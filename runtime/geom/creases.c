@@ -29,7 +29,7 @@ static vr_vec3 vector_of(direction d)
     return (vr_vec3){d[0], d[1], d[2]};
 }
 
-static direction direction_of(vr_vec3 n, float sign)
+static direction unit_normal(vr_vec3 n, float sign)
 {
     float square = vr_dot(n, n);
     if (!(square > 1e-30f && square < 1e30f)) {
@@ -50,7 +50,7 @@ static bool average_at_points(creaser *self)
     direction *sums = self->sums;
     for (vr_face face = {0}; vr_next_face(&polygons, &face);) {
         direction normal =
-            face.is_sound ? direction_of(vr_face_normal(&polygons, &face), sign) : (direction){0};
+            face.is_sound ? unit_normal(vr_face_normal(&polygons, &face), sign) : (direction){0};
         if (!VR_PUSH(self->face_normals, normal))
             return false;
         for (size_t i = face.first; face.is_sound && i < face.first + face.count; i++)

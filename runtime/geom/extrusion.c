@@ -114,7 +114,7 @@ static bool ends_meet(const extruder *self)
     return self->from->spine_count > 2;
 }
 
-static void add_corner(extruder *self, size_t row, size_t column, size_t texcoord)
+static void add_grid_corner(extruder *self, size_t row, size_t column, size_t texcoord)
 {
     const vr_extrusion *from = self->from;
     if (self->section_is_closed && column == from->section_count - 1)
@@ -139,21 +139,21 @@ static void add_sides(extruder *self)
     for (size_t row = 0; row + 1 < self->from->spine_count; row++) {
         for (size_t column = 0; column + 1 < width; column++) {
             size_t at = row * width + column;
-            add_corner(self, row, column, at);
-            add_corner(self, row, column + 1, at + 1);
-            add_corner(self, row + 1, column + 1, at + width + 1);
-            add_corner(self, row + 1, column, at + width);
+            add_grid_corner(self, row, column, at);
+            add_grid_corner(self, row, column + 1, at + 1);
+            add_grid_corner(self, row + 1, column + 1, at + width + 1);
+            add_grid_corner(self, row + 1, column, at + width);
             end_face(self);
         }
     }
 }
 
-static void add_cap(extruder *self, size_t row, bool backward)
+static void add_end_cap(extruder *self, size_t row, bool backward)
 {
     size_t count = self->from->section_count - self->section_is_closed;
     for (size_t i = 0; i < count; i++) {
         size_t column = backward ? count - 1 - i : i;
-        add_corner(self, row, column, self->points.count + column);
+        add_grid_corner(self, row, column, self->points.count + column);
     }
     end_face(self);
 }
@@ -219,9 +219,9 @@ static bool extrude(extruder *self, bool textured)
 
     add_sides(self);
     if (from->begin_cap)
-        add_cap(self, 0, true);
+        add_end_cap(self, 0, true);
     if (from->end_cap)
-        add_cap(self, from->spine_count - 1, false);
+        add_end_cap(self, from->spine_count - 1, false);
     if (textured) {
         lay_texture_on_sides(self);
         lay_texture_on_caps(self);
@@ -241,10 +241,10 @@ bool vr_mesh_extrusion(vr_mesh_job *job, const vr_extrusion *extrusion, vr_polyg
     style.points = self.points.items;
     style.point_count = self.points.count;
     style.corners = VR_INDICES(self.corners);
-    style.texcoords = (vr_attribute){.values = (const float *)self.texcoords.items,
-                                     .count = self.texcoords.count,
-                                     .width = 2,
-                                     .index = VR_INDICES(self.texcoord_index)};
+    style.texcoords = (vr_indexed_attribute){.values = (const float *)self.texcoords.items,
+                                             .count = self.texcoords.count,
+                                             .width = 2,
+                                             .index = VR_INDICES(self.texcoord_index)};
     ok = ok && vr_mesh_polygons(job, &style);
     VR_FREE(self.planes);
     VR_FREE(self.points);

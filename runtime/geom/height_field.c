@@ -50,7 +50,8 @@ bool vr_mesh_height_field(vr_mesh_job *job, const vr_height_field *field, vr_pol
         style.corners = (vr_indices){corners, list_corners(field, corners)};
         style.convex = true;
         if (needs_texcoords)
-            style.texcoords = (vr_attribute){.values = (const float *)texcoords, .count = count, .width = 2};
+            style.texcoords =
+                (vr_indexed_attribute){.values = (const float *)texcoords, .count = count, .width = 2};
     }
     ok = ok ? vr_mesh_polygons(job, &style) : vr_out_of_memory(job->log);
     free(points);

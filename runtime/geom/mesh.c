@@ -4,8 +4,8 @@
 
 void vr_mesh_reset(vr_mesh *mesh)
 {
-    vr_wording_free(mesh->wording);
-    mesh->wording = NULL;
+    vr_glyph_run_free(mesh->glyph_run);
+    mesh->glyph_run = NULL;
     mesh->primitive = VR_TRIANGLES;
     mesh->positions.count = mesh->normals.count = mesh->colors.count = mesh->texcoords.count = 0;
     mesh->fog_depths.count = mesh->indices.count = mesh->origin.sources.count = 0;

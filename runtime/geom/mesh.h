@@ -32,7 +32,7 @@ typedef struct vr_mesh {
     bool solid;     /* back faces are not drawn */
     bool has_alpha; /* `colors` came with alpha, which replaces the material's */
 
-    struct vr_wording *wording; /* a Text has this in place of the arrays; see vr_mesh_spelled */
+    struct vr_glyph_run *glyph_run; /* a Text has this in place of the arrays; see vr_mesh_triangulated */
     vr_mesh_origin origin;
 
     /* Set by whoever keeps the mesh, for caches: an id is never used again in a world. */
@@ -48,9 +48,9 @@ void vr_mesh_free(vr_mesh *mesh);
 void vr_mesh_measure(vr_mesh *mesh);
 /* The mesh itself, or for a Text one with its triangles, which lasts until the Text's mesh is reset. NULL
  * when memory runs out. */
-const vr_mesh *vr_mesh_spelled(const vr_mesh *mesh);
+const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh);
 
 static inline bool vr_mesh_is_empty(const vr_mesh *mesh)
 {
-    return mesh->wording ? vr_box_is_empty(mesh->box) : mesh->positions.count == 0;
+    return mesh->glyph_run ? vr_box_is_empty(mesh->box) : mesh->positions.count == 0;
 }

@@ -13,7 +13,7 @@ static vr_vertex_source source_of(const vr_mesh *mesh, size_t vertex)
 }
 
 /* A list of points may have fewer values than points. */
-static const float *value_at(const vr_attribute *attribute, size_t index)
+static const float *value_at(const vr_indexed_attribute *attribute, size_t index)
 {
     return attribute->values + attribute->width * vr_min_size(index, attribute->count - 1);
 }
@@ -31,7 +31,7 @@ static void copy_points_and_normals(vr_mesh *mesh, const vr_polygons *polygons)
     vr_mesh_measure(mesh);
 }
 
-static void copy_colors(vr_mesh *mesh, const vr_attribute *colors)
+static void copy_colors(vr_mesh *mesh, const vr_indexed_attribute *colors)
 {
     mesh->has_alpha = colors->count > 0 && colors->width == 4;
     for (size_t i = 0; i < mesh->colors.count; i++) {
@@ -59,7 +59,7 @@ static void lay_texture_along_box(vr_mesh *mesh)
     }
 }
 
-static void copy_texcoords(vr_mesh *mesh, const vr_attribute *texcoords)
+static void copy_texcoords(vr_mesh *mesh, const vr_indexed_attribute *texcoords)
 {
     if (texcoords->count == 0) {
         lay_texture_along_box(mesh);
@@ -108,7 +108,7 @@ static bool fill_vertices(vr_mesh_job *job, const vr_polygons *polygons, const v
     return true;
 }
 
-static bool build(vr_mesh_job *job, const vr_polygons *polygons, uint64_t creases)
+static bool build_polygons(vr_mesh_job *job, const vr_polygons *polygons, uint64_t creases)
 {
     vr_mesh *mesh = job->mesh;
     vr_mesh_reset(mesh);
@@ -162,12 +162,12 @@ bool vr_mesh_polygons(vr_mesh_job *job, const vr_polygons *polygons)
     if (whole.primitive == VR_TRIANGLES && whole.normals.count == 0 && whole.crease_angle > 0) {
         normals.creases = 1; /* unlike that of normals that were given */
         ok = vr_creased_normals_make(&normals, &whole) || vr_out_of_memory(job->log);
-        whole.normals = (vr_attribute){.values = (const float *)normals.vectors.items,
-                                       .count = normals.vectors.count,
-                                       .width = 3,
-                                       .index = VR_INDICES(normals.index)};
+        whole.normals = (vr_indexed_attribute){.values = (const float *)normals.vectors.items,
+                                               .count = normals.vectors.count,
+                                               .width = 3,
+                                               .index = VR_INDICES(normals.index)};
     }
-    ok = ok && (follow_points(job, &whole, normals.creases) || build(job, &whole, normals.creases));
+    ok = ok && (follow_points(job, &whole, normals.creases) || build_polygons(job, &whole, normals.creases));
     vr_creased_normals_free(&normals);
     return ok;
 }

@@ -12,21 +12,21 @@ typedef struct vr_indices {
 
 #define VR_INDICES(list) ((vr_indices){(list).items, (list).count})
 
-typedef struct vr_attribute {
+typedef struct vr_indexed_attribute {
     const float *values;
     size_t count; /* 0 for none */
     size_t width; /* numbers in a value */
     vr_indices index;
     bool per_face;
-} vr_attribute;
+} vr_indexed_attribute;
 
 typedef struct vr_polygons {
     vr_primitive primitive;
     const vr_vec3 *points;
     size_t point_count;
     vr_indices corners; /* -1 ends a face or a polyline; points need none */
-    vr_attribute colors, normals, texcoords;
-    vr_attribute fog_depths; /* always one for each point */
+    vr_indexed_attribute colors, normals, texcoords;
+    vr_indexed_attribute fog_depths; /* always one for each point */
     bool clockwise, convex;
     float crease_angle;
 } vr_polygons;
@@ -56,7 +56,7 @@ static inline bool vr_next_face(const vr_polygons *polygons, vr_face *face)
 }
 
 /* The value that a corner asks for, which may be out of range. A short index goes on as `corners` does. */
-static inline int64_t vr_attribute_index(const vr_polygons *polygons, const vr_attribute *attribute,
+static inline int64_t vr_attribute_index(const vr_polygons *polygons, const vr_indexed_attribute *attribute,
                                          const vr_face *face, size_t corner)
 {
     if (attribute->per_face)

@@ -103,7 +103,7 @@ static void stretch_texture_over_box(vr_mesh *mesh)
     }
 }
 
-bool vr_mesh_figure(vr_mesh_job *job, vr_primitive primitive, const vr_vec2 *points, size_t count)
+bool vr_mesh_shape_2d(vr_mesh_job *job, vr_primitive primitive, const vr_vec2 *points, size_t count)
 {
     if (primitive == VR_TRIANGLES)
         count -= count % 3;

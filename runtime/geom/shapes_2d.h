@@ -14,4 +14,4 @@ bool vr_mesh_arc(vr_mesh_job *job, vr_arc arc);
 bool vr_mesh_sector(vr_mesh_job *job, vr_arc arc, bool through_centre);
 bool vr_mesh_ring(vr_mesh_job *job, float inner_radius, float outer_radius);
 /* Separate triangles, one polyline, or points. */
-bool vr_mesh_figure(vr_mesh_job *job, vr_primitive primitive, const vr_vec2 *points, size_t count);
+bool vr_mesh_shape_2d(vr_mesh_job *job, vr_primitive primitive, const vr_vec2 *points, size_t count);

@@ -65,7 +65,7 @@ void vr_skin_free(vr_skin *skin)
 
 typedef float column __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
 
-void vr_skin_bend_portably(const vr_skin *skin, vr_skin_pose pose)
+void vr_skin_deform_portably(const vr_skin *skin, vr_skin_pose pose)
 {
     const vr_bone_weight *weight = skin->weights.items;
     size_t point = 0;
@@ -86,14 +86,14 @@ void vr_skin_bend_portably(const vr_skin *skin, vr_skin_pose pose)
         for (size_t end = point + span.point_count; point < end; point++) {
             vr_vec3 p = pose.rest[point];
             column moved = (x * p.x + y * p.y) + (z * p.z + origin);
-            pose.bent[point] = (vr_vec3){moved[0], moved[1], moved[2]};
+            pose.deformed[point] = (vr_vec3){moved[0], moved[1], moved[2]};
         }
     }
 }
 
 #if defined(__x86_64__)
 /* A matrix is two registers while it is blended; then each half of a register moves one point. */
-__attribute__((target("avx2"))) static void bend_with_avx2(const vr_skin *skin, vr_skin_pose pose)
+__attribute__((target("avx2"))) static void deform_with_avx2(const vr_skin *skin, vr_skin_pose pose)
 {
     const __m256i first_of_each = _mm256_setr_epi32(0, 0, 0, 0, 3, 3, 3, 3);
     const __m256i one = _mm256_set1_epi32(1);
@@ -122,24 +122,24 @@ __attribute__((target("avx2"))) static void bend_with_avx2(const vr_skin *skin, 
                 (x * _mm256_permutevar8x32_ps(two, first_of_each) +
                  y * _mm256_permutevar8x32_ps(two, _mm256_add_epi32(first_of_each, one))) +
                 (z * _mm256_permutevar8x32_ps(two, _mm256_add_epi32(first_of_each, one + one)) + origin);
-            _mm256_storeu_ps((float *)&pose.bent[point], _mm256_permutevar8x32_ps(moved, packed));
+            _mm256_storeu_ps((float *)&pose.deformed[point], _mm256_permutevar8x32_ps(moved, packed));
         }
         for (; point < end; point++) {
             vr_vec3 p = pose.rest[point];
             __m256 moved = (x * p.x + y * p.y) + (z * p.z + origin);
-            pose.bent[point] = (vr_vec3){moved[0], moved[1], moved[2]};
+            pose.deformed[point] = (vr_vec3){moved[0], moved[1], moved[2]};
         }
     }
 }
 #endif
 
-void vr_skin_bend(const vr_skin *skin, vr_skin_pose pose)
+void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
 {
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("avx2")) {
-        bend_with_avx2(skin, pose);
+        deform_with_avx2(skin, pose);
         return;
     }
 #endif
-    vr_skin_bend_portably(skin, pose);
+    vr_skin_deform_portably(skin, pose);
 }

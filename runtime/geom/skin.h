@@ -30,10 +30,10 @@ void vr_skin_free(vr_skin *skin);
 typedef struct vr_skin_pose {
     const vr_mat4 *bones;
     const vr_vec3 *rest;
-    vr_vec3 *bent;
+    vr_vec3 *deformed;
     bool directions; /* they are normals, which no translation moves */
 } vr_skin_pose;
 
 /* Uses AVX2 where the processor has it, with the same result as the second. */
-void vr_skin_bend(const vr_skin *skin, vr_skin_pose pose);
-void vr_skin_bend_portably(const vr_skin *skin, vr_skin_pose pose);
+void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose);
+void vr_skin_deform_portably(const vr_skin *skin, vr_skin_pose pose);

@@ -57,7 +57,7 @@ static bool begin_lathe(lathe *self, vr_mesh_job *job, size_t rings)
     return VR_RESERVE(job->mesh->normals, rings * RING) || vr_out_of_memory(job->log);
 }
 
-static uint32_t add_vertex(lathe *self, int slice, profile_point point, vr_vec2 texcoord)
+static uint32_t add_slice_vertex(lathe *self, int slice, profile_point point, vr_vec2 texcoord)
 {
     vr_vec2 out = self->around[slice];
     vr_mesh *mesh = self->job->mesh;
@@ -74,7 +74,7 @@ static void add_side(lathe *self, const profile_point *profile, size_t count)
     for (size_t ring = 0; ring < count; ring++) {
         for (int slice = 0; slice < RING; slice++) {
             vr_vec2 texcoord = {(float)slice / SLICES, profile[ring].t};
-            uint32_t here = add_vertex(self, slice, profile[ring], texcoord);
+            uint32_t here = add_slice_vertex(self, slice, profile[ring], texcoord);
             if (ring == 0 || slice == 0)
                 continue;
             if (profile[ring - 1].position.x > 0)
@@ -92,7 +92,7 @@ static void add_cap(lathe *self, float radius, float height, float up)
     uint32_t first = (uint32_t)self->job->mesh->positions.count;
     for (int slice = 0; slice < SLICES; slice++) {
         vr_vec2 out = self->around[slice];
-        uint32_t here = add_vertex(self, slice, rim, (vr_vec2){(1 + out.x) / 2, (1 - up * out.y) / 2});
+        uint32_t here = add_slice_vertex(self, slice, rim, (vr_vec2){(1 + out.x) / 2, (1 - up * out.y) / 2});
         if (slice >= 2)
             vr_mesh_add_triangle(self->job->mesh, first, up > 0 ? here - 1 : here, up > 0 ? here : here - 1);
     }

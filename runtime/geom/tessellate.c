@@ -10,7 +10,7 @@ typedef struct edge {
     vr_vec2 left, right;
 } edge;
 
-static double turn(vr_vec2 a, vr_vec2 b, vr_vec2 c)
+static double orientation_of(vr_vec2 a, vr_vec2 b, vr_vec2 c)
 {
     return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
 }
@@ -27,7 +27,7 @@ bool vr_outline_is_convex(const vr_vec2 *points, size_t count)
         vr_vec2 after = points[i + 1 < count ? i + 1 : 0];
         if (here.x == after.x && here.y == after.y)
             continue;
-        double side = turn(before, here, after);
+        double side = orientation_of(before, here, after);
         left |= side > 0;
         right |= side < 0;
         if (after.x != here.x) {
@@ -48,8 +48,8 @@ static int by_left_end(const void *a, const void *b)
 
 static bool edges_cross(edge a, edge b)
 {
-    return turn(a.left, a.right, b.left) * turn(a.left, a.right, b.right) < 0 &&
-           turn(b.left, b.right, a.left) * turn(b.left, b.right, a.right) < 0;
+    return orientation_of(a.left, a.right, b.left) * orientation_of(a.left, a.right, b.right) < 0 &&
+           orientation_of(b.left, b.right, a.left) * orientation_of(b.left, b.right, a.right) < 0;
 }
 
 static bool are_tangled(edge *edges, size_t count)
@@ -129,7 +129,7 @@ static void on_edge_flag(GLboolean flag)
     (void)flag;
 }
 
-static void on_error(GLenum error, void *user)
+static void on_glu_error(GLenum error, void *user)
 {
     vr_tessellator *self = user;
     if (error == GLU_OUT_OF_MEMORY)
@@ -146,7 +146,7 @@ static GLUtesselator *create_glu(void)
     gluTessCallback(glu, GLU_TESS_VERTEX_DATA, (_GLUfuncptr)on_vertex);
     gluTessCallback(glu, GLU_TESS_COMBINE_DATA, (_GLUfuncptr)on_crossing);
     gluTessCallback(glu, GLU_TESS_EDGE_FLAG, (_GLUfuncptr)on_edge_flag);
-    gluTessCallback(glu, GLU_TESS_ERROR_DATA, (_GLUfuncptr)on_error);
+    gluTessCallback(glu, GLU_TESS_ERROR_DATA, (_GLUfuncptr)on_glu_error);
     gluTessProperty(glu, GLU_TESS_WINDING_RULE, GLU_TESS_WINDING_NONZERO);
     gluTessNormal(glu, 0, 0, 1);
     return glu;

@@ -31,7 +31,7 @@ static bool may_have_dents(const vr_polygons *polygons, size_t corners)
 }
 
 /* There must be room. */
-static inline void join(vr_mesh *mesh, const vr_polygons *polygons, const uint32_t *ring, size_t count)
+static inline void join_ring(vr_mesh *mesh, const vr_polygons *polygons, const uint32_t *ring, size_t count)
 {
     if (polygons->primitive == VR_LINES) {
         for (size_t i = 1; i < count; i++)
@@ -43,7 +43,7 @@ static inline void join(vr_mesh *mesh, const vr_polygons *polygons, const uint32
         vr_mesh_add_triangle(mesh, ring[0], ring[i - 1 + flip], ring[i - flip]);
 }
 
-static bool goes_with_points(const vr_polygons *polygons, const vr_attribute *attribute)
+static bool goes_with_points(const vr_polygons *polygons, const vr_indexed_attribute *attribute)
 {
     if (attribute->count == 0)
         return true;
@@ -53,19 +53,19 @@ static bool goes_with_points(const vr_polygons *polygons, const vr_attribute *at
             memcmp(attribute->index.items, polygons->corners.items, listed * sizeof(int32_t)) == 0);
 }
 
-typedef struct survey {
+typedef struct face_statistics {
     size_t indices;
     bool uses_all_points, may_have_dents;
-} survey;
+} face_statistics;
 
-static bool take_survey(const vr_polygons *polygons, survey *found)
+static bool measure_faces(const vr_polygons *polygons, face_statistics *found)
 {
     uint8_t *used = calloc(polygons->point_count + 1, 1);
     if (!used)
         return false;
     const int32_t *corners = polygons->corners.items;
     const vr_polygons own = *polygons; /* a store to `used` could otherwise change it */
-    survey sum = {0};
+    face_statistics sum = {0};
     for (vr_face face = {0}; vr_next_face(&own, &face);) {
         if (!face.is_sound)
             continue;
@@ -81,8 +81,8 @@ static bool take_survey(const vr_polygons *polygons, survey *found)
     return true;
 }
 
-static uint32_t value_for(const vr_polygons *polygons, const vr_attribute *attribute, const vr_face *face,
-                          size_t corner)
+static uint32_t value_for(const vr_polygons *polygons, const vr_indexed_attribute *attribute,
+                          const vr_face *face, size_t corner)
 {
     if (attribute->count == 0)
         return 0;
@@ -164,7 +164,7 @@ static bool add_tessellation(joiner *self)
     const uint32_t *ring = self->ring.items;
     for (size_t i = 0; i + 3 <= tessellator->triangles.count; i += 3) {
         const uint32_t *at = tessellator->triangles.items + i;
-        join(mesh, self->polygons, (uint32_t[]){ring[at[0]], ring[at[1]], ring[at[2]]}, 3);
+        join_ring(mesh, self->polygons, (uint32_t[]){ring[at[0]], ring[at[1]], ring[at[2]]}, 3);
     }
     return true;
 }
@@ -193,7 +193,7 @@ static bool add_face(joiner *self, const vr_face *face)
     size_t most = self->polygons->primitive == VR_LINES ? 2 * (count - 1) : 3 * (count - 2);
     if (!VR_RESERVE(job->mesh->indices, job->mesh->indices.count + most))
         return vr_out_of_memory(job->log);
-    join(job->mesh, self->polygons, self->ring.items, count);
+    join_ring(job->mesh, self->polygons, self->ring.items, count);
     return true;
 }
 
@@ -216,8 +216,8 @@ static bool join_with_own_vertices(vr_topology *topology, vr_mesh_job *job, cons
 
 bool vr_topology_make(vr_topology *topology, vr_mesh_job *job, const vr_polygons *polygons)
 {
-    survey found;
-    if (!take_survey(polygons, &found) || !VR_RESERVE(job->mesh->indices, found.indices))
+    face_statistics found;
+    if (!measure_faces(polygons, &found) || !VR_RESERVE(job->mesh->indices, found.indices))
         return vr_out_of_memory(job->log);
     topology->depends_on_points = found.may_have_dents;
     if (found.may_have_dents || !found.uses_all_points || !goes_with_points(polygons, &polygons->colors) ||
@@ -228,6 +228,6 @@ bool vr_topology_make(vr_topology *topology, vr_mesh_job *job, const vr_polygons
     const uint32_t *corners = (const uint32_t *)polygons->corners.items;
     for (vr_face face = {0}; vr_next_face(polygons, &face);)
         if (face.is_sound)
-            join(job->mesh, polygons, corners + face.first, distinct_corners(polygons, &face));
+            join_ring(job->mesh, polygons, corners + face.first, distinct_corners(polygons, &face));
     return true;
 }

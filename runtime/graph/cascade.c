@@ -9,7 +9,7 @@ enum { DEEPEST_DELIVERY = 32 };
 
 static void deliver(vr_node *node, const vr_field *input, const void *value, const vr_field *link);
 
-static inline void store(vr_type type, void *to, const void *from)
+static inline void store_value(vr_type type, void *to, const void *from)
 {
     if (type == VR_SFFloat)
         memmove(to, from, sizeof(float));
@@ -25,7 +25,7 @@ static inline void store(vr_type type, void *to, const void *from)
 static inline vr_port *unbatched(vr_graph *graph, vr_port *port)
 {
     if (port->batch)
-        vr_batch_disturb(graph, port->batch);
+        vr_route_batch_flush(graph, port->batch);
     return port;
 }
 
@@ -38,12 +38,12 @@ static inline void enqueue(vr_graph *graph, vr_port *port)
     graph->state->queue.items[graph->state->queue.count++] = port;
 }
 
-static inline bool is_live(vr_route route)
+static inline bool route_is_live(vr_route route)
 {
     return route.to && !(route.to->flags & VR_NODE_DEAD);
 }
 
-static void trace(vr_graph *graph, const vr_port *port, vr_route route)
+static void trace_route(vr_graph *graph, const vr_port *port, vr_route route)
 {
     vr_route_info info = vr_route_describe(port, route);
     graph->traced(graph, &info);
@@ -59,16 +59,16 @@ static void pass_outward(vr_port *port, const vr_field *link)
     const void *value = vr_node_value(port->node, port->field);
     for (uint32_t i = 0; i < port->count; i++) {
         vr_route route = vr_port_routes(port)[i];
-        if (!is_live(route) || route.input == link)
+        if (!route_is_live(route) || route.input == link)
             continue;
-        vr_node_collect_events(route.to);
+        vr_node_write_back(route.to);
         void *outer = vr_node_value(route.to, route.input);
         if (route.input->access == VR_OUT && !vr_may_send(route.to, outer))
             continue;
         if (graph->traced)
-            trace(graph, port, route);
+            trace_route(graph, port, route);
         graph->state->events++;
-        store(route.input->type, outer, value);
+        store_value(route.input->type, outer, value);
         send_from_ports(route.to, route.input->offset, NULL);
         if (route.input->access != VR_INOUT)
             continue;
@@ -131,10 +131,10 @@ static void pass_inward(vr_port *port, const void *value, const void *source)
     graph->state->events += port->count;
     for (uint32_t i = 0; i < port->count; i++) {
         vr_route route = vr_port_routes(port)[i];
-        if (!is_live(route) || vr_node_value(route.to, route.input) == source)
+        if (!route_is_live(route) || vr_node_value(route.to, route.input) == source)
             continue;
         if (graph->traced)
-            trace(graph, port, route);
+            trace_route(graph, port, route);
         deliver(route.to, route.input, value, port->field);
     }
 }
@@ -143,10 +143,10 @@ static void deliver(vr_node *node, const vr_field *input, const void *value, con
 {
     const vr_node_type *type = node->type;
     void *field = vr_node_value(node, input);
-    vr_node_collect_events(node);
-    if (type->admit && !type->admit(node, field, value))
+    vr_node_write_back(node);
+    if (type->accept_event && !type->accept_event(node, field, value))
         return;
-    store(input->type, field, value);
+    store_value(input->type, field, value);
     if (input->access == VR_INOUT) {
         vr_node_note_change(node, vr_field_reshapes(input));
         if (node->ports)
@@ -200,12 +200,12 @@ void vr_deliver(vr_node *node, const vr_field *input, const void *value)
 }
 
 /* False for a gap. */
-static inline bool follow(vr_graph *graph, const vr_port *port, vr_route route, const void *value)
+static inline bool follow_route(vr_graph *graph, const vr_port *port, vr_route route, const void *value)
 {
-    if (!is_live(route))
+    if (!route_is_live(route))
         return false;
     if (graph->traced)
-        trace(graph, port, route);
+        trace_route(graph, port, route);
     deliver(route.to, route.input, value, NULL);
     return true;
 }
@@ -216,21 +216,21 @@ static void follow_fan(vr_graph *graph, vr_port *port, const vr_any *event)
 {
     bool has_gaps = false;
     graph->state->leaving = port;
-    vr_batch *batch = port->fan->batches;
+    vr_route_batch *batch = port->fan->batches;
     for (uint32_t i = 0, count = port->count; i < count;) {
         if (batch && port->fan->is_planned && batch->first_route == i) {
-            bool entered = vr_batch_enter(graph, batch, event->SFFloat);
+            bool entered = vr_route_batch_enter(graph, batch, event->SFFloat);
             i += entered ? (uint32_t)batch->curves.count : 0;
             batch = batch->next;
         } else {
-            has_gaps |= !follow(graph, port, port->fan->routes[i++], event);
+            has_gaps |= !follow_route(graph, port, port->fan->routes[i++], event);
         }
     }
     graph->state->leaving = NULL;
     if (has_gaps)
         vr_port_prune(port);
     if (!port->fan->is_planned)
-        vr_batches_plan(port);
+        vr_route_batches_plan(port);
 }
 
 /* One destination may change the field before the next has its turn, so all get a copy. */
@@ -247,7 +247,7 @@ static void leave_for_many(vr_graph *graph, vr_port *port, const void *value)
     vr_value_clear(type, &event);
 }
 
-static inline void leave(vr_graph *graph, vr_port *port)
+static inline void send_port(vr_graph *graph, vr_port *port)
 {
     const void *value = (const char *)port->node + port->offset;
     port->left_at = graph->stamp;
@@ -257,7 +257,7 @@ static inline void leave(vr_graph *graph, vr_port *port)
     }
     if (port->fan || port->kind != VR_PORT_ROUTES)
         leave_for_many(graph, port, value);
-    else if (port->count > 0 && !follow(graph, port, port->only, value))
+    else if (port->count > 0 && !follow_route(graph, port, port->only, value))
         vr_port_prune(port);
 }
 
@@ -267,15 +267,15 @@ void vr_cascade_drain(vr_graph *graph)
     for (size_t head = 0; head < state->queue.count;) {
         vr_port *port = state->queue.items[head];
         if (port->kind == VR_PORT_BATCH) {
-            vr_batch *batch = (vr_batch *)port;
-            head += vr_batch_leave(graph, batch) ? batch->ports.count : 0;
+            vr_route_batch *batch = (vr_route_batch *)port;
+            head += vr_route_batch_leave(graph, batch) ? batch->ports.count : 0;
             continue;
         }
         head++;
         port->queued = false;
         graph->before_sensors = port->before_sensors;
         if (vr_cascade_spend(graph, port->count, port->node))
-            leave(graph, port);
+            send_port(graph, port);
     }
     state->queue.count = 0;
     graph->before_sensors = false;

@@ -27,7 +27,7 @@ bool vr_post(vr_node *node, const vr_field *input, const void *value);
 void vr_node_set_awake(vr_node *node, bool awake);
 /* Wakes it in the first tick at or after that time. Replaces its earlier alarm. */
 void vr_node_wake_at(vr_node *node, double time);
-void vr_node_request_settle(vr_node *node);
+void vr_node_request_events_processed(vr_node *node);
 
 /* A tick is these three. The first initializes new nodes, delivers posted events and runs awake nodes. */
 void vr_tick_begin(vr_graph *graph, double now);
@@ -38,13 +38,13 @@ void vr_tick_end(vr_graph *graph);
 /* When a tick is next needed: `now` if there is work, INFINITY if there never will be. */
 double vr_tick_next(const vr_graph *graph);
 
-void vr_graph_pay_debts(vr_graph *graph);
+void vr_graph_write_back(vr_graph *graph);
 /* Batches put off storing events in inputOnly and outputOnly fields. Call this before reading or writing one
  * of those from outside the node's own hooks. */
-static inline void vr_node_collect_events(const vr_node *node)
+static inline void vr_node_write_back(const vr_node *node)
 {
-    if (node->flags & VR_NODE_OWED)
-        vr_graph_pay_debts(node->graph);
+    if (node->flags & VR_NODE_WRITEBACK_PENDING)
+        vr_graph_write_back(node->graph);
 }
 
 /* Empties `changed` and `changed_sets`, once their reader has seen them. */

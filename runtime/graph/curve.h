@@ -6,7 +6,7 @@
 
 typedef enum vr_piece_shape { VR_PIECE_CONSTANT, VR_PIECE_LINE, VR_PIECE_ARC } vr_piece_shape;
 
-typedef struct vr_piece {
+typedef struct vr_curve_piece {
     vr_piece_shape shape;
     bool lasts; /* it holds for every fraction strictly between `low` and `high`, until the node changes */
     float low, high;
@@ -15,19 +15,19 @@ typedef struct vr_piece {
      * rotation. */
     float from[4], to[4];
     float angle; /* up to pi / 2 */
-} vr_piece;
+} vr_curve_piece;
 
 typedef struct vr_curve {
     uint32_t input, output; /* offsets of an inputOnly SFFloat and of an outputOnly of one to four floats */
     uint32_t checked; /* offset of a uint32_t: unless that is its revision plus one, `piece_at` may warn */
     /* False if the node sends nothing for this fraction. */
-    bool (*piece_at)(vr_node *node, float fraction, vr_piece *piece);
+    bool (*piece_at)(vr_node *node, float fraction, vr_curve_piece *piece);
 } vr_curve;
 
 /* The piece's value, with the very bits that a batch gives. */
-vr_rotation vr_arc_value(const vr_piece *piece, float fraction);
+vr_rotation vr_arc_value(const vr_curve_piece *piece, float fraction);
 
-static inline void vr_line_value(const vr_piece *piece, float fraction, float *value, size_t width)
+static inline void vr_line_value(const vr_curve_piece *piece, float fraction, float *value, size_t width)
 {
     float weight = (fraction - piece->low) / (piece->high - piece->low);
     for (size_t i = 0; i < width; i++)

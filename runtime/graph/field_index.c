@@ -33,7 +33,7 @@ static const uint32_t *places_of(const vr_node_type *type)
 }
 
 /* The place that holds that name, or the free one where it belongs. */
-static size_t place_of(const vr_node_type *type, const char *head, size_t length, const char *tail)
+static size_t field_slot(const vr_node_type *type, const char *head, size_t length, const char *tail)
 {
     const uint32_t *places = places_of(type);
     size_t count = place_count(type->field_count);
@@ -52,12 +52,12 @@ void vr_field_index_fill(const vr_node_type *type, vr_field *rows)
     size_t count = place_count(type->field_count);
     uint32_t *places = memset(rows + type->field_count, 0, count * sizeof *places);
     for (uint32_t i = 0; count > 0 && i < type->field_count; i++)
-        places[place_of(type, "", 0, rows[i].name)] = i + 1;
+        places[field_slot(type, "", 0, rows[i].name)] = i + 1;
 }
 
 const vr_field *vr_field_index_find(const vr_node_type *type, const char *head, size_t length,
                                     const char *tail)
 {
-    uint32_t row = places_of(type)[place_of(type, head, length, tail)];
+    uint32_t row = places_of(type)[field_slot(type, head, length, tail)];
     return row ? &type->fields[row - 1] : NULL;
 }

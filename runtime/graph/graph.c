@@ -61,7 +61,7 @@ static void drop_pending_work(vr_graph_state *state)
 {
     release_weak_nodes(&state->fresh);
     release_weak_nodes(&state->awake);
-    release_weak_nodes(&state->settling);
+    release_weak_nodes(&state->after_cascade);
     release_weak_fields(&state->waiting);
     release_weak_fields(&state->unheard);
     for (size_t i = 0; i < state->posted.count; i++) {
@@ -90,16 +90,17 @@ void vr_graph_clear(vr_graph *graph)
     drop_pending_work(graph->state);
 }
 
-static void free_blanks(vr_graph *graph)
+static void free_default_nodes(vr_graph *graph)
 {
-    vr_map *blanks = &graph->state->blanks;
-    for (size_t i = 0; i < blanks->capacity; i++) {
-        vr_node *blank = blanks->slots[i].pointer;
-        for (size_t k = 0; blank && k < blank->type->field_count; k++)
-            vr_value_clear(blank->type->fields[k].type, vr_node_value(blank, &blank->type->fields[k]));
-        free(blank);
+    vr_map *default_nodes = &graph->state->default_nodes;
+    for (size_t i = 0; i < default_nodes->capacity; i++) {
+        vr_node *default_node = default_nodes->slots[i].pointer;
+        for (size_t k = 0; default_node && k < default_node->type->field_count; k++)
+            vr_value_clear(default_node->type->fields[k].type,
+                           vr_node_value(default_node, &default_node->type->fields[k]));
+        free(default_node);
     }
-    vr_map_free(blanks);
+    vr_map_free(default_nodes);
 }
 
 static void free_nodes(vr_graph *graph)
@@ -125,12 +126,12 @@ void vr_graph_free(vr_graph *graph)
     vr_graph_clear(graph);
     vr_scope_free(graph->root);
     free_nodes(graph);
-    free_blanks(graph);
+    free_default_nodes(graph);
     vr_pool_free(&state->node_memory);
     VR_FREE(state->queue);
     VR_FREE(state->planned);
     VR_FREE(state->alarms);
-    VR_FREE(state->doomed);
+    VR_FREE(state->unreferenced);
     VR_FREE(state->free_indices);
     VR_FREE(state->serials);
     VR_FREE(state->versions);

@@ -92,7 +92,7 @@ static vr_node *copy_of(const expansion *job, vr_node *node)
     return copy ? *copy : node;
 }
 
-static bool join(vr_node *instance, const vr_field *outer, vr_node *node, const vr_field *inner)
+static bool link_fields(vr_node *instance, const vr_field *outer, vr_node *node, const vr_field *inner)
 {
     if (outer->type != inner->type)
         return true;
@@ -107,7 +107,7 @@ static bool copy_links(const expansion *job)
     for (size_t i = 0; i < template->links.count; i++) {
         vr_is_statement link = template->links.items[i];
         vr_node *const *copy = copy_slot(job, link.node);
-        if (copy && *copy && !join(job->instance, link.proto_field, *copy, link.field))
+        if (copy && *copy && !link_fields(job->instance, link.proto_field, *copy, link.field))
             return false;
     }
     return true;
@@ -192,7 +192,7 @@ static bool expand_external(vr_instance *instance)
     for (size_t i = 1; ok && i < proto->type.field_count; i++) {
         const vr_field *field = &proto->type.fields[i];
         const vr_field *counterpart = vr_proto_counterpart(proto, field);
-        ok = !counterpart || join(outer, field, inner, counterpart);
+        ok = !counterpart || link_fields(outer, field, inner, counterpart);
     }
     ok = ok && vr_node_finish(inner);
     /* Default nodes went in as templates, and come back as that node's copies. */

@@ -4,32 +4,32 @@
 
 #include <string.h>
 
-static vr_node *parse_blank(const vr_node_type *type)
+static vr_node *parse_defaults(const vr_node_type *type)
 {
-    vr_node *blank = calloc(1, type->size);
-    if (!blank)
+    vr_node *default_node = calloc(1, type->size);
+    if (!default_node)
         return NULL;
-    blank->type = type;
+    default_node->type = type;
     for (size_t i = 0; i < type->field_count; i++) {
         const vr_field *field = &type->fields[i];
-        vr_parse_result parsed =
-            vr_value_parse(field->type, vr_node_value(blank, field), field->initial, VR_SYNTAX_CLASSIC);
+        vr_parse_result parsed = vr_value_parse(field->type, vr_node_value(default_node, field),
+                                                field->initial, VR_SYNTAX_CLASSIC);
         if (parsed.out_of_memory) {
             while (i-- > 0)
-                vr_value_clear(type->fields[i].type, vr_node_value(blank, &type->fields[i]));
-            free(blank);
+                vr_value_clear(type->fields[i].type, vr_node_value(default_node, &type->fields[i]));
+            free(default_node);
             return NULL;
         }
     }
-    return blank;
+    return default_node;
 }
 
 /* The default values of a built-in type, laid out as in its nodes. NULL after an error. */
-static const vr_node *blank_of(vr_graph *graph, const vr_node_type *type)
+static const vr_node *default_node_of(vr_graph *graph, const vr_node_type *type)
 {
-    vr_map_slot *slot = vr_map_add(&graph->state->blanks, vr_key(type));
+    vr_map_slot *slot = vr_map_add(&graph->state->default_nodes, vr_key(type));
     if (slot && !slot->pointer)
-        slot->pointer = parse_blank(type);
+        slot->pointer = parse_defaults(type);
     if (slot && slot->pointer)
         return slot->pointer;
     vr_out_of_memory(graph->log);
@@ -42,8 +42,8 @@ const void *vr_field_default(vr_graph *graph, const vr_node_type *type, const vr
         return vr_node_value(type->proto->defaults, field);
     if (!field->initial)
         return vr_type_default(field->type);
-    const vr_node *blank = blank_of(graph, type->extends ? type->extends : type);
-    return blank ? vr_node_value(blank, field) : NULL;
+    const vr_node *default_node = default_node_of(graph, type->extends ? type->extends : type);
+    return default_node ? vr_node_value(default_node, field) : NULL;
 }
 
 static bool make_room_for_node(vr_graph *graph)
@@ -51,11 +51,11 @@ static bool make_room_for_node(vr_graph *graph)
     vr_graph_state *state = graph->state;
     size_t wanted = graph->nodes.count + 1;
     return VR_RESERVE(graph->nodes, wanted) && VR_RESERVE(graph->generations, wanted) &&
-           VR_RESERVE(graph->changed, wanted) && VR_RESERVE(state->doomed, wanted) &&
+           VR_RESERVE(graph->changed, wanted) && VR_RESERVE(state->unreferenced, wanted) &&
            VR_RESERVE(state->free_indices, wanted) && VR_RESERVE(state->serials, wanted);
 }
 
-static void enter(vr_graph *graph, vr_node *node)
+static void register_node(vr_graph *graph, vr_node *node)
 {
     vr_graph_state *state = graph->state;
     if (state->free_indices.count > 0 && !state->clearing) {
@@ -88,7 +88,7 @@ static void set_defaults(vr_node *node, const vr_node_type *type, const vr_node 
 }
 
 /* With its share of the graph's tables, and of the ports and scopes around it. */
-static uint64_t cost_of(const vr_node_type *type)
+static uint64_t node_cost(const vr_node_type *type)
 {
     return type->size + (type->proto ? 448 : 64);
 }
@@ -99,14 +99,14 @@ vr_node *vr_node_create(vr_graph *graph, const vr_node_type *type, vr_place plac
     if (!vr_within(&graph->quotas, VR_QUOTA_NODES, live + 1, graph->log, place))
         return NULL;
     const vr_node *model =
-        type->proto ? type->proto->defaults : blank_of(graph, type->extends ? type->extends : type);
-    if ((!model && !type->proto) || !vr_take_memory(&graph->quotas, cost_of(type), graph->log, place))
+        type->proto ? type->proto->defaults : default_node_of(graph, type->extends ? type->extends : type);
+    if ((!model && !type->proto) || !vr_take_memory(&graph->quotas, node_cost(type), graph->log, place))
         return NULL;
     vr_node *node = graph->nodes.count < VR_NONE && make_room_for_node(graph)
                         ? vr_pool_take(&graph->state->node_memory, type->size)
                         : NULL;
     if (!node) {
-        vr_return_memory(&graph->quotas, cost_of(type));
+        vr_return_memory(&graph->quotas, node_cost(type));
         vr_out_of_memory(graph->log);
         return NULL;
     }
@@ -114,7 +114,7 @@ vr_node *vr_node_create(vr_graph *graph, const vr_node_type *type, vr_place plac
         .type = type, .graph = graph, .place = place, .refs = 1, .flags = is_template ? VR_NODE_TEMPLATE : 0};
     set_defaults(node, type, model);
     vr_node_type_retain(type);
-    enter(graph, node);
+    register_node(graph, node);
     return node;
 }
 
@@ -171,10 +171,10 @@ void vr_node_release(vr_node *node)
         return;
     if (node->flags & VR_NODE_DEAD) {
         free_if_unreferenced(node);
-    } else if (!(node->flags & VR_NODE_DOOMED)) {
-        vr_node_array *doomed = &node->graph->state->doomed;
-        node->flags |= VR_NODE_DOOMED;
-        doomed->items[doomed->count++] = node;
+    } else if (!(node->flags & VR_NODE_UNREFERENCED)) {
+        vr_node_array *unreferenced = &node->graph->state->unreferenced;
+        node->flags |= VR_NODE_UNREFERENCED;
+        unreferenced->items[unreferenced->count++] = node;
     }
 }
 
@@ -218,7 +218,7 @@ void vr_node_dispose(vr_node *node)
         vr_graph_rewire(node->graph);
     node->flags = (node->flags | VR_NODE_DEAD) & ~(uint32_t)VR_NODE_AWAKE;
     node->graph->generations.items[node->index]++;
-    vr_return_memory(&node->graph->quotas, cost_of(type));
+    vr_return_memory(&node->graph->quotas, node_cost(type));
     vr_node_free_ports(node);
     if (type->proto)
         vr_instance_dispose((vr_instance *)node);
@@ -231,16 +231,16 @@ void vr_graph_collect(vr_graph *graph)
 {
     vr_graph_state *state = graph->state;
     size_t kept = 0;
-    while (state->doomed.count > kept) {
-        vr_node *node = VR_LAST(state->doomed);
+    while (state->unreferenced.count > kept) {
+        vr_node *node = VR_LAST(state->unreferenced);
         if (node->refs == 0 && (node->flags & VR_NODE_CHANGED)) {
-            VR_LAST(state->doomed) = state->doomed.items[kept];
-            state->doomed.items[kept++] = node;
+            VR_LAST(state->unreferenced) = state->unreferenced.items[kept];
+            state->unreferenced.items[kept++] = node;
             continue;
         }
-        state->doomed.count--;
+        state->unreferenced.count--;
         if (node->refs > 0) {
-            node->flags &= ~(uint32_t)VR_NODE_DOOMED;
+            node->flags &= ~(uint32_t)VR_NODE_UNREFERENCED;
             continue;
         }
         node->flags |= VR_NODE_CHANGED; /* so that its own last changes do not list it */

@@ -11,10 +11,10 @@ typedef enum vr_node_flag {
     VR_NODE_RESHAPED = 1 << 3, /* and a field that reshapes is among those that changed */
     VR_NODE_AWAKE = 1 << 4,
     VR_NODE_DEAD = 1 << 5, /* disposed; only weak references are left */
-    VR_NODE_SETTLING = 1 << 6,
-    VR_NODE_ON_PATH = 1 << 7, /* for a walk that looks for cycles, which clears it again */
-    VR_NODE_WALKED = 1 << 8,  /* the scene is inside it now */
-    VR_NODE_OWED = 1 << 9     /* see vr_node_collect_events */
+    VR_NODE_AFTER_CASCADE = 1 << 6,
+    VR_NODE_ON_PATH = 1 << 7,          /* for a walk that looks for cycles, which clears it again */
+    VR_NODE_WALKED = 1 << 8,           /* the scene is inside it now */
+    VR_NODE_WRITEBACK_PENDING = 1 << 9 /* see vr_node_write_back */
 } vr_node_flag;
 
 /* The first member of every node's struct. */
@@ -22,9 +22,9 @@ struct vr_node {
     /* What a tick reads comes first, to share a cache line. */
     const vr_node_type *type;
     uint32_t flags;
-    uint32_t revision; /* grows with every change of a field after it was finished */
-    uint32_t watch;    /* the scene's; 0 at first */
-    uint32_t index;    /* in the graph's table; reused after its death */
+    uint32_t revision;         /* grows with every change of a field after it was finished */
+    uint32_t first_dependency; /* the scene's; 0 at first */
+    uint32_t index;            /* in the graph's table; reused after its death */
     struct vr_port *ports;
     vr_graph *graph;
     const char *name; /* its DEF name, or NULL; see vr_node_set_name */

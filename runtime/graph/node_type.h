@@ -45,14 +45,14 @@ typedef struct vr_node_type {
     /* At the start of its first tick, when its routes exist. It may send. */
     void (*initialize)(vr_node *node);
     /* Before an event is stored in the field. False drops the event. */
-    bool (*admit)(vr_node *node, const void *field, const void *value);
+    bool (*accept_event)(vr_node *node, const void *field, const void *value);
     /* After an event was stored in the field. An inputOutput field has sent it on already. */
     void (*receive)(vr_node *node, const void *field);
     /* In each tick while the node is awake: first every `prepare`, then every `tick`. */
     void (*prepare)(vr_node *node);
     void (*tick)(vr_node *node);
-    /* Once the cascade is quiet, if vr_node_request_settle asked for it. It may send. */
-    void (*settle)(vr_node *node);
+    /* Once the cascade is quiet, if vr_node_request_events_processed asked for it. It may send. */
+    void (*events_processed)(vr_node *node);
     /* Frees what is no field. It also runs for nodes that were never finished. */
     void (*dispose)(vr_node *node);
     /* For an Inline: the scene that it holds now, or NULL. */

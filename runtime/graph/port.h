@@ -7,7 +7,7 @@ typedef enum vr_port_kind {
     VR_PORT_ROUTES,  /* ROUTEs and listeners */
     VR_PORT_OUTWARD, /* IS, from a node in a body to its instance */
     VR_PORT_INWARD,  /* IS, from an instance to the nodes in its body */
-    VR_PORT_BATCH    /* no port, but the start of a vr_batch */
+    VR_PORT_BATCH    /* no port, but the start of a vr_route_batch */
 } vr_port_kind;
 
 /* `to` is NULL where a route was removed. An inward link holds it strongly, and the others weakly. */
@@ -20,7 +20,7 @@ typedef struct vr_route {
 typedef struct vr_fan {
     uint32_t capacity, gaps;
     bool is_planned;
-    struct vr_batch *batches; /* in the order of their routes */
+    struct vr_route_batch *batches; /* in the order of their routes */
     vr_map places; /* where there are many: the address of a destination field to its route's index */
     vr_route routes[];
 } vr_fan;
@@ -39,7 +39,7 @@ typedef struct vr_port {
     vr_fan *fan;
     union {
         const void *source; /* of an inward port in the queue: the linked field that the value came from */
-        struct vr_batch *batch; /* of a port of routes: the one that keeps its state, or NULL */
+        struct vr_route_batch *batch; /* of a port of routes: the one that keeps its state, or NULL */
     };
 } vr_port;
 

@@ -71,15 +71,15 @@ bool vr_instance_has_default(const vr_node *instance, const vr_field *field)
 }
 
 /* A node on the walk, and how far its children have been seen. */
-typedef struct visit {
+typedef struct template_visit {
     vr_node *node;
     size_t field, item;
-} visit;
+} template_visit;
 
-typedef VR_ARRAY(visit) walk;
+typedef VR_ARRAY(template_visit) walk;
 
 /* The default nodes of a nested instance belong to its own PROTO. False when none is left. */
-static bool next_child(visit *at, vr_node **child)
+static bool next_template_child(template_visit *at, vr_node **child)
 {
     const vr_node_type *type = at->node->type;
     for (; at->field < type->field_count; at->field++, at->item = 0) {
@@ -95,20 +95,20 @@ static bool next_child(visit *at, vr_node **child)
     return false;
 }
 
-static bool enter(vr_proto *proto, walk *path, vr_node *node)
+static bool enter_template(vr_proto *proto, walk *path, vr_node *node)
 {
     if (!node || !(node->flags & VR_NODE_TEMPLATE) || vr_map_find(&proto->member_places, vr_key(node)))
         return true;
-    return vr_map_add(&proto->member_places, vr_key(node)) && VR_PUSH(*path, (visit){.node = node});
+    return vr_map_add(&proto->member_places, vr_key(node)) && VR_PUSH(*path, (template_visit){.node = node});
 }
 
 static bool gather(vr_proto *proto, walk *path, vr_node *root)
 {
-    bool ok = enter(proto, path, root);
+    bool ok = enter_template(proto, path, root);
     while (ok && path->count > 0) {
         vr_node *child;
-        if (next_child(&VR_LAST(*path), &child)) {
-            ok = enter(proto, path, child);
+        if (next_template_child(&VR_LAST(*path), &child)) {
+            ok = enter_template(proto, path, child);
         } else {
             vr_node *done = path->items[--path->count].node;
             vr_map_find(&proto->member_places, vr_key(done))->number = proto->members.count;

@@ -61,7 +61,7 @@ static vr_port *open_port(vr_node *node, const vr_field *field, vr_port_kind kin
     return port;
 }
 
-static uint64_t key_of(vr_route route)
+static uint64_t route_key(vr_route route)
 {
     return vr_key(vr_node_value(route.to, route.input));
 }
@@ -70,7 +70,7 @@ static vr_route *find_route(vr_port *port, vr_route wanted)
 {
     vr_route *routes = vr_port_routes(port);
     if (port->fan && port->fan->places.count > 0) {
-        const vr_map_slot *slot = vr_map_find(&port->fan->places, key_of(wanted));
+        const vr_map_slot *slot = vr_map_find(&port->fan->places, route_key(wanted));
         return slot ? &routes[slot->number] : NULL;
     }
     for (uint32_t i = 0; i < port->count; i++)
@@ -86,7 +86,7 @@ static void index_routes(vr_port *port, uint32_t first)
     for (uint32_t i = fan->places.count > 0 ? first : 0; i < port->count; i++) {
         if (!fan->routes[i].to)
             continue;
-        vr_map_slot *slot = vr_map_add(&fan->places, key_of(fan->routes[i]));
+        vr_map_slot *slot = vr_map_add(&fan->places, route_key(fan->routes[i]));
         if (!slot) {
             vr_map_free(&fan->places);
             return;
@@ -98,7 +98,7 @@ static void index_routes(vr_port *port, uint32_t first)
 static void drop_route(vr_port *port, vr_route *route)
 {
     if (port->fan) {
-        vr_map_remove(&port->fan->places, key_of(*route));
+        vr_map_remove(&port->fan->places, route_key(*route));
         port->fan->gaps++;
     }
     vr_node *to = route->to;
@@ -129,7 +129,7 @@ void vr_port_prune(vr_port *port)
         index_routes(port, 0);
 }
 
-static bool make_room(vr_port *port)
+static bool reserve_route(vr_port *port)
 {
     uint32_t capacity = port->fan ? port->fan->capacity : 1;
     if (port->count < capacity)
@@ -165,7 +165,7 @@ static bool connect(vr_node *from, const vr_field *output, vr_port_kind kind, vr
         return false;
     vr_graph_rewire(graph);
     route.to->flags |= VR_NODE_WIRED;
-    if (!make_room(port))
+    if (!reserve_route(port))
         return vr_out_of_memory(graph->log);
     vr_port_routes(port)[port->count++] = route;
     if (port->fan && (port->count > FEW_ROUTES || port->fan->places.count > 0))

@@ -271,7 +271,7 @@ vr_proto *vr_scope_find_proto(const vr_scope *scope, const char *name)
 }
 
 /* Among equally near names the first in the alphabet wins, since the table's order follows addresses. */
-static void offer(vr_nearest *nearest, const char *name)
+static void offer_name(vr_nearest *nearest, const char *name)
 {
     vr_nearest alone = {.wanted = nearest->wanted};
     vr_nearest_offer(&alone, name);
@@ -292,8 +292,8 @@ const char *vr_scope_nearest(const vr_scope *scope, const char *name)
     vr_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < scope->names.capacity; i++)
         if (scope->names.slots[i].key)
-            offer(&nearest, vr_scope_name_in(&scope->names.slots[i]));
+            offer_name(&nearest, vr_scope_name_in(&scope->names.slots[i]));
     for (size_t i = 0; i < scope->imports.count; i++)
-        offer(&nearest, scope->imports.items[i].name);
+        offer_name(&nearest, scope->imports.items[i].name);
     return nearest.best;
 }

@@ -8,13 +8,13 @@
 
 /* More bits of a node's flags. */
 enum {
-    VR_NODE_DOOMED = 1 << 16,  /* it is in `doomed` */
-    VR_NODE_LISTED = 1 << 17,  /* it is in `awake` */
-    VR_NODE_ALARMED = 1 << 18, /* it is in `alarms` */
-    VR_NODE_WIRED = 1 << 19,   /* it has had a port, or a route to it */
-    VR_NODE_BATCHED = 1 << 20, /* it is a curve in a batch */
-    VR_NODE_IN_SET = 1 << 21,  /* it is in a batch's vr_change_set */
-    VR_NODE_DEFAULTS = 1 << 22 /* it holds a PROTO's defaults, and the PROTO's memory goes with it */
+    VR_NODE_UNREFERENCED = 1 << 16, /* it is in `unreferenced` */
+    VR_NODE_LISTED = 1 << 17,       /* it is in `awake` */
+    VR_NODE_ALARMED = 1 << 18,      /* it is in `alarms` */
+    VR_NODE_WIRED = 1 << 19,        /* it has had a port, or a route to it */
+    VR_NODE_BATCHED = 1 << 20,      /* it is a curve in a batch */
+    VR_NODE_IN_SET = 1 << 21,       /* it is in a batch's vr_change_set */
+    VR_NODE_DEFAULTS = 1 << 22      /* it holds a PROTO's defaults, and the PROTO's memory goes with it */
 };
 
 typedef struct vr_node_field {
@@ -47,11 +47,11 @@ typedef struct vr_graph_state {
     uint32_t overrun_at; /* the stamp of the last tick that had too many */
 
     VR_ARRAY(vr_fan *) planned;
-    vr_batch *debtors;
-    uint32_t rewired_at, patience; /* batches are planned once that many ticks have passed that stamp */
+    vr_route_batch *pending_writebacks;
+    uint32_t rewired_at, backoff; /* batches are planned once that many ticks have passed that stamp */
 
     /* These hold their nodes weakly. */
-    vr_node_array fresh, awake, settling;
+    vr_node_array fresh, awake, after_cascade;
     vr_node_field_array waiting, unheard;
     VR_ARRAY(vr_posted) posted;
     bool awake_unsorted;
@@ -61,7 +61,7 @@ typedef struct vr_graph_state {
     double next_alarm;   /* none is earlier */
 
     /* With the graph's `changed`, these have room for every node. */
-    vr_node_array doomed;
+    vr_node_array unreferenced;
     VR_ARRAY(uint32_t) free_indices;
     VR_ARRAY(uint64_t) serials; /* by index: the order in which nodes were finished */
     uint64_t last_serial;
@@ -69,8 +69,8 @@ typedef struct vr_graph_state {
     uint32_t expanding; /* PROTO instances, each inside the last */
 
     vr_pool node_memory;
-    vr_map types;  /* interned name to built-in type */
-    vr_map blanks; /* built-in type to the bytes of a node with default values */
+    vr_map types;         /* interned name to built-in type */
+    vr_map default_nodes; /* built-in type to the bytes of a node with default values */
     VR_ARRAY(uint8_t) versions;
     size_t names_offered;           /* by vr_scope_nearest */
     VR_ARRAY(vr_scope *) importers; /* the live scopes that have IMPORTs */

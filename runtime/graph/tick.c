@@ -98,11 +98,11 @@ static void ring_alarms(vr_graph_state *state, double now)
     state->next_alarm = next;
 }
 
-void vr_node_request_settle(vr_node *node)
+void vr_node_request_events_processed(vr_node *node)
 {
-    if (takes_part(node) && !(node->flags & VR_NODE_SETTLING) &&
-        vr_push_weak(&node->graph->state->settling, node))
-        node->flags |= VR_NODE_SETTLING;
+    if (takes_part(node) && !(node->flags & VR_NODE_AFTER_CASCADE) &&
+        vr_push_weak(&node->graph->state->after_cascade, node))
+        node->flags |= VR_NODE_AFTER_CASCADE;
 }
 
 static void initialize_fresh(vr_graph_state *state)
@@ -121,7 +121,7 @@ static void send_waiting(vr_graph_state *state)
 {
     for (size_t i = 0; i < state->waiting.count; i++) {
         vr_node_field event = state->waiting.items[i];
-        vr_node_collect_events(event.node);
+        vr_node_write_back(event.node);
         vr_send(event.node, vr_node_value(event.node, event.field));
         vr_node_release_weak(event.node);
     }
@@ -133,7 +133,7 @@ static void deliver_posted(vr_graph_state *state, size_t count)
     for (size_t i = 0; i < count; i++) {
         vr_posted event = state->posted.items[i];
         if (event.input->access == VR_OUT) {
-            vr_node_collect_events(event.node);
+            vr_node_write_back(event.node);
             void *output = vr_node_value(event.node, event.input);
             vr_value_assign(event.input->type, output, &event.value);
             vr_send(event.node, output);
@@ -210,16 +210,16 @@ void vr_tick_run(vr_graph *graph)
 {
     vr_graph_state *state = graph->state;
     vr_cascade_drain(graph);
-    for (size_t i = 0; i < state->settling.count; i++) {
-        vr_node *node = state->settling.items[i];
-        node->flags &= ~(uint32_t)VR_NODE_SETTLING;
-        if (!is_dead(node) && node->type->settle && vr_cascade_spend(graph, 1, node)) {
-            node->type->settle(node);
+    for (size_t i = 0; i < state->after_cascade.count; i++) {
+        vr_node *node = state->after_cascade.items[i];
+        node->flags &= ~(uint32_t)VR_NODE_AFTER_CASCADE;
+        if (!is_dead(node) && node->type->events_processed && vr_cascade_spend(graph, 1, node)) {
+            node->type->events_processed(node);
             vr_cascade_drain(graph);
         }
         vr_node_release_weak(node);
     }
-    state->settling.count = 0;
+    state->after_cascade.count = 0;
 }
 
 static void tell_listeners(vr_graph *graph)
@@ -249,7 +249,7 @@ double vr_tick_next(const vr_graph *graph)
 {
     const vr_graph_state *state = graph->state;
     bool busy = state->fresh.count > 0 || state->waiting.count > 0 || state->posted.count > 0 ||
-                state->settling.count > 0;
+                state->after_cascade.count > 0;
     for (size_t i = 0; !busy && i < state->awake.count; i++)
         busy = state->awake.items[i]->flags & VR_NODE_AWAKE;
     return busy ? graph->now : fmax(graph->now, state->next_alarm);

@@ -15,7 +15,7 @@ static size_t folder_length(const char *path)
 }
 
 /* Takes the last folder off a path that ends in a slash, unless it is .. or a symbolic link. */
-static bool leave_folder(vr_text *path)
+static bool leave_folder(vr_buffer *path)
 {
     if (path->failed || path->length < 2)
         return false;
@@ -37,13 +37,13 @@ static bool leave_folder(vr_text *path)
     return true;
 }
 
-void vr_path_join(vr_text *path, const char *base, const char *relative)
+void vr_file_path_join(vr_buffer *path, const char *base, const char *relative)
 {
-    vr_text_clear(path);
+    vr_buffer_clear(path);
     if (relative[0] == '/')
-        vr_text_add(path, "/");
+        vr_buffer_add(path, "/");
     else
-        vr_text_add_bytes(path, base, folder_length(base));
+        vr_buffer_add_bytes(path, base, folder_length(base));
 
     while (*relative) {
         size_t length = strcspn(relative, "/");
@@ -51,7 +51,7 @@ void vr_path_join(vr_text *path, const char *base, const char *relative)
         bool stays = length == 0 || (length == 1 && relative[0] == '.');
         bool rises = length == 2 && relative[0] == '.' && relative[1] == '.';
         if (!stays && !(rises && leave_folder(path)))
-            vr_text_add_bytes(path, relative, step);
+            vr_buffer_add_bytes(path, relative, step);
         relative += step;
     }
 }
@@ -77,7 +77,7 @@ static bool mend_case(char *path, char *name)
     return found;
 }
 
-bool vr_path_find(vr_text *path)
+bool vr_file_path_find(vr_buffer *path)
 {
     if (path->failed || path->length == 0 || path->length >= PATH_MAX)
         return false;
@@ -117,7 +117,7 @@ static bool real_folder(char real[PATH_MAX + 1], const char *file)
     return true;
 }
 
-bool vr_path_between(vr_text *way, const char *from, const char *to)
+bool vr_file_path_between(vr_buffer *way, const char *from, const char *to)
 {
     char start[PATH_MAX + 1];
     char goal[PATH_MAX + 1];
@@ -127,13 +127,13 @@ bool vr_path_between(vr_text *way, const char *from, const char *to)
     size_t shared = 0;
     for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
         shared = start[i] == '/' ? i + 1 : shared;
-    vr_text_clear(way);
+    vr_buffer_clear(way);
     for (const char *at = start + shared; *at; at++) {
         if (*at == '/')
-            vr_text_add(way, "../");
+            vr_buffer_add(way, "../");
     }
-    vr_text_add(way, goal + shared);
-    vr_text_add(way, to + folder_length(to));
+    vr_buffer_add(way, goal + shared);
+    vr_buffer_add(way, to + folder_length(to));
     return true;
 }
 
@@ -157,7 +157,7 @@ static const char *reason(int error)
     }
 }
 
-int vr_path_open(const char *path, struct stat *status, const char **why)
+int vr_file_path_open(const char *path, struct stat *status, const char **why)
 {
     /* Even opening a device can have effects, so look first. */
     if (stat(path, status) != 0) {

@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 
 /* `relative` as seen from the folder of the file `base`, with no . or .. that can be taken out. */
-void vr_path_join(vr_text *path, const char *base, const char *relative);
+void vr_file_path_join(vr_buffer *path, const char *base, const char *relative);
 /* Whether it names a regular file, if need be after its letter case has been mended. */
-bool vr_path_find(vr_text *path);
+bool vr_file_path_find(vr_buffer *path);
 /* The way from the folder of the file `from` to the file `to`. False unless that folder and `to` exist. */
-bool vr_path_between(vr_text *way, const char *from, const char *to);
+bool vr_file_path_between(vr_buffer *way, const char *from, const char *to);
 /* A descriptor for reading, without ever waiting. -1, and the reason, for all but a regular file. */
-int vr_path_open(const char *path, struct stat *status, const char **why);
+int vr_file_path_open(const char *path, struct stat *status, const char **why);

@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool vr_cli_camera_open(vr_cli_camera *camera, const vr_cli_call *call, vr_world *world, uint32_t samples)
+bool vr_cli_capture_open(vr_cli_capture *capture, const vr_cli_call *call, vr_world *world, uint32_t samples)
 {
-    *camera = (vr_cli_camera){.world = world, .width = call->width, .height = call->height};
-    camera->size = 4 * (size_t)call->width * call->height;
-    camera->rgba = malloc(camera->size);
-    if (!camera->rgba) {
+    *capture = (vr_cli_capture){.world = world, .width = call->width, .height = call->height};
+    capture->size = 4 * (size_t)call->width * call->height;
+    capture->rgba = malloc(capture->size);
+    if (!capture->rgba) {
         vr_cli_fail("out of memory; try a smaller --size");
         return false;
     }
@@ -21,29 +21,29 @@ bool vr_cli_camera_open(vr_cli_camera *camera, const vr_cli_call *call, vr_world
     if (renderer && strcmp(renderer, "cairo") == 0)
         return true;
     const char *why = "";
-    camera->offscreen = vr_offscreen_create(&why);
-    if (!camera->offscreen) {
+    capture->offscreen = vr_offscreen_create(&why);
+    if (!capture->offscreen) {
         vr_cli_fail("%s (\"render --renderer cairo\" draws flat scenes without OpenGL)", why);
         return false;
     }
-    vr_renderer_options options = {.offscreen = camera->offscreen, .samples = samples};
-    return vr_cli_succeeded(world, vr_renderer_create(world, &options, &camera->renderer));
+    vr_renderer_options options = {.offscreen = capture->offscreen, .samples = samples};
+    return vr_cli_succeeded(world, vr_renderer_create(world, &options, &capture->renderer));
 }
 
-bool vr_cli_camera_shoot(vr_cli_camera *camera)
+bool vr_cli_capture_frame(vr_cli_capture *capture)
 {
-    return vr_cli_succeeded(camera->world,
-                            camera->renderer ? vr_renderer_read(camera->renderer, camera->rgba, camera->size)
-                                             : vr_world_rasterize(camera->world, camera->rgba, camera->size));
+    return vr_cli_succeeded(
+        capture->world, capture->renderer ? vr_renderer_read(capture->renderer, capture->rgba, capture->size)
+                                          : vr_world_rasterize(capture->world, capture->rgba, capture->size));
 }
 
-bool vr_cli_camera_save_png(const vr_cli_camera *camera, const char *path)
+bool vr_cli_capture_save_png(const vr_cli_capture *capture, const char *path)
 {
-    vr_cli_draft png;
-    if (!vr_cli_draft_open(&png))
+    vr_cli_memory_stream png;
+    if (!vr_cli_memory_stream_open(&png))
         return false;
-    int width = (int)camera->width;
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(camera->rgba, width, (int)camera->height, 32,
+    int width = (int)capture->width;
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(capture->rgba, width, (int)capture->height, 32,
                                                               4 * width, SDL_PIXELFORMAT_RGBA32);
     SDL_RWops *stream = surface ? SDL_RWFromFP(png.stream, SDL_FALSE) : NULL;
     bool encoded = stream && IMG_SavePNG_RW(surface, stream, 0) == 0;
@@ -52,12 +52,12 @@ bool vr_cli_camera_save_png(const vr_cli_camera *camera, const char *path)
     if (stream)
         SDL_RWclose(stream);
     SDL_FreeSurface(surface);
-    return vr_cli_draft_finish(&png, encoded, path);
+    return vr_cli_memory_stream_finish(&png, encoded, path);
 }
 
-void vr_cli_camera_close(vr_cli_camera *camera)
+void vr_cli_capture_close(vr_cli_capture *capture)
 {
-    vr_renderer_free(camera->renderer);
-    vr_offscreen_free(camera->offscreen);
-    free(camera->rgba);
+    vr_renderer_free(capture->renderer);
+    vr_offscreen_free(capture->offscreen);
+    free(capture->rgba);
 }

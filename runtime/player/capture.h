@@ -3,18 +3,18 @@
 
 #include "player/call.h"
 
-typedef struct vr_cli_camera {
+typedef struct vr_cli_capture {
     vr_world *world;
     vr_offscreen *offscreen; /* NULL for Cairo */
     vr_renderer *renderer;
     uint32_t width, height;
     uint8_t *rgba; /* the latest picture, the top row first */
     size_t size;
-} vr_cli_camera;
+} vr_cli_capture;
 
 /* With the call's --size and --renderer. `samples` are as in vr_renderer_options. Close it even if this
  * fails. Each is false after a message. */
-bool vr_cli_camera_open(vr_cli_camera *camera, const vr_cli_call *call, vr_world *world, uint32_t samples);
-bool vr_cli_camera_shoot(vr_cli_camera *camera);
-bool vr_cli_camera_save_png(const vr_cli_camera *camera, const char *path);
-void vr_cli_camera_close(vr_cli_camera *camera);
+bool vr_cli_capture_open(vr_cli_capture *capture, const vr_cli_call *call, vr_world *world, uint32_t samples);
+bool vr_cli_capture_frame(vr_cli_capture *capture);
+bool vr_cli_capture_save_png(const vr_cli_capture *capture, const char *path);
+void vr_cli_capture_close(vr_cli_capture *capture);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-void vr_cli_find_home(char folder[PATH_MAX])
+void vr_cli_find_data_folder(char folder[PATH_MAX])
 {
     static const char *const places[] = {"../share/vobroute", ".", ".."};
     char program[PATH_MAX];

@@ -5,4 +5,4 @@
 
 /* Beside the running program if they are there, as in a build folder or an install that was moved; else in
  * the folder that configure was given. */
-void vr_cli_find_home(char folder[PATH_MAX]);
+void vr_cli_find_data_folder(char folder[PATH_MAX]);

@@ -124,7 +124,7 @@ static vr_cli_exit read_size(vr_cli_call *call, const char *value)
                              VR_CLI_MOST_SIDE, value);
 }
 
-static vr_cli_exit read_number(vr_cli_call *call, const option *given, const char *value)
+static vr_cli_exit read_flag_number(vr_cli_call *call, const option *given, const char *value)
 {
     const flag_row *row = given->row;
     bool whole = row->kind == WHOLE_NUMBER;
@@ -141,7 +141,7 @@ static vr_cli_exit read_number(vr_cli_call *call, const option *given, const cha
     return VR_CLI_DONE;
 }
 
-static vr_cli_exit store(vr_cli_call *call, const option *given, const char *value)
+static vr_cli_exit store_flag(vr_cli_call *call, const option *given, const char *value)
 {
     value_kind kind = given->row->kind;
     if (kind == SWITCH && value)
@@ -159,7 +159,7 @@ static vr_cli_exit store(vr_cli_call *call, const option *given, const char *val
     }
     if (kind == SWITCH || kind == WORD)
         return VR_CLI_DONE;
-    return kind == SIZE ? read_size(call, value) : read_number(call, given, value);
+    return kind == SIZE ? read_size(call, value) : read_flag_number(call, given, value);
 }
 
 static vr_cli_exit count_files(const vr_cli_call *call)
@@ -201,7 +201,7 @@ vr_cli_exit vr_cli_parse(vr_cli_call *call, char **arguments, size_t count)
             value++;
         else if (given.row->kind != SWITCH && i + 1 < count && strncmp(arguments[i + 1], "--", 2) != 0)
             value = arguments[++i];
-        if (store(call, &given, value) != VR_CLI_DONE)
+        if (store_flag(call, &given, value) != VR_CLI_DONE)
             return VR_CLI_WRONG_CALL;
     }
     return count_files(call);

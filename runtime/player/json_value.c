@@ -10,7 +10,7 @@
 #define BETWEEN_NUMBERS " \t\n,[]"
 
 /* It takes the word as the library prints it, which is the shortest that is exact. */
-static void put_number(FILE *out, const char *word, size_t length)
+static void put_json_word(FILE *out, const char *word, size_t length)
 {
     if (word[0] == 'T' || word[0] == 'F')
         fputs(word[0] == 'T' ? "true" : "false", out);
@@ -30,13 +30,14 @@ static void put_numbers(FILE *out, vr_world *world, vr_node_id node, const vr_fi
         bool starts_item = field->width > 1 && count % field->width == 0;
         fputs(count == 0 ? (is_grouped ? "[" : "") : starts_item ? "],[" : ",", out);
         size_t length = strcspn(text, BETWEEN_NUMBERS);
-        put_number(out, text, length);
+        put_json_word(out, text, length);
         text += length;
     }
     fputs(count == 0 ? (field->is_list ? "" : "null") : is_grouped ? "]" : "", out);
 }
 
-static void put_item(FILE *out, vr_world *world, vr_node_id node, const vr_field_info *field, size_t item)
+static void put_json_item(FILE *out, vr_world *world, vr_node_id node, const vr_field_info *field,
+                          size_t item)
 {
     const char *string;
     vr_node_id child;
@@ -56,7 +57,7 @@ void vr_cli_put_json_value(FILE *out, vr_world *world, vr_node_id node, const vr
         put_numbers(out, world, node, field);
     for (size_t i = 0; field->holds != VR_HOLDS_NUMBERS && i < field->count; i++) {
         fputs(i > 0 ? "," : "", out);
-        put_item(out, world, node, field, i);
+        put_json_item(out, world, node, field, i);
     }
     fputs(field->is_list ? "]" : "", out);
 }

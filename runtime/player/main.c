@@ -27,9 +27,9 @@ static void print_help(FILE *out)
     fputs("\n\"vobroute COMMAND --help\" lists a command's options; --version prints the version.\n"
           "Exit status: 0 done, 1 the input is at fault, 2 a wrong call.\n",
           out);
-    char home[PATH_MAX];
-    vr_cli_find_home(home);
-    vr_cli_say(out, "A FILE named examples/NAME is also sought in %s.", home);
+    char data_folder[PATH_MAX];
+    vr_cli_find_data_folder(data_folder);
+    vr_cli_print(out, "A FILE named examples/NAME is also sought in %s.", data_folder);
 }
 
 static const vr_cli_command *find_command(const char *name)
@@ -66,10 +66,10 @@ static char *find_example(const char *path)
         strcmp(path, "examples") == 0 || strncmp(path, "examples/", strlen("examples/")) == 0;
     if (!is_in_examples || access(path, F_OK) == 0)
         return NULL;
-    char home[PATH_MAX];
+    char data_folder[PATH_MAX];
     char example[PATH_MAX];
-    vr_cli_find_home(home);
-    bool fits = snprintf(example, sizeof example, "%s/%s", home, path) < (int)sizeof example;
+    vr_cli_find_data_folder(data_folder);
+    bool fits = snprintf(example, sizeof example, "%s/%s", data_folder, path) < (int)sizeof example;
     return fits && access(example, F_OK) == 0 ? strdup(example) : NULL;
 }
 
@@ -90,7 +90,7 @@ static vr_cli_exit run_command(vr_cli_call *call)
     return status;
 }
 
-static vr_cli_exit run(char **arguments, size_t count)
+static vr_cli_exit run_arguments(char **arguments, size_t count)
 {
     if (count == 0) {
         print_help(stderr);
@@ -134,7 +134,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 
-    vr_cli_exit status = run(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+    vr_cli_exit status = run_arguments(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) != 0 || ferror(stdout))
         status = vr_cli_fail("cannot write to standard output: %s", strerror(errno));
     return (int)status;

@@ -92,7 +92,7 @@ static void hold_signals(vr_cli_output *output)
     pthread_sigmask(SIG_BLOCK, &output->held, NULL);
 }
 
-static void let_go(vr_cli_output *output)
+static void release_output(vr_cli_output *output)
 {
     free(output->target);
     free(output->temporary);
@@ -131,7 +131,7 @@ bool vr_cli_output_open(vr_cli_output *output, const char *path)
     if (output->descriptor >= 0)
         return true;
     int error = errno;
-    let_go(output);
+    release_output(output);
     return cannot_write(path, error);
 }
 
@@ -161,7 +161,7 @@ bool vr_cli_output_close(vr_cli_output *output, bool whole)
         if (!whole || error)
             unlink(output->temporary);
     }
-    let_go(output);
+    release_output(output);
     return error ? cannot_write(output->path, error) : whole;
 }
 
@@ -189,9 +189,9 @@ static bool write_to_terminal(const vr_cli_output *output, const char *bytes, si
 {
     if (memchr(bytes, '\0', size))
         return vr_cli_output_takes_binary(output);
-    vr_cli_draft plain;
+    vr_cli_memory_stream plain;
     char *text = strndup(bytes, size);
-    if (!text || !vr_cli_draft_open(&plain)) {
+    if (!text || !vr_cli_memory_stream_open(&plain)) {
         free(text);
         return cannot_write(output->path, ENOMEM);
     }
@@ -200,7 +200,7 @@ static bool write_to_terminal(const vr_cli_output *output, const char *bytes, si
         fputs(rest ? "\n" : "", plain.stream);
     }
     bool written =
-        vr_cli_draft_close(&plain) &&
+        vr_cli_memory_stream_close(&plain) &&
         (vr_cli_write_all(output->descriptor, plain.bytes, plain.size) || cannot_write(output->path, errno));
     free(plain.bytes);
     free(text);
@@ -218,30 +218,31 @@ bool vr_cli_save(const char *path, const void *bytes, size_t size)
     return vr_cli_output_close(&output, whole);
 }
 
-bool vr_cli_draft_open(vr_cli_draft *draft)
+bool vr_cli_memory_stream_open(vr_cli_memory_stream *memory)
 {
-    *draft = (vr_cli_draft){0};
-    draft->stream = open_memstream(&draft->bytes, &draft->size);
-    if (!draft->stream)
+    *memory = (vr_cli_memory_stream){0};
+    memory->stream = open_memstream(&memory->bytes, &memory->size);
+    if (!memory->stream)
         vr_cli_fail("out of memory");
-    return draft->stream != NULL;
+    return memory->stream != NULL;
 }
 
-bool vr_cli_draft_close(vr_cli_draft *draft)
+bool vr_cli_memory_stream_close(vr_cli_memory_stream *memory)
 {
-    bool failed = ferror(draft->stream);
-    if (fclose(draft->stream) == 0 && !failed && draft->bytes)
+    bool failed = ferror(memory->stream);
+    if (fclose(memory->stream) == 0 && !failed && memory->bytes)
         return true;
-    free(draft->bytes);
-    draft->bytes = NULL;
+    free(memory->bytes);
+    memory->bytes = NULL;
     vr_cli_fail("out of memory");
     return false;
 }
 
-bool vr_cli_draft_finish(vr_cli_draft *draft, bool whole, const char *path)
+bool vr_cli_memory_stream_finish(vr_cli_memory_stream *memory, bool whole, const char *path)
 {
-    bool saved = vr_cli_draft_close(draft) && whole && vr_cli_save(path, draft->bytes, draft->size);
-    free(draft->bytes);
+    bool saved =
+        vr_cli_memory_stream_close(memory) && whole && vr_cli_save(path, memory->bytes, memory->size);
+    free(memory->bytes);
     return saved;
 }
 

@@ -27,17 +27,17 @@ bool vr_cli_write_all(int descriptor, const void *bytes, size_t size);
 bool vr_cli_save(const char *path, const void *bytes, size_t size);
 
 /* Text that is gathered in memory through `stream`. */
-typedef struct vr_cli_draft {
+typedef struct vr_cli_memory_stream {
     FILE *stream;
     char *bytes;
     size_t size;
-} vr_cli_draft;
+} vr_cli_memory_stream;
 
-bool vr_cli_draft_open(vr_cli_draft *draft);
+bool vr_cli_memory_stream_open(vr_cli_memory_stream *memory);
 /* Ends the stream. The caller frees `bytes`, which is NULL after a failure. */
-bool vr_cli_draft_close(vr_cli_draft *draft);
+bool vr_cli_memory_stream_close(vr_cli_memory_stream *memory);
 /* Ends the stream, saves the text if it is `whole`, and frees it. */
-bool vr_cli_draft_finish(vr_cli_draft *draft, bool whole, const char *path);
+bool vr_cli_memory_stream_finish(vr_cli_memory_stream *memory, bool whole, const char *path);
 
 /* The path of `name` as seen from the folder of `path`, for the caller to free. NULL when memory runs out. */
 char *vr_cli_path_beside(const char *path, const char *name);

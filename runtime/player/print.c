@@ -13,7 +13,7 @@ typedef struct character {
     bool valid;
 } character;
 
-static character decode(const char *text)
+static character decode_character(const char *text)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const character invalid = {REPLACEMENT, 1, false};
@@ -47,7 +47,7 @@ static void put_escaped(FILE *out, const char *text, const char *special, void (
 {
     const char *unwritten = text;
     while (*text) {
-        character next = decode(text);
+        character next = decode_character(text);
         bool is_special = next.code < 0x80 && *special && strchr(special, *text);
         if (!next.valid || is_special || is_control(next.code)) {
             fwrite(unwritten, 1, (size_t)(text - unwritten), out);
@@ -130,7 +130,7 @@ void vr_cli_put_xml(FILE *out, const char *text)
     put_escaped(out, text, "\"'<>&", escape_xml);
 }
 
-void vr_cli_say_list(FILE *out, const char *format, va_list arguments)
+void vr_cli_vprint(FILE *out, const char *format, va_list arguments)
 {
     char line[8192];
     int length = vsnprintf(line, sizeof line, format, arguments);
@@ -138,11 +138,11 @@ void vr_cli_say_list(FILE *out, const char *format, va_list arguments)
     fputs(length >= (int)sizeof line ? "...\n" : "\n", out);
 }
 
-void vr_cli_say(FILE *out, const char *format, ...)
+void vr_cli_print(FILE *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vr_cli_say_list(out, format, arguments);
+    vr_cli_vprint(out, format, arguments);
     va_end(arguments);
 }
 
@@ -169,19 +169,19 @@ void vr_cli_report(const vr_diagnostic *diagnostic, void *user)
     vr_cli_put_diagnostic(stderr, diagnostic);
 }
 
-static void say_error(const char *format, va_list arguments) VR_CLI_PRINTF(1, 0);
-static void say_error(const char *format, va_list arguments)
+static void print_error(const char *format, va_list arguments) VR_CLI_PRINTF(1, 0);
+static void print_error(const char *format, va_list arguments)
 {
     fflush(stdout);
     fputs("vobroute: error: ", stderr);
-    vr_cli_say_list(stderr, format, arguments);
+    vr_cli_vprint(stderr, format, arguments);
 }
 
 vr_cli_exit vr_cli_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_error(format, arguments);
+    print_error(format, arguments);
     va_end(arguments);
     return VR_CLI_FAILED;
 }
@@ -190,7 +190,7 @@ vr_cli_exit vr_cli_wrong_call(const vr_cli_command *command, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    say_error(format, arguments);
+    print_error(format, arguments);
     va_end(arguments);
     fprintf(stderr, "See \"vobroute %s%s--help\".\n", command ? command->name : "", command ? " " : "");
     return VR_CLI_WRONG_CALL;

@@ -11,8 +11,8 @@
 /* For a terminal, on one line: control characters are spelt out, as \x1b. */
 void vr_cli_put_plain(FILE *out, const char *text);
 /* The same after formatting, followed by a line end. */
-void vr_cli_say(FILE *out, const char *format, ...) VR_CLI_PRINTF(2, 3);
-void vr_cli_say_list(FILE *out, const char *format, va_list arguments) VR_CLI_PRINTF(2, 0);
+void vr_cli_print(FILE *out, const char *format, ...) VR_CLI_PRINTF(2, 3);
+void vr_cli_vprint(FILE *out, const char *format, va_list arguments) VR_CLI_PRINTF(2, 0);
 /* With its quotes. */
 void vr_cli_put_json(FILE *out, const char *text);
 /* `null` for what is not finite. `digits` are significant ones. */

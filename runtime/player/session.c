@@ -8,10 +8,10 @@
 
 vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter *report, void *user)
 {
-    char home[PATH_MAX];
-    vr_cli_find_home(home);
+    char data_folder[PATH_MAX];
+    vr_cli_find_data_folder(data_folder);
     vr_world_options options = {
-        .library_folder = home, .report = report ? report : vr_cli_report, .user = user};
+        .library_folder = data_folder, .report = report ? report : vr_cli_report, .user = user};
     vr_world *world = vr_world_create(&options);
     if (!world) {
         options.report(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, user);
@@ -37,7 +37,7 @@ bool vr_cli_succeeded(const vr_world *world, vr_status status)
     return status == VR_OK;
 }
 
-static bool tick(vr_cli_clock *clock, double time)
+static bool tick_clock(vr_cli_clock *clock, double time)
 {
     clock->time = time;
     return vr_cli_succeeded(clock->world, vr_world_tick(clock->world, VR_EPOCH + time));
@@ -46,13 +46,13 @@ static bool tick(vr_cli_clock *clock, double time)
 bool vr_cli_run_to(vr_cli_clock *clock, double time)
 {
     while ((double)clock->next / clock->rate < time - VR_CLI_INSTANT)
-        if (!tick(clock, (double)clock->next++ / clock->rate))
+        if (!tick_clock(clock, (double)clock->next++ / clock->rate))
             return false;
     if (clock->next > 0 && time < clock->time + VR_CLI_INSTANT / 2)
         return true;
     if ((double)clock->next / clock->rate <= time + VR_CLI_INSTANT)
         clock->next++;
-    return tick(clock, time);
+    return tick_clock(clock, time);
 }
 
 vr_status vr_cli_find_field(vr_world *world, const char *path, vr_node_id *node, const char **field)

@@ -156,7 +156,7 @@ static void pass_on_complaints(const vr_cli_video *video)
     }
     vr_cli_fail("ffmpeg could not write %s", video->output.path);
     for (size_t i = 0; i < count; i++)
-        vr_cli_say(stderr, "  %s", lines[i]);
+        vr_cli_print(stderr, "  %s", lines[i]);
 }
 
 bool vr_cli_video_close(vr_cli_video *video, bool whole)

@@ -18,8 +18,8 @@ typedef struct vr_texture {
     const vr_image *image; /* NULL for none */
     bool repeat_s, repeat_t;
     bool mirror_s, mirror_t; /* every other repeat is mirrored */
-    bool blocky;             /* magnified without smoothing */
-    bool blocky_far;         /* minified without smoothing */
+    bool nearest_mag;        /* magnified without smoothing */
+    bool nearest_min;        /* minified without smoothing */
     bool no_mipmaps;
     uint8_t anisotropy; /* 0 is the renderer's choice */
 } vr_texture;
@@ -31,9 +31,9 @@ typedef struct vr_material {
 } vr_material;
 
 /* What is unlit shows its emissive colour. So do lines and points without normals, under any shading. */
-typedef enum vr_shading { VR_UNLIT, VR_PHONG, VR_PHYSICAL } vr_shading;
+typedef enum vr_shading_model { VR_UNLIT, VR_PHONG, VR_PHYSICAL } vr_shading_model;
 
-typedef enum vr_map_kind {
+typedef enum vr_texture_map {
     VR_EMISSIVE_MAP,
     VR_NORMAL_MAP,
     VR_OCCLUSION_MAP,
@@ -42,7 +42,7 @@ typedef enum vr_map_kind {
     VR_SHININESS_MAP,
     VR_METALLIC_ROUGHNESS_MAP,
     VR_MAP_KIND_COUNT
-} vr_map_kind;
+} vr_texture_map;
 
 /* A material's textures beside the main one. */
 typedef struct vr_material_maps {
@@ -52,45 +52,45 @@ typedef struct vr_material_maps {
 
 /* All that a material node decides. */
 typedef struct vr_side {
-    vr_shading shading;
+    vr_shading_model shading;
     vr_material material;
     vr_texture texture;
     const vr_material_maps *maps;
 } vr_side;
 
-enum { VR_MOST_LAYERS = 4 };
+enum { VR_MOST_COMBINERS = 4 };
 
 /* MultiTexture's modes. */
 /* clang-format off */
-#define VR_LAYER_MODES(M) \
+#define VR_COMBINER_MODES(M) \
     M(MODULATE) M(REPLACE) M(MODULATE2X) M(MODULATE4X) M(ADD) M(ADDSIGNED) M(ADDSIGNED2X) M(SUBTRACT) \
     M(ADDSMOOTH) M(BLENDDIFFUSEALPHA) M(BLENDTEXTUREALPHA) M(BLENDFACTORALPHA) M(BLENDCURRENTALPHA) \
     M(MODULATEALPHA_ADDCOLOR) M(MODULATEINVALPHA_ADDCOLOR) M(MODULATEINVCOLOR_ADDALPHA) M(OFF) \
     M(SELECTARG1) M(SELECTARG2) M(DOTPRODUCT3)
 /* clang-format on */
-#define VR_LAYER_MODE_NAME(name) VR_LAYER_##name,
-typedef enum vr_layer_mode { VR_LAYER_MODES(VR_LAYER_MODE_NAME) } vr_layer_mode;
-typedef enum vr_layer_source {
+#define VR_COMBINER_MODE_NAME(name) VR_COMBINER_##name,
+typedef enum vr_combiner_mode { VR_COMBINER_MODES(VR_COMBINER_MODE_NAME) } vr_combiner_mode;
+typedef enum vr_combiner_source {
     VR_FROM_BELOW,
     VR_FROM_DIFFUSE,
     VR_FROM_SPECULAR,
     VR_FROM_FACTOR
-} vr_layer_source;
-typedef enum vr_layer_function { VR_AS_IT_IS, VR_COMPLEMENT, VR_ALPHA_REPLICATE } vr_layer_function;
+} vr_combiner_source;
+typedef enum vr_combiner_function { VR_AS_IT_IS, VR_COMPLEMENT, VR_ALPHA_REPLICATE } vr_combiner_function;
 
-typedef struct vr_layer {
+typedef struct vr_combiner {
     vr_texture texture;
-    vr_layer_mode color_mode, alpha_mode;
-    vr_layer_source source;
-    vr_layer_function function;
-} vr_layer;
+    vr_combiner_mode color_mode, alpha_mode;
+    vr_combiner_source source;
+    vr_combiner_function function;
+} vr_combiner;
 
 /* Textures that are combined in turn. A renderer may show the look's main texture instead. */
-typedef struct vr_layers {
-    vr_layer items[VR_MOST_LAYERS];
+typedef struct vr_multi_texture {
+    vr_combiner items[VR_MOST_COMBINERS];
     uint32_t count;
     vr_vec4 factor;
-} vr_layers;
+} vr_multi_texture;
 
 typedef struct vr_fill {
     vr_vec3 hatch_color;
@@ -107,31 +107,31 @@ typedef struct vr_point_scaling {
 typedef enum vr_alpha_mode { VR_ALPHA_BLEND, VR_ALPHA_OPAQUE, VR_ALPHA_MASK } vr_alpha_mode;
 
 /* Where texture coordinates come from. */
-typedef enum vr_mapping {
-    VR_MAP_BY_MESH,
-    VR_MAP_BY_SPHERE,
-    VR_MAP_BY_LOCAL_SPHERE,
-    VR_MAP_BY_EYE_NORMAL,
-    VR_MAP_BY_EYE_POSITION,
-    VR_MAP_BY_EYE_REFLECTION,
-    VR_MAP_BY_POSITION
-} vr_mapping;
+typedef enum vr_texgen {
+    VR_TEXGEN_NONE,
+    VR_TEXGEN_SPHERE,
+    VR_TEXGEN_LOCAL_SPHERE,
+    VR_TEXGEN_EYE_NORMAL,
+    VR_TEXGEN_EYE_POSITION,
+    VR_TEXGEN_EYE_REFLECTION,
+    VR_TEXGEN_POSITION
+} vr_texgen;
 
 /* It has no padding, so two can be compared and hashed as bytes. What it points to belongs to nodes, and
  * lasts until one of the nodes in the Shape changes. */
-typedef struct vr_look {
+typedef struct vr_appearance {
     vr_material material;
     vr_texture texture;           /* on the diffuse colour, or the emissive one if unlit */
     const vr_material_maps *maps; /* these pointers are NULL in most looks */
     const vr_side *back;          /* for back faces, where they differ */
-    const vr_layers *layers;
-    const vr_mat3 *layer_matrices; /* VR_MOST_LAYERS of them, in place of `texture_matrix` */
+    const vr_multi_texture *combiners;
+    const vr_mat3 *combiner_matrices; /* VR_MOST_COMBINERS of them, in place of `texture_matrix` */
     const vr_fill *fill;
     const vr_point_scaling *point_scaling;
-    vr_shading shading;
+    vr_shading_model shading;
     vr_mat3 texture_matrix;       /* by columns: the translation is elements 6 and 7 */
     float line_width, point_size; /* pixels */
-    vr_mapping mapping;
+    vr_texgen mapping;
     vr_alpha_mode alpha_mode;
     float alpha_cutoff;
     uint16_t dashes; /* a bit for each two pixels along a line, lowest first; set where there is a gap */
@@ -139,12 +139,12 @@ typedef struct vr_look {
      * the material's and the mesh's. Otherwise they multiply. */
     bool texture_replaces;
     bool textured; /* some texture needs the mesh's coordinates */
-} vr_look;
+} vr_appearance;
 
 /* The look of a Shape with no Appearance. */
-vr_look vr_look_default(void);
+vr_appearance vr_appearance_default(void);
 /* The colour and alpha of a front face before any light, texture or colour of the mesh's. */
-vr_vec4 vr_look_color(const vr_look *look);
+vr_vec4 vr_appearance_color(const vr_appearance *appearance);
 
 typedef enum vr_light_kind { VR_DIRECTIONAL_LIGHT, VR_POINT_LIGHT, VR_SPOT_LIGHT } vr_light_kind;
 
@@ -162,11 +162,11 @@ typedef struct vr_fog {
 } vr_fog;
 
 /* All zeroes is black. The arrays belong to the node, and last until the next tick. */
-typedef struct vr_backdrop {
+typedef struct vr_background {
     vr_mat4 matrix; /* only its rotation counts */
     const vr_vec3 *sky_colors, *ground_colors;
     const float *sky_angles, *ground_angles;
     uint32_t sky_count, ground_count; /* of colours; there is one angle fewer */
     const vr_image *panorama[6];      /* right, left, top, bottom, back, front */
     float transparency;
-} vr_backdrop;
+} vr_background;

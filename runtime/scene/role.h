@@ -34,11 +34,11 @@ typedef struct vr_mesh_model {
 } vr_mesh_model;
 
 /* What stands for a light in the other view of a transition. */
-typedef struct vr_twin {
+typedef struct vr_light_partner {
     vr_node *node;  /* NULL if nothing does: then the light fades */
     vr_mat4 matrix; /* its frame to the director's; in a mark, to the world */
     float weight;   /* its share, from 0 to 0.5 */
-} vr_twin;
+} vr_light_partner;
 
 typedef enum vr_reach {
     VR_REACH_NONE,
@@ -68,7 +68,7 @@ typedef struct vr_role {
     bool (*mesh)(vr_node *node, vr_mesh_request *request, vr_mesh *mesh);
     vr_mesh_model (*model)(const vr_node *node);
     /* Appearance and the nodes in it: each writes its own part. A geometry may add to it too. */
-    void (*look)(vr_node *node, vr_look *look);
+    void (*appearance)(vr_node *node, vr_appearance *appearance);
 
     vr_reach reach;
     vr_reach (*reach_now)(const vr_node *node); /* where a field decides; that field reshapes */
@@ -76,7 +76,7 @@ typedef struct vr_role {
     bool (*light)(const vr_node *node, const vr_mat4 *matrix, vr_light *light);
     bool (*fog)(const vr_node *node, const vr_mat4 *matrix, vr_fog *fog);
     bool (*plane)(const vr_node *node, vr_vec4 *plane); /* in its own frame */
-    void (*backdrop)(vr_node *node, vr_backdrop *backdrop);
+    void (*background)(vr_node *node, vr_background *background);
 
     const struct vr_bindable_role *bindable; /* scene/viewer/bindable.h */
     const struct vr_handler_role *handler;   /* scene/input/pointer.h: it joins the draw list's handlers */

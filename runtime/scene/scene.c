@@ -18,9 +18,9 @@ vr_scene *vr_scene_create(vr_graph *graph)
         state->behind = true;
         scene->fonts = vr_fonts_create();
         state->meshes = vr_mesh_cache_create(scene);
-        state->emitter = vr_emitter_create(scene);
+        state->builder = vr_list_builder_create(scene);
         scene->viewer = vr_viewer_create(scene);
-        if (scene->fonts && state->meshes && state->emitter && scene->viewer)
+        if (scene->fonts && state->meshes && state->builder && scene->viewer)
             return scene;
     }
     vr_scene_free(scene);
@@ -35,17 +35,17 @@ void vr_scene_free(vr_scene *scene)
         vr_viewer_free(scene->viewer);
     vr_scene_state *state = scene->state;
     if (state) {
-        vr_emitter_free(state->emitter);
+        vr_list_builder_free(state->builder);
         vr_mesh_cache_free(state->meshes);
-        vr_islands_sweep(scene, true);
+        vr_substages_sweep(scene, true);
         vr_stage_free(state->root.stage);
-        vr_map_free(&state->islands);
+        vr_map_free(&state->substages);
         vr_map_free(&state->updated);
-        VR_FREE(state->watches);
+        VR_FREE(state->dependencies);
         free(state);
     }
     vr_fonts_free(scene->fonts);
-    VR_FREE(scene->marks);
+    VR_FREE(scene->global_nodes);
     scene->graph->scene = NULL;
     free(scene);
 }
@@ -75,20 +75,20 @@ void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 
     director->type->role->director->update(director, eye);
     state->director_depth--;
     vr_map_find(&state->updated, vr_key(director))->number = UPDATED;
-    state->marks_behind = true;
+    state->global_nodes_behind = true;
 }
 
 static void update_directors(vr_scene *scene, const vr_stage *stage)
 {
     for (size_t i = 0; i < stage->directors.count; i++) {
-        vr_spot spot = stage->content.items[stage->directors.items[i]];
-        vr_mat4 eye = vr_stage_eye_in(stage, spot.frame);
-        if (spot.node->type->role->director) {
-            vr_scene_update_director(scene, spot.node, &eye);
+        vr_node_use use = stage->content.items[stage->directors.items[i]];
+        vr_mat4 eye = vr_stage_eye_in(stage, use.frame);
+        if (use.node->type->role->director) {
+            vr_scene_update_director(scene, use.node, &eye);
         } else {
-            vr_stage *island = vr_island_of(scene, spot.node)->stage;
-            vr_stage_refresh(island, &eye);
-            update_directors(scene, island);
+            vr_stage *substage = vr_substage_of(scene, use.node)->stage;
+            vr_stage_refresh(substage, &eye);
+            update_directors(scene, substage);
         }
     }
 }
@@ -100,15 +100,15 @@ static void refresh_root(vr_scene *scene)
     vr_graph *graph = scene->graph;
     /* A tick catches up several times, and one refusal is enough. */
     if (generation == 0 &&
-        (graph->log->fault == VR_FAULT_LIMIT || !vr_census(graph, VR_SPAN(graph->root->roots))))
+        (graph->log->fault == VR_FAULT_LIMIT || !vr_check_instance_count(graph, VR_SPAN(graph->root->roots))))
         return;
     vr_stage_refresh(root, &scene->state->eye);
     if (root->generation == generation)
         return;
-    vr_islands_sweep(scene, false);
+    vr_substages_sweep(scene, false);
     while (root->state->stale) {
         vr_stage_refresh(root, &scene->state->eye);
-        vr_islands_sweep(scene, false);
+        vr_substages_sweep(scene, false);
     }
 }
 
@@ -118,7 +118,7 @@ void vr_scene_catch_up(vr_scene *scene)
     if (state->director_depth > 0)
         return;
     vr_scene_take_changes(scene);
-    vr_mat4 eye = vr_viewer_eye(scene->viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
     if (!state->behind && state->edits_seen == scene->graph->edits &&
         vr_value_equal(VR_SFMatrix4f, &eye, &state->eye))
         return;
@@ -130,12 +130,12 @@ void vr_scene_catch_up(vr_scene *scene)
     if (state->updated.count > 0)
         vr_map_clear(&state->updated);
     for (vr_stack stack = 0; stack < VR_STACK_COUNT; stack++)
-        scene->handovers[stack].is_set = false;
-    scene->passes++;
+        scene->environment_blends[stack].is_set = false;
+    scene->update_rounds++;
     update_directors(scene, state->root.stage);
-    if (state->marks_behind)
-        vr_scene_gather_marks(scene);
-    state->marks_behind = false;
+    if (state->global_nodes_behind)
+        vr_scene_gather_global_nodes(scene);
+    state->global_nodes_behind = false;
 }
 
 void vr_scene_tick(vr_scene *scene, double now)

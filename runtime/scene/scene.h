@@ -5,21 +5,22 @@
 #include "scene/viewer/environment_blend.h"
 
 /* A node that reaches the world, and where one use of it stands. */
-typedef struct vr_mark {
+typedef struct vr_global_node {
     vr_node *node;
     vr_mat4 matrix;
-    vr_twin twin; /* of a light; all zeroes outside a transition */
-} vr_mark;
+    vr_light_partner partner; /* of a light; all zeroes outside a transition */
+} vr_global_node;
 
 struct vr_scene {
     vr_graph *graph;
-    VR_ARRAY(vr_mark) marks;  /* in document order, as of the last tick */
-    uint64_t marks_revision;  /* grows when they may have changed */
-    struct vr_viewer *viewer; /* scene/viewer/viewer.h */
-    vr_map pictures;          /* decoded image files, kept by the texture nodes */
+    VR_ARRAY(vr_global_node) global_nodes; /* in document order, as of the last tick */
+    uint64_t global_nodes_revision;        /* grows when they may have changed */
+    struct vr_viewer *viewer;              /* scene/viewer/viewer.h */
+    vr_map pictures;                       /* decoded image files, kept by the texture nodes */
     struct vr_fonts *fonts;
-    vr_handover handovers[VR_STACK_COUNT];
-    uint64_t passes; /* counts the rounds of director updates; a node is freed only after one has missed it */
+    vr_environment_blend environment_blends[VR_STACK_COUNT];
+    uint64_t update_rounds; /* counts the rounds of director updates; a node is freed only after one has
+                               missed it */
     struct vr_scene_state *state;
 };
 

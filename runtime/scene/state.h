@@ -6,19 +6,19 @@
 
 enum { VR_DEEPEST_DIRECTOR = 64 };
 
-/* Says that a stage depends on a node. A node's `watch` heads its list; index 0 is unused. */
-typedef struct vr_watch {
+/* Says that a stage depends on a node. A node's `dependency` heads its list; index 0 is unused. */
+typedef struct vr_stage_dependency {
     vr_stage *stage;
     uint32_t first_frame; /* or VR_NONE */
     uint32_t next;
-} vr_watch;
+} vr_stage_dependency;
 
 typedef struct vr_level_use {
     vr_node *node;
     uint32_t frame, level;
 } vr_level_use;
 
-typedef enum vr_stage_kind { VR_STAGE_ROOT, VR_STAGE_ISLAND, VR_STAGE_VIEW } vr_stage_kind;
+typedef enum vr_stage_kind { VR_STAGE_ROOT, VR_STAGE_SUBSTAGE, VR_STAGE_VIEW } vr_stage_kind;
 
 typedef struct vr_stage_state {
     vr_scene *scene;
@@ -26,12 +26,12 @@ typedef struct vr_stage_state {
     vr_node *root; /* weak; NULL for the root scope */
     bool open_root;
     bool stale, broken;
-    bool disturbed; /* a node that it watches has changed */
+    bool invalidated; /* a node that it watches has changed */
     vr_mat4 eye;
-    VR_ARRAY(vr_node *) watched;      /* weak */
-    VR_ARRAY(uint64_t) dirty;         /* a bit for each frame */
-    uint32_t first_dirty, last_dirty; /* words of that */
-    uint64_t memory;                  /* held against the quota */
+    VR_ARRAY(vr_node *) dependency_nodes; /* weak */
+    VR_ARRAY(uint64_t) dirty;             /* a bit for each frame */
+    uint32_t first_dirty, last_dirty;     /* words of that */
+    uint64_t memory;                      /* held against the quota */
 
     /* Each frame to the stage's. A view has them only if something in it depends on the viewer. */
     bool keeps_matrices;
@@ -49,19 +49,19 @@ typedef struct vr_plain_view {
 
 typedef struct vr_scene_state {
     vr_plain_view root;
-    VR_ARRAY(vr_watch) watches;
-    uint32_t free_watch;
-    uint64_t watch_epoch; /* grows when a stage is made anew or freed */
-    vr_map islands;       /* node to vr_plain_view */
+    VR_ARRAY(vr_stage_dependency) dependencies;
+    uint32_t free_dependency;
+    uint64_t dependency_epoch; /* grows when a stage is made anew or freed */
+    vr_map substages;          /* node to vr_plain_view */
 
     vr_map updated; /* the directors that have caught up */
     uint32_t director_depth;
     vr_mat4 eye;
     uint64_t edits_seen, redraws, last_id;
-    bool behind, marks_behind;
+    bool behind, global_nodes_behind;
 
     struct vr_mesh_cache *meshes;
-    vr_emitter *emitter;
+    vr_list_builder *builder;
 } vr_scene_state;
 
 /* stage.c */
@@ -85,24 +85,24 @@ static inline void vr_stage_mark_dirty(vr_stage_state *state, uint32_t frame)
 bool vr_stage_flatten(vr_stage *stage);
 
 /* watch.c */
-vr_watch *vr_stage_watch(vr_stage *stage, vr_node *node);
-void vr_stage_unwatch_all(vr_stage *stage);
+vr_stage_dependency *vr_stage_depend_on(vr_stage *stage, vr_node *node);
+void vr_stage_drop_dependencies(vr_stage *stage);
 void vr_scene_take_changes(vr_scene *scene);
 
 /* island.c */
-void vr_island_consider(vr_scene *scene, vr_node *node);
-vr_plain_view *vr_island_of(const vr_scene *scene, const vr_node *node);
+void vr_substage_consider(vr_scene *scene, vr_node *node);
+vr_plain_view *vr_substage_of(const vr_scene *scene, const vr_node *node);
 /* Frees the islands that the root stage no longer holds, or all of them. */
-void vr_islands_sweep(vr_scene *scene, bool all);
+void vr_substages_sweep(vr_scene *scene, bool all);
 
 /* census.c: false, after an error, if USE makes these nodes expand past the quota. */
-bool vr_census(vr_graph *graph, vr_node_span roots);
+bool vr_check_instance_count(vr_graph *graph, vr_node_span roots);
 
 /* lights.c */
 /* All zeroes if the node has none. `to_world` is from the view's director. */
-vr_twin vr_twin_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world);
+vr_light_partner vr_light_partner_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world);
 /* False if it is no light, or gives none. */
-bool vr_light_of(const vr_mark *mark, vr_light *light);
+bool vr_light_of(const vr_global_node *global, vr_light *light);
 
 /* marks.c */
-void vr_scene_gather_marks(vr_scene *scene);
+void vr_scene_gather_global_nodes(vr_scene *scene);

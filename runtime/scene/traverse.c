@@ -2,22 +2,22 @@
 
 #include "scene/viewer/viewer.h"
 
-typedef struct level {
+typedef struct open_node {
     vr_node *node; /* NULL at the top */
     vr_node_span children;
     size_t next;
     uint32_t part;
     vr_mat4 matrix;
-} level;
+} open_node;
 
 static vr_mat4 eye_in(const vr_scene *scene, const vr_mat4 *frame)
 {
-    vr_mat4 eye = vr_viewer_eye(scene->viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
     vr_mat4 inverse;
     return vr_mat4_invert(frame, &inverse) ? vr_mat4_mul(&inverse, &eye) : eye;
 }
 
-vr_mat4 vr_survey_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer)
+vr_mat4 vr_traversal_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer)
 {
     const vr_role *role = vr_role_of(node);
     vr_mat4 own;
@@ -32,7 +32,7 @@ vr_mat4 vr_survey_inner_matrix(const vr_scene *scene, const vr_node *node, const
     return vr_mat4_mul(outer, &own);
 }
 
-vr_node_span vr_survey_all_children(const vr_node *node)
+vr_node_span vr_traversal_all_children(const vr_node *node)
 {
     const vr_role *role = vr_role_of(node);
     const vr_field *field = role->director ? vr_node_type_field(node->type, "children") : NULL;
@@ -41,14 +41,14 @@ vr_node_span vr_survey_all_children(const vr_node *node)
     return role->children ? role->children(node, 0) : VR_NO_NODES;
 }
 
-static vr_node_span children_of(const vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_node_span open_children(const vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    if (survey->placeless)
-        return vr_survey_all_children(node);
+    if (traversal->placeless)
+        return vr_traversal_all_children(node);
     const vr_role *role = vr_role_of(node);
     vr_node_span children = role->children ? role->children(node, 0) : VR_NO_NODES;
     if (role->level) {
-        vr_mat4 eye = eye_in(survey->scene, matrix);
+        vr_mat4 eye = eye_in(traversal->scene, matrix);
         uint32_t chosen = role->level(node, &eye);
         return chosen < children.count ? (vr_node_span){children.items + chosen, 1} : VR_NO_NODES;
     }
@@ -56,7 +56,7 @@ static vr_node_span children_of(const vr_survey *survey, vr_node *node, const vr
 }
 
 /* False when the node has no children left. */
-static bool next_child(level *at, vr_node **child)
+static bool next_child(open_node *at, vr_node **child)
 {
     while (at->next == at->children.count) {
         const vr_role *role = vr_role_of(at->node);
@@ -69,24 +69,24 @@ static bool next_child(level *at, vr_node **child)
     return true;
 }
 
-static void leave(const level *at)
+static void leave_group(const open_node *at)
 {
     if (at->node)
         at->node->flags &= ~(uint32_t)VR_NODE_ON_PATH;
 }
 
-bool vr_survey_run(vr_survey *survey, vr_node_span nodes, const vr_mat4 *matrix)
+bool vr_traverse(vr_traversal *traversal, vr_node_span nodes, const vr_mat4 *matrix)
 {
-    vr_graph *graph = survey->scene->graph;
-    VR_ARRAY(level) path = {0};
-    bool ok = VR_PUSH(path, (level){.children = nodes, .matrix = *matrix});
+    vr_graph *graph = traversal->scene->graph;
+    VR_ARRAY(open_node) path = {0};
+    bool ok = VR_PUSH(path, (open_node){.children = nodes, .matrix = *matrix});
     /* The stage reports a scene that is past this limit. */
     uint64_t budget = graph->quotas.most[VR_QUOTA_INSTANCES];
     while (ok && path.count > 0 && budget > 0) {
-        level *at = &VR_LAST(path);
+        open_node *at = &VR_LAST(path);
         vr_node *node = NULL;
         if (!next_child(at, &node)) {
-            leave(at);
+            leave_group(at);
             path.count--;
             continue;
         }
@@ -94,23 +94,23 @@ bool vr_survey_run(vr_survey *survey, vr_node_span nodes, const vr_mat4 *matrix)
         if (!node || (node->flags & VR_NODE_ON_PATH))
             continue;
 
-        vr_survey_step step = survey->visit(survey, node, &at->matrix);
-        if (step == VR_SURVEY_STOP)
+        vr_traversal_step step = traversal->visit(traversal, node, &at->matrix);
+        if (step == VR_TRAVERSAL_STOP)
             break;
-        if (step == VR_SURVEY_SKIP)
+        if (step == VR_TRAVERSAL_SKIP)
             continue;
-        level inner = {
-            .node = node, .children = children_of(survey, node, &at->matrix), .matrix = at->matrix};
+        open_node inner = {
+            .node = node, .children = open_children(traversal, node, &at->matrix), .matrix = at->matrix};
         if (inner.children.count == 0 && vr_role_of(node)->more_parts == 0)
             continue;
-        if (!survey->placeless)
-            inner.matrix = vr_survey_inner_matrix(survey->scene, node, &at->matrix);
+        if (!traversal->placeless)
+            inner.matrix = vr_traversal_inner_matrix(traversal->scene, node, &at->matrix);
         ok = VR_PUSH(path, inner);
         if (ok)
             node->flags |= VR_NODE_ON_PATH;
     }
     for (size_t i = 0; i < path.count; i++)
-        leave(&path.items[i]);
+        leave_group(&path.items[i]);
     VR_FREE(path);
     return ok || vr_out_of_memory(graph->log);
 }

@@ -3,20 +3,20 @@
 
 #include "scene/scene.h"
 
-typedef enum vr_survey_step { VR_SURVEY_ENTER, VR_SURVEY_SKIP, VR_SURVEY_STOP } vr_survey_step;
+typedef enum vr_traversal_step { VR_TRAVERSAL_ENTER, VR_TRAVERSAL_SKIP, VR_TRAVERSAL_STOP } vr_traversal_step;
 
 /* Make it the first member of a struct that holds what `visit` finds. */
-typedef struct vr_survey vr_survey;
-struct vr_survey {
+typedef struct vr_traversal vr_traversal;
+struct vr_traversal {
     vr_scene *scene;
     /* For each use of a node, resolved, in document order. `matrix` takes its parent's frame to the world. */
-    vr_survey_step (*visit)(vr_survey *survey, vr_node *node, const vr_mat4 *matrix);
+    vr_traversal_step (*visit)(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix);
     bool placeless; /* matrices are not needed, and all the children of a director or a LOD count */
 };
 
 /* False after an error. */
-bool vr_survey_run(vr_survey *survey, vr_node_span nodes, const vr_mat4 *matrix);
+bool vr_traverse(vr_traversal *traversal, vr_node_span nodes, const vr_mat4 *matrix);
 /* The matrix that takes the frame of a resolved node's children to the world. */
-vr_mat4 vr_survey_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer);
+vr_mat4 vr_traversal_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer);
 /* The children of a resolved node, as a placeless survey sees them. */
-vr_node_span vr_survey_all_children(const vr_node *node);
+vr_node_span vr_traversal_all_children(const vr_node *node);

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-static bool is_live(vr_js_link link)
+static bool link_is_live(vr_js_link link)
 {
     return link.node && !(link.node->flags & VR_NODE_DEAD);
 }
 
-static uint64_t key_of(vr_js_link link)
+static uint64_t link_key(vr_js_link link)
 {
     /* Lists are aligned, so the odd address is free. */
     return vr_key(vr_node_value(link.node, link.field)) + link.is_variable;
@@ -22,7 +22,7 @@ static bool is_shared(vr_type type)
 
 void *vr_js_storage(vr_js_cell *cell)
 {
-    if (is_live(cell->link))
+    if (link_is_live(cell->link))
         return vr_node_value(cell->link.node, cell->link.field);
     vr_js_cell *parent = cell->parent;
     if (parent && parent->type == VR_SFImage)
@@ -36,10 +36,10 @@ void vr_js_push_field(duk_context *ctx, vr_js_link link)
 {
     vr_type type = link.field->type;
     vr_js_cell *cell;
-    vr_node_collect_events(link.node);
+    vr_node_write_back(link.node);
     if (!is_shared(type))
         cell = vr_js_push_value(ctx, type, vr_node_value(link.node, link.field));
-    else if (vr_js_push_remembered(ctx, key_of(link)))
+    else if (vr_js_push_remembered(ctx, link_key(link)))
         return;
     else
         cell = vr_js_push_cell(ctx, type, NULL);
@@ -51,7 +51,7 @@ void vr_js_push_field(duk_context *ctx, vr_js_link link)
     else
         vr_node_retain(link.node);
     if (is_shared(type))
-        vr_js_remember(ctx, key_of(link));
+        vr_js_remember(ctx, link_key(link));
 }
 
 static void variable_changed(vr_script *script, vr_js_link link)
@@ -74,7 +74,7 @@ static void variable_changed(vr_script *script, vr_js_link link)
     vr_send(link.node, value);
 }
 
-static void hand_over(vr_node *node, const vr_field *field, const void *value)
+static void send_or_store(vr_node *node, const vr_field *field, const void *value)
 {
     vr_any held = VR_ZERO_VALUE;
     vr_value_assign(field->type, &held, value);
@@ -98,13 +98,13 @@ static bool may_write(duk_context *ctx, vr_js_link link)
     return false;
 }
 
-static void write_field(duk_context *ctx, vr_js_link link, const void *value)
+static void write_linked_field(duk_context *ctx, vr_js_link link, const void *value)
 {
     if (link.is_variable) {
         vr_value_assign(link.field->type, vr_node_value(link.node, link.field), value);
         variable_changed(vr_js_engine(ctx)->running, link);
     } else if (may_write(ctx, link)) {
-        hand_over(link.node, link.field, value);
+        send_or_store(link.node, link.field, value);
     }
 }
 
@@ -115,7 +115,7 @@ void vr_js_put_field(duk_context *ctx, vr_js_link link, duk_idx_t index)
     vr_any scratch;
     const void *value = vr_js_to_value(ctx, index, type, &scratch);
     void *stored = vr_node_value(link.node, link.field);
-    const vr_map_slot *slot = is_shared(type) ? vr_map_find(&engine->objects, key_of(link)) : NULL;
+    const vr_map_slot *slot = is_shared(type) ? vr_map_find(&engine->objects, link_key(link)) : NULL;
     if (slot && value != stored) {
         /* Whoever holds the old list keeps its items. */
         vr_js_cell *old = slot->pointer;
@@ -123,11 +123,11 @@ void vr_js_put_field(duk_context *ctx, vr_js_link link, duk_idx_t index)
         vr_js_cell_unlink(engine, old);
     }
     if (is_shared(type))
-        vr_map_remove(&engine->edited, key_of(link));
-    write_field(ctx, link, value);
+        vr_map_remove(&engine->edited, link_key(link));
+    write_linked_field(ctx, link, value);
 }
 
-static void *item_of(const vr_list *list, vr_type type, size_t index)
+static void *list_item(const vr_list *list, vr_type type, size_t index)
 {
     return (char *)list->items + index * vr_types[type].item_size;
 }
@@ -139,23 +139,23 @@ static void *place_in_list(duk_context *ctx, vr_js_cell *item, const void *as_re
     const vr_list *items = vr_js_storage(list);
     if (item->shuffles != list->shuffles &&
         (item->index >= items->count ||
-         !vr_value_equal(item->type, item_of(items, item->type, item->index), as_read)))
+         !vr_value_equal(item->type, list_item(items, item->type, item->index), as_read)))
         return NULL;
-    return item_of(vr_js_resize(ctx, list, vr_max_size(items->count, item->index + (size_t)1)), item->type,
-                   item->index);
+    return list_item(vr_js_resize(ctx, list, vr_max_size(items->count, item->index + (size_t)1)), item->type,
+                     item->index);
 }
 
 /* An event for each item would copy the whole list each time. */
 static void queue_edit(duk_context *ctx, vr_js_link link)
 {
     vr_script_engine *engine = vr_js_engine(ctx);
-    if (vr_map_find(&engine->edited, key_of(link)))
+    if (vr_map_find(&engine->edited, link_key(link)))
         return;
     vr_node_touch(link.node, vr_node_value(link.node, link.field));
     if (!may_write(ctx, link))
         return;
     vr_js_need(ctx, VR_RESERVE(engine->edits, engine->edits.count + 1) &&
-                        vr_map_add(&engine->edited, key_of(link)));
+                        vr_map_add(&engine->edited, link_key(link)));
     if (!link.is_variable)
         vr_node_retain(link.node);
     engine->edits.items[engine->edits.count++] = link;
@@ -165,7 +165,7 @@ void vr_js_edited(duk_context *ctx, vr_js_cell *cell)
 {
     vr_script_engine *engine = vr_js_engine(ctx);
     vr_js_cell *parent = cell->parent;
-    if (is_live(cell->link)) {
+    if (link_is_live(cell->link)) {
         queue_edit(ctx, cell->link);
     } else if (parent && parent->type == VR_JS_SCENE) {
         engine->running->host->reshape(engine->graph);
@@ -182,10 +182,10 @@ void vr_js_set_numbers(duk_context *ctx, vr_js_cell *cell, const double *numbers
     vr_js_cell *parent = cell->parent;
     size_t width = vr_types[cell->type].width;
     vr_any value;
-    if (is_live(cell->link)) {
+    if (link_is_live(cell->link)) {
         memcpy(&value, vr_node_value(cell->link.node, cell->link.field), vr_types[cell->type].size);
         vr_js_store_numbers(cell->type, &value, numbers, first, count);
-        write_field(ctx, cell->link, &value);
+        write_linked_field(ctx, cell->link, &value);
     } else if (parent && vr_js_is_tuple(parent->type)) {
         vr_js_set_numbers(ctx, parent, numbers, cell->index * width + first, count);
     } else if (parent) {
@@ -203,12 +203,12 @@ void vr_js_send_edits(vr_script_engine *engine)
 {
     for (size_t i = 0; i < engine->edits.count; i++) {
         vr_js_link link = engine->edits.items[i];
-        bool is_due = vr_map_find(&engine->edited, key_of(link)) != NULL;
-        vr_map_remove(&engine->edited, key_of(link));
+        bool is_due = vr_map_find(&engine->edited, link_key(link)) != NULL;
+        vr_map_remove(&engine->edited, link_key(link));
         if (is_due && link.is_variable)
             variable_changed(engine->running, link);
         else if (is_due)
-            hand_over(link.node, link.field, vr_node_value(link.node, link.field));
+            send_or_store(link.node, link.field, vr_node_value(link.node, link.field));
         if (!link.is_variable)
             vr_node_release(link.node);
     }

@@ -8,7 +8,7 @@ duk_idx_t vr_js_push_object(duk_context *ctx, void *prototype)
     return index;
 }
 
-static void attach(duk_context *ctx, vr_js_cell *cell)
+static void attach_cell(duk_context *ctx, vr_js_cell *cell)
 {
     cell->object = duk_get_heapptr(ctx, -1);
     cell->refs++;
@@ -23,13 +23,13 @@ vr_js_cell *vr_js_push_cell(duk_context *ctx, vr_type type, void *prototype)
     vr_js_need(ctx, cell != NULL);
     cell->type = type;
     engine->heap.bytes += sizeof *cell;
-    attach(ctx, cell);
+    attach_cell(ctx, cell);
 
     /* Lists and nodes answer to any index or field name. Traps are given the target, methods the proxy. */
     if (type == VR_SFNode || (type != VR_JS_SCENE && vr_type_is_list(type))) {
         duk_push_heapptr(ctx, type == VR_SFNode ? engine->classes.node_traps : engine->classes.list_traps);
         duk_push_proxy(ctx, 0);
-        attach(ctx, cell);
+        attach_cell(ctx, cell);
     }
     return cell;
 }
@@ -59,7 +59,7 @@ void vr_js_cell_charge(duk_context *ctx, vr_js_cell *cell, size_t count)
     cell->charged = bytes;
 }
 
-static void forget(vr_script_engine *engine, vr_js_cell *cell)
+static void forget_cell(vr_script_engine *engine, vr_js_cell *cell)
 {
     if (cell->key != 0)
         vr_map_remove(&engine->objects, cell->key);
@@ -68,7 +68,7 @@ static void forget(vr_script_engine *engine, vr_js_cell *cell)
 
 void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell)
 {
-    forget(engine, cell);
+    forget_cell(engine, cell);
     if (cell->link.is_variable)
         vr_node_release_weak(cell->link.node);
     else
@@ -79,7 +79,7 @@ void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell)
 void vr_js_cell_leave(vr_script_engine *engine, vr_js_cell *cell, const void *object)
 {
     if (cell->object == object)
-        forget(engine, cell);
+        forget_cell(engine, cell);
     while (cell && --cell->refs == 0) {
         vr_js_cell *parent = cell->parent;
         vr_js_cell_unlink(engine, cell);

@@ -184,11 +184,11 @@ vr_node *vr_js_node_at(duk_context *ctx, duk_idx_t index)
 
 duk_ret_t vr_js_return_text(duk_context *ctx)
 {
-    vr_text *text = &vr_js_engine(ctx)->text;
+    vr_buffer *text = &vr_js_engine(ctx)->text;
     bool failed = text->failed;
     if (!failed)
-        vr_js_push_text(ctx, vr_text_chars(text));
-    vr_text_free(text);
+        vr_js_push_text(ctx, vr_buffer_chars(text));
+    vr_buffer_free(text);
     vr_js_need(ctx, !failed);
     return 1;
 }

@@ -204,7 +204,7 @@ static bool is_list(const vr_js_cell *cell)
     return cell && cell->type != VR_JS_SCENE && vr_type_is_list(cell->type);
 }
 
-static const void *to_string(duk_context *ctx, duk_idx_t index)
+static const void *coerce_to_string(duk_context *ctx, duk_idx_t index)
 {
     size_t length;
     const char *text = vr_js_to_text(ctx, index, &length);
@@ -292,7 +292,7 @@ const void *vr_js_to_value(duk_context *ctx, duk_idx_t index, vr_type type, vr_a
         vr_js_store_numbers(type, scratch, (double[]){duk_to_number(ctx, index)}, 0, 1);
         return scratch;
     case VR_SFString:
-        return to_string(ctx, index);
+        return coerce_to_string(ctx, index);
     case VR_SFNode:
         scratch->SFNode = NULL;
         if (duk_is_null_or_undefined(ctx, index))

@@ -10,29 +10,29 @@ static const void *value_of(vr_js_cell *cell, vr_any *scratch)
     return scratch;
 }
 
-static void print_node(vr_text *text, const vr_node *node)
+static void print_node(vr_buffer *text, const vr_node *node)
 {
-    vr_text_add(text, node ? node->type->name : "NULL");
-    vr_text_add(text, node ? " { }" : "");
+    vr_buffer_add(text, node ? node->type->name : "NULL");
+    vr_buffer_add(text, node ? " { }" : "");
 }
 
-static duk_ret_t to_string(duk_context *ctx)
+static duk_ret_t field_to_string(duk_context *ctx)
 {
     vr_js_cell *cell = vr_js_this_field(ctx);
-    vr_text *text = &vr_js_engine(ctx)->text;
+    vr_buffer *text = &vr_js_engine(ctx)->text;
     vr_any scratch;
     const void *value = value_of(cell, &scratch);
-    vr_text_clear(text);
+    vr_buffer_clear(text);
     if (cell->type == VR_SFNode) {
         print_node(text, cell->value.SFNode);
     } else if (cell->type == VR_MFNode) {
         const vr_MFNode *nodes = value;
-        vr_text_add(text, "[ ");
+        vr_buffer_add(text, "[ ");
         for (size_t i = 0; i < nodes->count; i++) {
             print_node(text, nodes->items[i]);
-            vr_text_add(text, " ");
+            vr_buffer_add(text, " ");
         }
-        vr_text_add(text, "]");
+        vr_buffer_add(text, "]");
     } else {
         vr_value_print(text, cell->type, value, VR_SYNTAX_CLASSIC);
     }
@@ -90,7 +90,7 @@ static duk_ret_t construct_plain(duk_context *ctx)
     return 1;
 }
 
-static void put_number(duk_context *ctx, const char *name, size_t number)
+static void put_constant(duk_context *ctx, const char *name, size_t number)
 {
     duk_push_number(ctx, (double)number);
     duk_put_prop_string(ctx, -2, name);
@@ -104,15 +104,15 @@ static void define_constants(duk_context *ctx)
                                          "FAILED_STATE"};
     duk_push_object(ctx);
     for (size_t i = 0; i < 4; i++) {
-        put_number(ctx, events[i], i);
-        put_number(ctx, states[i], i);
-        put_number(ctx, vr_access_name((vr_access)i), i);
+        put_constant(ctx, events[i], i);
+        put_constant(ctx, states[i], i);
+        put_constant(ctx, vr_access_name((vr_access)i), i);
     }
     for (size_t type = 0; type < VR_TYPE_COUNT; type++)
-        put_number(ctx, vr_types[type].name, VR_JS_FIRST_TYPE + type);
+        put_constant(ctx, vr_types[type].name, VR_JS_FIRST_TYPE + type);
     vr_node_list builtins = vr_js_engine(ctx)->graph->builtins;
     for (size_t i = 0; i < builtins.count; i++)
-        put_number(ctx, builtins.types[i]()->name, VR_JS_FIRST_NODE_TYPE + i);
+        put_constant(ctx, builtins.types[i]()->name, VR_JS_FIRST_NODE_TYPE + i);
     duk_put_global_literal(ctx, "X3DConstants");
 
     duk_push_true(ctx);
@@ -126,7 +126,7 @@ static void define_constants(duk_context *ctx)
 void vr_js_add_field_methods(duk_context *ctx)
 {
     static const vr_js_method methods[] = {
-        {"toString", to_string, 0, 0},
+        {"toString", field_to_string, 0, 0},
         {"equals", equals, 1, 0},
         {"copy", copy, 0, 0},
         {"getType", get_type, 0, 0},

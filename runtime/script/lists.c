@@ -71,7 +71,7 @@ static void put_item(duk_context *ctx, vr_js_cell *cell, size_t index, duk_idx_t
     cell->shuffles += index < count;
 }
 
-static duk_ret_t get(duk_context *ctx)
+static duk_ret_t get_item(duk_context *ctx)
 {
     vr_js_cell *cell = vr_js_cell_at(ctx, TARGET);
     size_t index;
@@ -84,7 +84,7 @@ static duk_ret_t get(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t set(duk_context *ctx)
+static duk_ret_t set_item(duk_context *ctx)
 {
     vr_js_cell *cell = vr_js_cell_at(ctx, TARGET);
     size_t index;
@@ -107,7 +107,7 @@ static duk_ret_t set(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t has(duk_context *ctx)
+static duk_ret_t has_item(duk_context *ctx)
 {
     size_t index;
     if (vr_js_index_at(ctx, KEY, &index))
@@ -131,7 +131,7 @@ static duk_ret_t own_keys(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t construct(duk_context *ctx)
+static duk_ret_t construct_list(duk_context *ctx)
 {
     vr_type type = (vr_type)duk_get_current_magic(ctx);
     duk_idx_t count = duk_get_top(ctx);
@@ -150,7 +150,11 @@ static duk_ret_t construct(duk_context *ctx)
 void vr_js_define_lists(duk_context *ctx)
 {
     static const vr_js_method traps[] = {
-        {"get", get, 2, 0}, {"set", set, 3, 0}, {"has", has, 2, 0}, {"ownKeys", own_keys, 1, 0}, {0},
+        {"get", get_item, 2, 0},
+        {"set", set_item, 3, 0},
+        {"has", has_item, 2, 0},
+        {"ownKeys", own_keys, 1, 0},
+        {0},
     };
     duk_push_bare_object(ctx);
     vr_js_add_methods(ctx, traps);
@@ -164,7 +168,7 @@ void vr_js_define_lists(duk_context *ctx)
     duk_pop_2(ctx);
     for (vr_type type = 0; type < VR_TYPE_COUNT; type++) {
         if (vr_type_is_list(type)) {
-            vr_js_push_field_class(ctx, type, construct, list);
+            vr_js_push_field_class(ctx, type, construct_list, list);
             duk_pop(ctx);
         }
     }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-typedef enum product { ROW_TIMES_MATRIX = 0, MATRIX_TIMES_COLUMN = 1, OF_DIRECTION = 2 } product;
+typedef enum product_kind { ROW_TIMES_MATRIX = 0, MATRIX_TIMES_COLUMN = 1, OF_DIRECTION = 2 } product_kind;
 
 static size_t order_of(const vr_js_cell *matrix)
 {
@@ -24,7 +24,7 @@ static duk_ret_t construct_as(duk_context *ctx, vr_type type, void *prototype)
     return 1;
 }
 
-static duk_ret_t construct(duk_context *ctx)
+static duk_ret_t construct_matrix(duk_context *ctx)
 {
     return construct_as(ctx, (vr_type)duk_get_current_magic(ctx), NULL);
 }
@@ -61,7 +61,7 @@ static duk_ret_t set_row(duk_context *ctx)
 }
 
 /* The magic is true when the argument goes on the left. */
-static duk_ret_t multiply(duk_context *ctx)
+static duk_ret_t multiply_matrices(duk_context *ctx)
 {
     const vr_js_cell *self = this_matrix(ctx);
     size_t n = order_of(self);
@@ -76,11 +76,11 @@ static duk_ret_t multiply(duk_context *ctx)
     return vr_js_return_tuple(ctx, self->type, result, self);
 }
 
-static duk_ret_t apply(duk_context *ctx)
+static duk_ret_t js_matrix_apply(duk_context *ctx)
 {
     const vr_js_cell *self = this_matrix(ctx);
     size_t n = order_of(self);
-    product how = (product)duk_get_current_magic(ctx);
+    product_kind how = (product_kind)duk_get_current_magic(ctx);
     const vr_js_cell *given = vr_js_cell_at(ctx, 0);
     vr_type type = n == 3 ? VR_SFVec2f : VR_SFVec3f;
     if (given && vr_js_is_tuple(given->type) && vr_types[given->type].width + (size_t)1 - n <= 1)
@@ -140,7 +140,7 @@ static double invert(const vr_js_cell *matrix, double *inverse)
     return determinant;
 }
 
-static duk_ret_t inverse(duk_context *ctx)
+static duk_ret_t invert_matrix(duk_context *ctx)
 {
     const vr_js_cell *self = this_matrix(ctx);
     double result[16];
@@ -252,15 +252,15 @@ void vr_js_define_matrices(duk_context *ctx)
     static const vr_js_method methods[] = {
         {"setTransform", set_transform, 5, 0},
         {"getTransform", get_transform, 5, 0},
-        {"inverse", inverse, 0, 0},
+        {"inverse", invert_matrix, 0, 0},
         {"transpose", transpose, 0, 0},
         {"determinant", determinant, 0, 0},
-        {"multLeft", multiply, 1, true},
-        {"multRight", multiply, 1, false},
-        {"multVecMatrix", apply, 1, ROW_TIMES_MATRIX},
-        {"multMatrixVec", apply, 1, MATRIX_TIMES_COLUMN},
-        {"multDirMatrix", apply, 1, ROW_TIMES_MATRIX | OF_DIRECTION},
-        {"multMatrixDir", apply, 1, MATRIX_TIMES_COLUMN | OF_DIRECTION},
+        {"multLeft", multiply_matrices, 1, true},
+        {"multRight", multiply_matrices, 1, false},
+        {"multVecMatrix", js_matrix_apply, 1, ROW_TIMES_MATRIX},
+        {"multMatrixVec", js_matrix_apply, 1, MATRIX_TIMES_COLUMN},
+        {"multDirMatrix", js_matrix_apply, 1, ROW_TIMES_MATRIX | OF_DIRECTION},
+        {"multMatrixDir", js_matrix_apply, 1, MATRIX_TIMES_COLUMN | OF_DIRECTION},
         {0},
     };
     static const vr_type types[] = {VR_SFMatrix3f, VR_SFMatrix3d, VR_SFMatrix4f, VR_SFMatrix4d};
@@ -269,7 +269,7 @@ void vr_js_define_matrices(duk_context *ctx)
     vr_js_add_methods(ctx, methods);
     void *matrix = vr_js_keep(ctx);
     for (size_t i = 0; i < VR_COUNT_OF(types); i++) {
-        vr_js_push_field_class(ctx, types[i], construct, matrix);
+        vr_js_push_field_class(ctx, types[i], construct_matrix, matrix);
         vr_js_add_components(ctx, vr_types[types[i]].width, NULL);
         duk_pop(ctx);
     }

@@ -14,7 +14,7 @@ static vr_node *this_node(duk_context *ctx)
     return vr_js_this(ctx, VR_SFNode)->value.SFNode;
 }
 
-static const vr_field *find_field(const vr_node *node, const char *name, vr_access wanted)
+static const vr_field *find_property(const vr_node *node, const char *name, vr_access wanted)
 {
     const vr_field *field = vr_node_type_field(node->type, name);
     if (field)
@@ -24,10 +24,10 @@ static const vr_field *find_field(const vr_node *node, const char *name, vr_acce
     return input && (wanted == VR_IN || !output) ? input : output;
 }
 
-static duk_ret_t get(duk_context *ctx)
+static duk_ret_t get_field(duk_context *ctx)
 {
     vr_node *node = target(ctx);
-    const vr_field *field = find_field(node, duk_get_string_default(ctx, KEY, ""), VR_OUT);
+    const vr_field *field = find_property(node, duk_get_string_default(ctx, KEY, ""), VR_OUT);
     if (field)
         vr_js_push_field(ctx, (vr_js_link){node, field, false});
     else
@@ -35,11 +35,11 @@ static duk_ret_t get(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t set(duk_context *ctx)
+static duk_ret_t set_field(duk_context *ctx)
 {
     vr_node *node = target(ctx);
     const char *name = duk_to_string(ctx, KEY);
-    const vr_field *field = find_field(node, name, VR_IN);
+    const vr_field *field = find_property(node, name, VR_IN);
     if (field) {
         vr_js_put_field(ctx, (vr_js_link){node, field, false}, VALUE);
     } else {
@@ -51,14 +51,14 @@ static duk_ret_t set(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t has(duk_context *ctx)
+static duk_ret_t has_field(duk_context *ctx)
 {
-    bool is_field = find_field(target(ctx), duk_get_string_default(ctx, KEY, ""), VR_OUT) != NULL;
+    bool is_field = find_property(target(ctx), duk_get_string_default(ctx, KEY, ""), VR_OUT) != NULL;
     duk_push_boolean(ctx, is_field || duk_has_prop(ctx, TARGET));
     return 1;
 }
 
-static duk_ret_t construct(duk_context *ctx)
+static duk_ret_t construct_node(duk_context *ctx)
 {
     duk_set_top(ctx, 1);
     if (vr_js_cell_at(ctx, 0)) {
@@ -79,7 +79,7 @@ static duk_ret_t get_name(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t get_type_name(duk_context *ctx)
+static duk_ret_t get_node_type_name(duk_context *ctx)
 {
     duk_push_string(ctx, this_node(ctx)->type->name);
     return 1;
@@ -118,7 +118,7 @@ static duk_ret_t get_field_definitions(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t to_source(duk_context *ctx)
+static duk_ret_t node_to_source(duk_context *ctx)
 {
     vr_node *node = this_node(ctx);
     vr_scope *scope = vr_js_push_new_scene(ctx);
@@ -128,20 +128,21 @@ static duk_ret_t to_source(duk_context *ctx)
 
 void vr_js_define_node(duk_context *ctx)
 {
-    static const vr_js_method traps[] = {{"get", get, 2, 0}, {"set", set, 3, 0}, {"has", has, 2, 0}, {0}};
+    static const vr_js_method traps[] = {
+        {"get", get_field, 2, 0}, {"set", set_field, 3, 0}, {"has", has_field, 2, 0}, {0}};
     static const vr_js_method methods[] = {
         {"getNodeName", get_name, 0, 0},
-        {"getNodeTypeName", get_type_name, 0, 0},
+        {"getNodeTypeName", get_node_type_name, 0, 0},
         {"getNodeType", get_types, 0, 0},
         {"getFieldDefinitions", get_field_definitions, 0, 0},
-        {"toXMLString", to_source, 0, VR_SCRIPT_XML},
-        {"toVRMLString", to_source, 0, VR_SCRIPT_CLASSIC},
+        {"toXMLString", node_to_source, 0, VR_SCRIPT_XML},
+        {"toVRMLString", node_to_source, 0, VR_SCRIPT_CLASSIC},
         {0},
     };
     duk_push_bare_object(ctx);
     vr_js_add_methods(ctx, traps);
     vr_js_engine(ctx)->classes.node_traps = vr_js_keep(ctx);
-    vr_js_push_field_class(ctx, VR_SFNode, construct, NULL);
+    vr_js_push_field_class(ctx, VR_SFNode, construct_node, NULL);
     vr_js_add_methods(ctx, methods);
     duk_pop(ctx);
 }

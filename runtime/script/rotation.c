@@ -21,7 +21,7 @@ static duk_ret_t return_quat(duk_context *ctx, vr_quat quat)
 }
 
 /* From four numbers, an axis and an angle, or the two directions that it turns between. */
-static duk_ret_t construct(duk_context *ctx)
+static duk_ret_t construct_rotation(duk_context *ctx)
 {
     double numbers[4];
     if (duk_get_top(ctx) != 2 || !duk_is_object(ctx, 0)) {
@@ -51,19 +51,19 @@ static duk_ret_t set_axis(duk_context *ctx)
     return 0;
 }
 
-static duk_ret_t inverse(duk_context *ctx)
+static duk_ret_t invert_rotation(duk_context *ctx)
 {
     return return_quat(ctx, vr_quat_inverse(this_quat(ctx)));
 }
 
 /* This one, then the other. */
-static duk_ret_t multiply(duk_context *ctx)
+static duk_ret_t multiply_rotations(duk_context *ctx)
 {
     vr_quat other = quat_at(ctx, 0);
     return return_quat(ctx, vr_quat_mul(other, this_quat(ctx)));
 }
 
-static duk_ret_t turn(duk_context *ctx)
+static duk_ret_t rotate_vector(duk_context *ctx)
 {
     double numbers[3];
     vr_js_tuple_at(ctx, 0, VR_SFVec3f, numbers);
@@ -72,7 +72,7 @@ static duk_ret_t turn(duk_context *ctx)
     return 1;
 }
 
-static duk_ret_t slerp(duk_context *ctx)
+static duk_ret_t js_slerp(duk_context *ctx)
 {
     vr_quat to = quat_at(ctx, 0);
     float fraction = (float)duk_to_number(ctx, 1);
@@ -82,13 +82,13 @@ static duk_ret_t slerp(duk_context *ctx)
 void vr_js_define_rotation(duk_context *ctx)
 {
     static const vr_js_method methods[] = {
-        {"getAxis", get_axis, 0, 0}, {"setAxis", set_axis, 1, 0},
-        {"inverse", inverse, 0, 0},  {"multiply", multiply, 1, 0},
-        {"multVec", turn, 1, 0},     {"multiVec", turn, 1, 0},
-        {"slerp", slerp, 2, 0},      {0},
+        {"getAxis", get_axis, 0, 0},        {"setAxis", set_axis, 1, 0},
+        {"inverse", invert_rotation, 0, 0}, {"multiply", multiply_rotations, 1, 0},
+        {"multVec", rotate_vector, 1, 0},   {"multiVec", rotate_vector, 1, 0},
+        {"slerp", js_slerp, 2, 0},          {0},
     };
     static const char *const names[] = {"x", "y", "z", "angle"};
-    vr_js_push_field_class(ctx, VR_SFRotation, construct, NULL);
+    vr_js_push_field_class(ctx, VR_SFRotation, construct_rotation, NULL);
     vr_js_add_components(ctx, 4, names);
     vr_js_add_methods(ctx, methods);
     duk_pop(ctx);

@@ -279,13 +279,13 @@ static duk_ret_t get_version(duk_context *ctx)
 duk_ret_t vr_js_return_source(duk_context *ctx, const vr_scope *scope, vr_script_format format)
 {
     vr_script_engine *engine = vr_js_engine(ctx);
-    vr_text_clear(&engine->text);
+    vr_buffer_clear(&engine->text);
     if (!engine->running->host->write(&engine->text, scope, format))
         vr_js_throw(ctx, ERROR, "it cannot be written as text");
     return vr_js_return_text(ctx);
 }
 
-static duk_ret_t to_source(duk_context *ctx)
+static duk_ret_t scene_to_source(duk_context *ctx)
 {
     return vr_js_return_source(ctx, this_scope(ctx), (vr_script_format)duk_get_current_magic(ctx));
 }
@@ -294,7 +294,7 @@ static const char *const route_members[] = {"sourceNode", "sourceField", "destin
                                             "destinationField"};
 
 /* From the four arguments. False after a warning. */
-static bool find_route(duk_context *ctx, vr_route_info *route)
+static bool find_listed_route(duk_context *ctx, vr_route_info *route)
 {
     route->from = vr_js_node_at(ctx, 0);
     route->to = vr_js_node_at(ctx, 2);
@@ -307,7 +307,7 @@ static bool find_route(duk_context *ctx, vr_route_info *route)
 duk_ret_t vr_js_add_route(duk_context *ctx)
 {
     vr_route_info route;
-    if (!find_route(ctx, &route))
+    if (!find_listed_route(ctx, &route))
         return 0;
     if (!vr_route_add(route.from, route.output, route.to, route.input))
         vr_js_throw(ctx, ERROR, "the route could not be added");
@@ -327,7 +327,7 @@ duk_ret_t vr_js_delete_route(duk_context *ctx)
         duk_replace(ctx, i);
     }
     vr_route_info route;
-    if (find_route(ctx, &route))
+    if (find_listed_route(ctx, &route))
         vr_route_remove(route.from, route.output, route.to, route.input);
     return 0;
 }
@@ -350,8 +350,8 @@ void vr_js_define_scene(duk_context *ctx)
         {"removeRootNode", remove_root_node, 1, 0},
         {"addRoute", vr_js_add_route, 4, 0},
         {"deleteRoute", vr_js_delete_route, 4, 0},
-        {"toXMLString", to_source, 0, VR_SCRIPT_XML},
-        {"toVRMLString", to_source, 0, VR_SCRIPT_CLASSIC},
+        {"toXMLString", scene_to_source, 0, VR_SCRIPT_XML},
+        {"toVRMLString", scene_to_source, 0, VR_SCRIPT_CLASSIC},
         {0},
     };
     duk_push_object(ctx);

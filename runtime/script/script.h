@@ -13,7 +13,7 @@ typedef struct vr_script_host {
     /* These two give a new scope, the caller's, or NULL after a message. */
     vr_scope *(*parse)(vr_node *node, const char *text, size_t length);
     vr_scope *(*load)(const vr_node *node, const vr_MFString *url);
-    bool (*write)(vr_text *out, const vr_scope *scope, vr_script_format format);
+    bool (*write)(vr_buffer *out, const vr_scope *scope, vr_script_format format);
     /* Asks for the world to be replaced by a local scene. */
     void (*open)(const vr_node *node, const vr_MFString *url);
     /* The root nodes of a scope that may be shown have changed. */
@@ -43,4 +43,4 @@ bool vr_script_engine_is_busy(const vr_script_engine *engine);
 /* The node's hooks of the same names. `input` is a declared field that holds the event. */
 void vr_script_receive(vr_script *script, const vr_field *input);
 void vr_script_prepare(vr_script *script);
-void vr_script_settle(vr_script *script);
+void vr_script_events_processed(vr_script *script);

@@ -3,7 +3,7 @@
 
 typedef enum operation { ADD, SUBTRACT, TIMES, OVER } operation;
 
-static duk_ret_t construct(duk_context *ctx)
+static duk_ret_t construct_vector(duk_context *ctx)
 {
     vr_type type = (vr_type)duk_get_current_magic(ctx);
     double numbers[4];
@@ -11,7 +11,7 @@ static duk_ret_t construct(duk_context *ctx)
     return vr_js_return_tuple(ctx, type, numbers, NULL);
 }
 
-static size_t width_of(const vr_js_cell *cell)
+static size_t cell_width(const vr_js_cell *cell)
 {
     return vr_types[cell->type].width;
 }
@@ -26,7 +26,7 @@ static duk_ret_t combine(duk_context *ctx)
         vr_js_tuple_at(ctx, 0, self->type, b);
     else
         b[0] = b[1] = b[2] = b[3] = duk_to_number(ctx, 0);
-    for (size_t i = 0; i < width_of(self); i++) {
+    for (size_t i = 0; i < cell_width(self); i++) {
         double a = self->numbers[i];
         b[i] = how == ADD ? a + b[i] : how == SUBTRACT ? a - b[i] : how == TIMES ? a * b[i] : a / b[i];
     }
@@ -41,15 +41,15 @@ static double dot_product(const double *a, const double *b, size_t width)
     return sum;
 }
 
-static double length_of(const vr_js_cell *cell)
+static double cell_length(const vr_js_cell *cell)
 {
-    return sqrt(dot_product(cell->numbers, cell->numbers, width_of(cell)));
+    return sqrt(dot_product(cell->numbers, cell->numbers, cell_width(cell)));
 }
 
 static duk_ret_t return_divided(duk_context *ctx, const vr_js_cell *self, double divisor)
 {
     double result[4];
-    for (size_t i = 0; i < width_of(self); i++)
+    for (size_t i = 0; i < cell_width(self); i++)
         result[i] = self->numbers[i] == 0 ? 0 : self->numbers[i] / divisor;
     return vr_js_return_tuple(ctx, self->type, result, NULL);
 }
@@ -62,28 +62,28 @@ static duk_ret_t negate(duk_context *ctx)
 static duk_ret_t normalize(duk_context *ctx)
 {
     const vr_js_cell *self = vr_js_this_tuple(ctx, 2, 4);
-    return return_divided(ctx, self, length_of(self));
+    return return_divided(ctx, self, cell_length(self));
 }
 
 static duk_ret_t length(duk_context *ctx)
 {
-    duk_push_number(ctx, length_of(vr_js_this_tuple(ctx, 2, 4)));
+    duk_push_number(ctx, cell_length(vr_js_this_tuple(ctx, 2, 4)));
     return 1;
 }
 
-static duk_ret_t dot(duk_context *ctx)
+static duk_ret_t js_dot(duk_context *ctx)
 {
     const vr_js_cell *self = vr_js_this_tuple(ctx, 2, 4);
     double other[4];
     vr_js_tuple_at(ctx, 0, self->type, other);
-    duk_push_number(ctx, dot_product(self->numbers, other, width_of(self)));
+    duk_push_number(ctx, dot_product(self->numbers, other, cell_width(self)));
     return 1;
 }
 
-static duk_ret_t distance(duk_context *ctx)
+static duk_ret_t js_distance(duk_context *ctx)
 {
     combine(ctx);
-    duk_push_number(ctx, length_of(vr_js_cell_at(ctx, -1)));
+    duk_push_number(ctx, cell_length(vr_js_cell_at(ctx, -1)));
     return 1;
 }
 
@@ -93,7 +93,7 @@ static duk_ret_t lerp(duk_context *ctx)
     double fraction = duk_to_number(ctx, 1);
     double result[4];
     vr_js_tuple_at(ctx, 0, self->type, result);
-    for (size_t i = 0; i < width_of(self); i++)
+    for (size_t i = 0; i < cell_width(self); i++)
         result[i] = self->numbers[i] + fraction * (result[i] - self->numbers[i]);
     return vr_js_return_tuple(ctx, self->type, result, NULL);
 }
@@ -153,9 +153,9 @@ void vr_js_define_vectors(duk_context *ctx)
         {"negate", negate, 0, 0},
         {"normalize", normalize, 0, 0},
         {"length", length, 0, 0},
-        {"dot", dot, 1, 0},
+        {"dot", js_dot, 1, 0},
         {"cross", cross, 1, 0},
-        {"distance", distance, 1, SUBTRACT},
+        {"distance", js_distance, 1, SUBTRACT},
         {"lerp", lerp, 2, 0},
         {0},
     };
@@ -176,7 +176,7 @@ void vr_js_define_vectors(duk_context *ctx)
     void *vector = vr_js_keep(ctx);
     for (size_t i = 0; i < VR_COUNT_OF(types); i++) {
         bool is_colour = types[i] == VR_SFColor || types[i] == VR_SFColorRGBA;
-        vr_js_push_field_class(ctx, types[i], construct, vector);
+        vr_js_push_field_class(ctx, types[i], construct_vector, vector);
         vr_js_add_components(ctx, vr_types[types[i]].width, is_colour ? channels : axes);
         if (is_colour)
             vr_js_add_methods(ctx, colour_methods);

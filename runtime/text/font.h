@@ -13,7 +13,7 @@
 
 /* How far the straight edges of a glyph stray from its curves, in full and in draft. */
 #define VR_GLYPH_ERROR 0.0012f
-#define VR_DRAFT_GLYPH_ERROR 0.025f
+#define VR_COARSE_GLYPH_ERROR 0.025f
 
 typedef struct vr_font {
     hb_font_t *shaper;
@@ -32,7 +32,7 @@ typedef struct vr_typeface {
     FcPattern *pattern;
     vr_font *font; /* NULL if the machine has none */
     FcFontSet *fallbacks;
-    vr_map stand_ins; /* by 1 + the character */
+    vr_map fallback_of; /* by 1 + the character */
 } vr_typeface;
 
 typedef struct vr_shaped_glyph {

@@ -37,7 +37,7 @@ static void close_typeface(vr_typeface *typeface)
         FcPatternDestroy(typeface->pattern);
     if (typeface->fallbacks)
         FcFontSetDestroy(typeface->fallbacks);
-    vr_map_free(&typeface->stand_ins);
+    vr_map_free(&typeface->fallback_of);
 }
 
 void vr_fonts_free(vr_fonts *fonts)
@@ -159,15 +159,16 @@ static bool list_fallbacks(vr_fonts *fonts, vr_typeface *typeface)
     return result != FcResultOutOfMemory;
 }
 
-static bool describe(vr_fonts *fonts, vr_typeface *typeface, const char *name, bool bold, bool italic)
+static bool describe_typeface(vr_fonts *fonts, vr_typeface *typeface, const char *name, bool bold,
+                              bool italic)
 {
     const standard_family *standard = find_standard_family(name);
     const char *preferred = standard ? standard->preferred : name;
     const char *generic = standard ? standard->generic : "serif";
-    vr_text css = {0};
-    vr_text_format(&css, "'%s', %s", preferred, generic);
+    vr_buffer css = {0};
+    vr_buffer_format(&css, "'%s', %s", preferred, generic);
     typeface->family = css.failed ? NULL : vr_arena_copy_text(&fonts->memory, css.chars, css.length);
-    vr_text_free(&css);
+    vr_buffer_free(&css);
 
     FcPattern *pattern = typeface->pattern = FcPatternCreate();
     bool ok = typeface->family && pattern &&
@@ -200,7 +201,7 @@ vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, bool bold, boo
     vr_typeface *typeface = vr_arena_take(&fonts->memory, sizeof *typeface);
     if (!typeface)
         return NULL;
-    if (describe(fonts, typeface, name, bold, italic) && list_fallbacks(fonts, typeface) &&
+    if (describe_typeface(fonts, typeface, name, bold, italic) && list_fallbacks(fonts, typeface) &&
         choose_font(fonts, typeface))
         slot->pointer = typeface;
     else
@@ -213,7 +214,7 @@ vr_font *vr_typeface_font_for(vr_fonts *fonts, vr_typeface *typeface, uint32_t c
     hb_codepoint_t glyph;
     if (hb_font_get_nominal_glyph(typeface->font->shaper, character, &glyph))
         return typeface->font;
-    vr_map_slot *slot = vr_map_add(&typeface->stand_ins, (uint64_t)character + 1);
+    vr_map_slot *slot = vr_map_add(&typeface->fallback_of, (uint64_t)character + 1);
     if (!slot || slot->pointer)
         return slot ? slot->pointer : NULL;
 

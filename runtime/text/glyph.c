@@ -44,7 +44,7 @@ static int move_to(const FT_Vector *to, void *user)
     return !VR_PUSH(self->outline->contour_ends, 0) || line_to(to, user);
 }
 
-static float bend(vr_vec3 a, vr_vec3 b, vr_vec3 c)
+static float curvature(vr_vec3 a, vr_vec3 b, vr_vec3 c)
 {
     return vr_length(vr_add(vr_sub(a, b), vr_sub(c, b)));
 }
@@ -52,7 +52,7 @@ static float bend(vr_vec3 a, vr_vec3 b, vr_vec3 c)
 static int add_curve(pen *self, vr_vec3 b, vr_vec3 c, vr_vec3 d)
 {
     vr_vec3 a = pen_position(self);
-    float stray = 0.75f * vr_max(bend(a, b, c), bend(b, c, d));
+    float stray = 0.75f * vr_max(curvature(a, b, c), curvature(b, c, d));
     int steps = (int)vr_clamp(ceilf(sqrtf(stray / VR_GLYPH_ERROR)), 1, MOST_STEPS);
     for (int i = 1; i <= steps; i++) {
         float t = (float)i / (float)steps;
@@ -90,7 +90,7 @@ static FT_Error load_outline(FT_Face face, uint32_t number)
 }
 
 /* A glyph that cannot be read has no outline. */
-static bool trace(vr_fonts *fonts, vr_font *font, uint32_t number)
+static bool trace_glyph(vr_fonts *fonts, vr_font *font, uint32_t number)
 {
     static const FT_Outline_Funcs steps = {
         .move_to = move_to, .line_to = line_to, .conic_to = conic_to, .cubic_to = cubic_to};
@@ -114,13 +114,13 @@ static bool trace(vr_fonts *fonts, vr_font *font, uint32_t number)
     return error == 0 || error == FT_Err_Invalid_Outline;
 }
 
-static bool passes_near(vr_vec2 from, vr_vec2 to, const vr_vec2 *points, size_t count)
+static bool chord_fits(vr_vec2 from, vr_vec2 to, const vr_vec2 *points, size_t count)
 {
     vr_vec3 chord = {to.x - from.x, to.y - from.y, 0};
     for (size_t i = 0; i < count; i++) {
         vr_vec3 p = {points[i].x - from.x, points[i].y - from.y, 0};
         vr_vec3 nearest = vr_scale(chord, vr_clamp(vr_dot(p, chord) / vr_dot(chord, chord), 0, 1));
-        if (vr_length(vr_sub(p, nearest)) > VR_DRAFT_GLYPH_ERROR)
+        if (vr_length(vr_sub(p, nearest)) > VR_COARSE_GLYPH_ERROR)
             return false;
     }
     return true;
@@ -137,7 +137,7 @@ static void simplify(vr_tessellator *outline)
         for (uint32_t end = outline->contour_ends.items[contour], next; at < end; at = next) {
             vr_vec2 from = points[kept++] = points[at];
             for (next = at + 1; next < end; next++)
-                if (!passes_near(from, points[next + 1 < end ? next + 1 : start], points + at + 1, next - at))
+                if (!chord_fits(from, points[next + 1 < end ? next + 1 : start], points + at + 1, next - at))
                     break;
         }
         outline->contour_ends.items[contour] = kept;
@@ -152,12 +152,12 @@ static void *keep(vr_arena *memory, const void *items, size_t size)
 }
 
 /* Without a draft, it makes one. */
-static vr_glyph *make_glyph(vr_fonts *fonts, vr_font *font, uint32_t number, const vr_glyph *draft)
+static vr_glyph *make_glyph(vr_fonts *fonts, vr_font *font, uint32_t number, const vr_glyph *coarse)
 {
     vr_tessellator *outline = &fonts->tessellator;
-    if (!trace(fonts, font, number))
+    if (!trace_glyph(fonts, font, number))
         return NULL;
-    if (!draft)
+    if (!coarse)
         simplify(outline);
     if (vr_tessellate(outline) == VR_TESSELLATION_OUT_OF_MEMORY)
         return NULL;
@@ -167,7 +167,7 @@ static vr_glyph *make_glyph(vr_fonts *fonts, vr_font *font, uint32_t number, con
             keep(&fonts->memory, outline->triangles.items, outline->triangles.count * sizeof(uint32_t)),
         .point_count = (uint32_t)outline->points.count,
         .index_count = (uint32_t)outline->triangles.count,
-        .draft = draft,
+        .coarse = coarse,
         .file = font->path,
         .index_in_file = font->index,
         .number = number};
@@ -179,7 +179,7 @@ const vr_glyph *vr_font_glyph(vr_fonts *fonts, vr_font *font, uint32_t number)
     vr_map_slot *slot = vr_map_add(&font->glyphs, (uint64_t)number + 1);
     if (!slot || slot->pointer)
         return slot ? slot->pointer : NULL;
-    const vr_glyph *draft = make_glyph(fonts, font, number, NULL);
-    slot->pointer = draft ? make_glyph(fonts, font, number, draft) : NULL;
+    const vr_glyph *coarse = make_glyph(fonts, font, number, NULL);
+    slot->pointer = coarse ? make_glyph(fonts, font, number, coarse) : NULL;
     return slot->pointer;
 }

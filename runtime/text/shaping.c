@@ -18,7 +18,7 @@ static uint8_t direction_of(hb_unicode_funcs_t *unicode, uint32_t code, hb_scrip
     return hb_script_get_horizontal_direction(script) == HB_DIRECTION_RTL ? LEFTWARD : RIGHTWARD;
 }
 
-static bool decode(vr_fonts *fonts, vr_typeface *typeface, const char *utf8)
+static bool decode_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8)
 {
     hb_buffer_clear_contents(fonts->buffer);
     hb_buffer_add_utf8(fonts->buffer, utf8, -1, 0, -1);
@@ -53,15 +53,15 @@ static bool decode(vr_fonts *fonts, vr_typeface *typeface, const char *utf8)
 /* Numbers take the side of the letter before them, and one separator between two digits joins them. */
 static void resolve_numbers(vr_character *characters, const uint32_t *codes, size_t count, uint8_t base)
 {
-    uint8_t letter = base;
+    uint8_t placed = base;
     for (size_t i = 0; i < count; i++) {
         bool separates = (codes[i] == '.' || codes[i] == ',' || codes[i] == ':') && i > 0 && i + 1 < count &&
                          characters[i - 1].level == RIGHTWARD_WITHIN_LEFTWARD &&
                          characters[i + 1].level == RIGHTWARD_WITHIN_LEFTWARD;
         if (characters[i].level <= LEFTWARD)
-            letter = characters[i].level;
+            placed = characters[i].level;
         else if (separates || characters[i].level == RIGHTWARD_WITHIN_LEFTWARD)
-            characters[i].level = letter == RIGHTWARD ? RIGHTWARD : RIGHTWARD_WITHIN_LEFTWARD;
+            characters[i].level = placed == RIGHTWARD ? RIGHTWARD : RIGHTWARD_WITHIN_LEFTWARD;
     }
 }
 
@@ -69,10 +69,10 @@ static void resolve_numbers(vr_character *characters, const uint32_t *codes, siz
  * that of its first letter. Returns that. */
 static uint8_t resolve_levels(vr_character *characters, const uint32_t *codes, size_t count)
 {
-    size_t first_letter = 0;
-    while (first_letter < count && characters[first_letter].level > LEFTWARD)
-        first_letter++;
-    uint8_t base = first_letter < count ? characters[first_letter].level : RIGHTWARD;
+    size_t first_glyph = 0;
+    while (first_glyph < count && characters[first_glyph].level > LEFTWARD)
+        first_glyph++;
+    uint8_t base = first_glyph < count ? characters[first_glyph].level : RIGHTWARD;
     resolve_numbers(characters, codes, count, base);
 
     for (size_t i = 0, end; i < count; i = end + 1) {
@@ -169,7 +169,7 @@ bool vr_shape_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8, con
         fonts->buffer = hb_buffer_create();
     if (fonts->buffer == hb_buffer_get_empty())
         fonts->buffer = NULL; /* which is how HarfBuzz fails */
-    if (!fonts->buffer || !decode(fonts, typeface, utf8))
+    if (!fonts->buffer || !decode_line(fonts, typeface, utf8))
         return false;
     vr_shaped_line line = {.first = fonts->shaped.count};
     if (flow == VR_FLOW_NATURAL)

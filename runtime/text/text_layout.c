@@ -9,15 +9,15 @@
 
 /* Lines run along the major axis and follow each other along the minor one. A line's `start` is its left end,
  * or in a column its first end; its `offset` is its baseline, or the middle of the column. */
-typedef struct layout {
-    const vr_lettering *text;
+typedef struct layout_job {
+    const vr_text_layout *text;
     vr_fonts *fonts;
     vr_typeface *typeface;
     float ascent;
     float major_low, major_high, minor_low, minor_high;
-} layout;
+} layout_job;
 
-bool vr_lettering_is_allowed(const vr_mesh_job *job, const vr_lettering *text)
+bool vr_text_layout_is_allowed(const vr_mesh_job *job, const vr_text_layout *text)
 {
     uint64_t characters = 0;
     for (size_t i = 0; i < text->lines.count; i++) {
@@ -33,9 +33,9 @@ bool vr_lettering_is_allowed(const vr_mesh_job *job, const vr_lettering *text)
     return true;
 }
 
-static bool choose_typeface(layout *self, const vr_mesh_job *job)
+static bool choose_typeface(layout_job *self, const vr_mesh_job *job)
 {
-    const vr_lettering *text = self->text;
+    const vr_text_layout *text = self->text;
     const char *family = "";
     bool found = false;
     for (size_t i = 0; i < text->families.count && !found; i++) {
@@ -64,7 +64,7 @@ static size_t end_of_cluster(const vr_shaped_glyph *glyphs, size_t first, size_t
     return end;
 }
 
-static float width_of(const vr_shaped_glyph *glyphs, size_t first, size_t end)
+static float span_width(const vr_shaped_glyph *glyphs, size_t first, size_t end)
 {
     float width = 0;
     for (size_t i = first; i < end; i++)
@@ -73,7 +73,7 @@ static float width_of(const vr_shaped_glyph *glyphs, size_t first, size_t end)
 }
 
 /* Gives each character a square of its own. */
-static void stack_line(const layout *self, vr_shaped_line *line)
+static void stack_line(const layout_job *self, vr_shaped_line *line)
 {
     vr_shaped_glyph *glyphs = self->fonts->shaped.items;
     size_t stop = line->first + line->count;
@@ -81,7 +81,7 @@ static void stack_line(const layout *self, vr_shaped_line *line)
     line->length = 0;
     for (size_t first = line->first, end; first < stop; first = end) {
         end = end_of_cluster(glyphs, first, stop);
-        float width = width_of(glyphs, first, end);
+        float width = span_width(glyphs, first, end);
         float top = self->text->top_to_bottom ? -line->length : line->length + 1;
         for (size_t i = first; i < end; i++)
             glyphs[i].at = (vr_vec2){glyphs[i].at.x - pen - width / 2, glyphs[i].at.y + top - self->ascent};
@@ -90,9 +90,9 @@ static void stack_line(const layout *self, vr_shaped_line *line)
     }
 }
 
-static bool shape_lines(layout *self)
+static bool shape_lines(layout_job *self)
 {
-    const vr_lettering *text = self->text;
+    const vr_text_layout *text = self->text;
     vr_flow flow = !text->horizontal     ? VR_FLOW_STACKED
                    : text->left_to_right ? VR_FLOW_NATURAL
                                          : VR_FLOW_LEFTWARD;
@@ -107,9 +107,9 @@ static bool shape_lines(layout *self)
 }
 
 /* `stretch` takes ems along a line to the scene's units. */
-static void fit_lines(const layout *self)
+static void fit_lines(const layout_job *self)
 {
-    const vr_lettering *text = self->text;
+    const vr_text_layout *text = self->text;
     vr_shaped_line *lines = self->fonts->lines.items;
     float longest = 0;
     for (size_t i = 0; i < self->fonts->lines.count; i++) {
@@ -130,9 +130,9 @@ static float low_end(float length, vr_justify justify, bool ascending)
     return (justify == VR_JUSTIFY_END) == ascending ? -length : 0;
 }
 
-static void justify_lines(layout *self)
+static void justify_lines(layout_job *self)
 {
-    const vr_lettering *text = self->text;
+    const vr_text_layout *text = self->text;
     size_t count = self->fonts->lines.count;
     bool major_ascends = text->horizontal ? text->left_to_right : !text->top_to_bottom;
     bool minor_ascends = text->horizontal ? !text->top_to_bottom : text->left_to_right;
@@ -157,12 +157,12 @@ static void justify_lines(layout *self)
 }
 
 /* Leaves the lines in the font store, or none if there is nothing to show. */
-static bool lay_out(layout *self, const vr_mesh_job *job)
+static bool lay_out(layout_job *self, const vr_mesh_job *job)
 {
     self->fonts->shaped.count = self->fonts->lines.count = 0;
     if (self->text->lines.count == 0 || !(self->text->size > 0))
         return true;
-    if (!vr_lettering_is_allowed(job, self->text))
+    if (!vr_text_layout_is_allowed(job, self->text))
         return false;
     if (!choose_typeface(self, job) || (self->typeface->font && !shape_lines(self)))
         return vr_out_of_memory(job->log);
@@ -173,15 +173,15 @@ static bool lay_out(layout *self, const vr_mesh_job *job)
     return true;
 }
 
-static vr_vec2 in_plane(const layout *self, float major, float minor)
+static vr_vec2 in_plane(const layout_job *self, float major, float minor)
 {
     return self->text->horizontal ? (vr_vec2){major, minor} : (vr_vec2){minor, major};
 }
 
-bool vr_lettering_measure(const vr_mesh_job *job, vr_fonts *fonts, const vr_lettering *text,
-                          vr_lettering_bounds *bounds)
+bool vr_text_layout_measure(const vr_mesh_job *job, vr_fonts *fonts, const vr_text_layout *text,
+                            vr_text_layout_bounds *bounds)
 {
-    layout self = {.text = text, .fonts = fonts};
+    layout_job self = {.text = text, .fonts = fonts};
     if (!lay_out(&self, job))
         return false;
     vr_vec2 low = in_plane(&self, self.major_low, self.minor_low);
@@ -196,22 +196,22 @@ bool vr_lettering_measure(const vr_mesh_job *job, vr_fonts *fonts, const vr_lett
     return true;
 }
 
-static bool add_letters(const layout *self, vr_wording *wording, const vr_shaped_line *line)
+static bool add_glyphs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line)
 {
     for (size_t i = line->first; i < line->first + line->count; i++) {
-        vr_shaped_glyph placed = self->fonts->shaped.items[i];
-        vr_letter letter = {.glyph = vr_font_glyph(self->fonts, placed.font, placed.number),
-                            .origin = in_plane(self, line->start, line->offset),
-                            .scale = in_plane(self, line->stretch, self->text->size),
-                            .at = placed.at,
-                            .slant = self->text->italic && !placed.font->is_slanted ? SLANT : 0};
-        if (!letter.glyph || !VR_PUSH(wording->letters, letter))
+        vr_shaped_glyph shaped_glyph = self->fonts->shaped.items[i];
+        vr_placed_glyph placed = {.glyph = vr_font_glyph(self->fonts, shaped_glyph.font, shaped_glyph.number),
+                                  .origin = in_plane(self, line->start, line->offset),
+                                  .scale = in_plane(self, line->stretch, self->text->size),
+                                  .at = shaped_glyph.at,
+                                  .slant = self->text->italic && !shaped_glyph.font->is_slanted ? SLANT : 0};
+        if (!placed.glyph || !VR_PUSH(glyph_run->glyphs, placed))
             return false;
     }
     return true;
 }
 
-static char *copy_of(const char *bytes, size_t length)
+static char *copy_string(const char *bytes, size_t length)
 {
     char *copy = malloc(length + 1);
     if (copy) {
@@ -221,16 +221,16 @@ static char *copy_of(const char *bytes, size_t length)
     return copy;
 }
 
-static bool add_run(vr_wording *wording, const char *bytes, size_t length, vr_text_run run)
+static bool add_text_line(vr_glyph_run *glyph_run, const char *bytes, size_t length, vr_text_line run)
 {
-    if (!VR_RESERVE(wording->runs, wording->runs.count + 1))
+    if (!VR_RESERVE(glyph_run->runs, glyph_run->runs.count + 1))
         return false;
-    run.utf8 = copy_of(bytes, length);
-    return run.utf8 && VR_PUSH(wording->runs, run);
+    run.utf8 = copy_string(bytes, length);
+    return run.utf8 && VR_PUSH(glyph_run->runs, run);
 }
 
 /* Where characters do not follow their script's own flow, each is a run of its own. */
-static bool add_character_runs(const layout *self, vr_wording *wording, const vr_shaped_line *line,
+static bool add_character_runs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line,
                                const char *utf8)
 {
     const vr_shaped_glyph *glyphs = self->fonts->shaped.items;
@@ -242,79 +242,81 @@ static bool add_character_runs(const layout *self, vr_wording *wording, const vr
         size_t from = glyphs[first].byte;
         size_t next = self->text->horizontal ? first - 1 : end;
         bool has_next = next >= line->first && next < stop && glyphs[next].byte > from;
-        vr_text_run run = {
+        vr_text_line run = {
             .origin = {origin.x + glyphs[first].at.x * scale.x, origin.y + glyphs[first].at.y * scale.y},
             .size = scale.y,
-            .width = width_of(glyphs, first, end) * scale.x,
+            .width = span_width(glyphs, first, end) * scale.x,
             .stretch = scale.x / scale.y};
-        if (!add_run(wording, utf8 + from, has_next ? glyphs[next].byte - from : strlen(utf8 + from), run))
+        if (!add_text_line(glyph_run, utf8 + from, has_next ? glyphs[next].byte - from : strlen(utf8 + from),
+                           run))
             return false;
     }
     return true;
 }
 
-static bool add_runs(const layout *self, vr_wording *wording, const vr_shaped_line *line, const char *utf8)
+static bool add_runs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line,
+                     const char *utf8)
 {
     if (!self->text->horizontal || !self->text->left_to_right)
-        return add_character_runs(self, wording, line, utf8);
-    vr_text_run run = {.origin = {line->start, line->offset},
-                       .size = self->text->size,
-                       .width = line->length * line->stretch,
-                       .stretch = line->stretch / self->text->size,
-                       .right_to_left = line->right_to_left};
-    return line->count == 0 || add_run(wording, utf8, strlen(utf8), run);
+        return add_character_runs(self, glyph_run, line, utf8);
+    vr_text_line run = {.origin = {line->start, line->offset},
+                        .size = self->text->size,
+                        .width = line->length * line->stretch,
+                        .stretch = line->stretch / self->text->size,
+                        .right_to_left = line->right_to_left};
+    return line->count == 0 || add_text_line(glyph_run, utf8, strlen(utf8), run);
 }
 
 /* The texture's origin is that of the first line, and it covers one square of the font's size. */
-static bool write_wording(const layout *self, vr_wording *wording, bool textured)
+static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run, bool textured)
 {
-    const vr_lettering *text = self->text;
+    const vr_text_layout *text = self->text;
     const vr_shaped_line *lines = self->fonts->lines.items;
-    *wording = (vr_wording){.font_family = self->typeface->family,
-                            .bold = text->bold,
-                            .italic = text->italic,
-                            .texture_rate = textured ? 1 / text->size : 0,
-                            .texture_origin = in_plane(self, lines[0].start, lines[0].offset)};
-    bool ok = VR_RESERVE(wording->letters, self->fonts->shaped.count);
+    *glyph_run = (vr_glyph_run){.font_family = self->typeface->family,
+                                .bold = text->bold,
+                                .italic = text->italic,
+                                .texture_rate = textured ? 1 / text->size : 0,
+                                .texture_origin = in_plane(self, lines[0].start, lines[0].offset)};
+    bool ok = VR_RESERVE(glyph_run->glyphs, self->fonts->shaped.count);
     float largest = text->size;
     for (size_t i = 0; ok && i < self->fonts->lines.count; i++) {
-        ok = add_letters(self, wording, &lines[i]) &&
-             add_runs(self, wording, &lines[i], vr_chars(text->lines.items[i]));
+        ok = add_glyphs(self, glyph_run, &lines[i]) &&
+             add_runs(self, glyph_run, &lines[i], vr_chars(text->lines.items[i]));
         largest = vr_max(largest, lines[i].stretch);
     }
-    wording->draft_error = VR_DRAFT_GLYPH_ERROR * largest;
+    glyph_run->coarse_error = VR_COARSE_GLYPH_ERROR * largest;
     return ok;
 }
 
 /* Sets the box, and counts the points. */
-static uint64_t measure(vr_mesh *mesh)
+static uint64_t measure_glyphs(vr_mesh *mesh)
 {
     uint64_t points = 0;
     vr_box box = VR_EMPTY_BOX;
-    for (size_t i = 0; i < mesh->wording->letters.count; i++) {
-        const vr_letter *letter = &mesh->wording->letters.items[i];
-        for (size_t k = 0; k < letter->glyph->point_count; k++) {
-            vr_vec3 point = vr_letter_point(letter, letter->glyph->points[k]);
+    for (size_t i = 0; i < mesh->glyph_run->glyphs.count; i++) {
+        const vr_placed_glyph *placed = &mesh->glyph_run->glyphs.items[i];
+        for (size_t k = 0; k < placed->glyph->point_count; k++) {
+            vr_vec3 point = vr_placed_glyph_point(placed, placed->glyph->points[k]);
             if (isfinite(point.x) && isfinite(point.y))
                 box = vr_box_add(box, point);
         }
-        points += letter->glyph->point_count;
+        points += placed->glyph->point_count;
     }
     mesh->box = box;
     return points;
 }
 
-bool vr_mesh_lettering(vr_mesh_job *job, vr_fonts *fonts, const vr_lettering *text)
+bool vr_mesh_text(vr_mesh_job *job, vr_fonts *fonts, const vr_text_layout *text)
 {
-    layout self = {.text = text, .fonts = fonts};
+    layout_job self = {.text = text, .fonts = fonts};
     vr_mesh *mesh = job->mesh;
     vr_mesh_reset(mesh);
     if (!lay_out(&self, job))
         return false;
     if (fonts->lines.count == 0)
         return true;
-    mesh->wording = malloc(sizeof *mesh->wording);
-    if (!mesh->wording || !write_wording(&self, mesh->wording, job->textured))
+    mesh->glyph_run = malloc(sizeof *mesh->glyph_run);
+    if (!mesh->glyph_run || !write_glyph_run(&self, mesh->glyph_run, job->textured))
         return vr_out_of_memory(job->log);
-    return vr_job_allows(job, measure(mesh));
+    return vr_job_allows(job, measure_glyphs(mesh));
 }

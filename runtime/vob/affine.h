@@ -39,25 +39,25 @@ static inline float vr_quad_dot(vr_quad a, vr_quad b)
     return (product[0] + product[1]) + (product[2] + product[3]);
 }
 
-/* OR these together, then ask vr_flaws_are_none: only an infinity or a NaN leaves more than a sign bit. */
-static inline vr_quad_bits vr_quad_flaws(vr_quad q)
+/* OR these together, then ask vr_all_finite: only an infinity or a NaN leaves more than a sign bit. */
+static inline vr_quad_bits vr_quad_non_finite(vr_quad q)
 {
     return (vr_quad_bits)(q * 0);
 }
 
-static inline vr_quad_bits vr_axes_flaws(const vr_axes *basis)
+static inline vr_quad_bits vr_axes_non_finite(const vr_axes *basis)
 {
-    return vr_quad_flaws(basis->x) | vr_quad_flaws(basis->y) | vr_quad_flaws(basis->z);
+    return vr_quad_non_finite(basis->x) | vr_quad_non_finite(basis->y) | vr_quad_non_finite(basis->z);
 }
 
-static inline bool vr_flaws_are_none(vr_quad_bits flaws)
+static inline bool vr_all_finite(vr_quad_bits non_finite)
 {
-    return ((flaws[0] | flaws[1] | flaws[2] | flaws[3]) & INT32_MAX) == 0;
+    return ((non_finite[0] | non_finite[1] | non_finite[2] | non_finite[3]) & INT32_MAX) == 0;
 }
 
 static inline bool vr_affine_is_finite(const vr_affine *a)
 {
-    return vr_flaws_are_none(vr_axes_flaws(&a->basis) | vr_quad_flaws(a->origin));
+    return vr_all_finite(vr_axes_non_finite(&a->basis) | vr_quad_non_finite(a->origin));
 }
 
 static inline vr_quad vr_axes_apply(const vr_axes *basis, vr_quad v)

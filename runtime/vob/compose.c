@@ -10,9 +10,9 @@ typedef struct composer {
     vr_end leading;
     float fraction; /* of all pairs, if there is no stagger */
     /* By the source's vob. The layers of a destination's vob are the source's that it is paired with. */
-    uint32_t *paired, *next_layer;
+    uint32_t *paired, *next_fading;
     /* By the destination's vob. */
-    uint32_t *first_layer, *twin;
+    uint32_t *first_fading, *twin;
 } composer;
 
 static const vr_vob *vob_of(const composer *c, vr_end side, uint32_t vob)
@@ -30,7 +30,7 @@ static float fraction_of(const vr_vob_plan *plan, uint32_t slot)
     return vr_clamp(vr_vob_plan_fraction(plan, slot), 0, 1);
 }
 
-static void draw(const composer *c, uint32_t early, uint32_t late)
+static void draw_pair(const composer *c, uint32_t early, uint32_t late)
 {
     vr_end side = early == VR_NONE ? VR_DESTINATION : late == VR_NONE ? VR_SOURCE : c->leading;
     const vr_vob *vob = vob_of(c, side, side == VR_SOURCE ? early : late);
@@ -49,7 +49,7 @@ static void draw(const composer *c, uint32_t early, uint32_t late)
         }
     }
     float opacity = strength * vr_transition_opacity(c->transition, owner_slot);
-    if (opacity > 0 && (!c->plan->has_flaws || vr_vob_plan_is_placed(c->plan, slot)))
+    if (opacity > 0 && (!c->plan->has_non_finite || vr_vob_plan_is_placed(c->plan, slot)))
         c->transition->picture.items[c->transition->picture.count++] =
             (vr_drawn){{early, late}, side, slot, owner_slot, share, strength, opacity};
 }
@@ -77,20 +77,20 @@ static void pair_vobs(const composer *c, vr_likeness *are_alike, void *user)
             continue;
         uint32_t late = destination->owned.items[first[owner] + vob->ordinal];
         c->paired[early] = late;
-        c->next_layer[early] = c->first_layer[late];
-        c->first_layer[late] = early;
+        c->next_fading[early] = c->first_fading[late];
+        c->first_fading[late] = early;
         if (c->twin[late] == VR_NONE && lie_together(c, early, late) && are_alike(early, late, user))
             c->twin[late] = early;
     }
 }
 
 /* Draws a layer, and over the last one the new vob, unless that is one of the layers. */
-static void draw_layer(const composer *c, uint32_t early)
+static void draw_fading(const composer *c, uint32_t early)
 {
     uint32_t late = c->paired[early];
-    draw(c, early, c->twin[late] == early ? late : VR_NONE);
-    if (c->next_layer[early] == VR_NONE && c->twin[late] == VR_NONE)
-        draw(c, VR_NONE, late);
+    draw_pair(c, early, c->twin[late] == early ? late : VR_NONE);
+    if (c->next_fading[early] == VR_NONE && c->twin[late] == VR_NONE)
+        draw_pair(c, VR_NONE, late);
 }
 
 /* An unpaired vob of the side that does not lead follows the paired one before it. These two draw a row of
@@ -98,13 +98,13 @@ static void draw_layer(const composer *c, uint32_t early)
 static void draw_unpaired_early(const composer *c, size_t early)
 {
     for (; early < c->plan->scenes[VR_SOURCE]->map.count && c->paired[early] == VR_NONE; early++)
-        draw(c, (uint32_t)early, VR_NONE);
+        draw_pair(c, (uint32_t)early, VR_NONE);
 }
 
 static void draw_unpaired_late(const composer *c, size_t late)
 {
-    for (; late < c->plan->scenes[VR_DESTINATION]->map.count && c->first_layer[late] == VR_NONE; late++)
-        draw(c, VR_NONE, (uint32_t)late);
+    for (; late < c->plan->scenes[VR_DESTINATION]->map.count && c->first_fading[late] == VR_NONE; late++)
+        draw_pair(c, VR_NONE, (uint32_t)late);
 }
 
 static void draw_in_source_order(const composer *c)
@@ -112,12 +112,12 @@ static void draw_in_source_order(const composer *c)
     size_t waiting = 0;
     for (uint32_t early = 0; early < c->plan->scenes[VR_SOURCE]->map.count; early++) {
         if (c->paired[early] == VR_NONE) {
-            draw(c, early, VR_NONE);
+            draw_pair(c, early, VR_NONE);
             continue;
         }
         draw_unpaired_late(c, waiting);
-        draw_layer(c, early);
-        waiting = c->next_layer[early] == VR_NONE ? (size_t)c->paired[early] + 1 : SIZE_MAX;
+        draw_fading(c, early);
+        waiting = c->next_fading[early] == VR_NONE ? (size_t)c->paired[early] + 1 : SIZE_MAX;
     }
     draw_unpaired_late(c, waiting);
 }
@@ -126,10 +126,10 @@ static void draw_in_destination_order(const composer *c)
 {
     draw_unpaired_early(c, 0);
     for (uint32_t late = 0; late < c->plan->scenes[VR_DESTINATION]->map.count; late++) {
-        if (c->first_layer[late] == VR_NONE)
-            draw(c, VR_NONE, late);
-        for (uint32_t early = c->first_layer[late]; early != VR_NONE; early = c->next_layer[early]) {
-            draw_layer(c, early);
+        if (c->first_fading[late] == VR_NONE)
+            draw_pair(c, VR_NONE, late);
+        for (uint32_t early = c->first_fading[late]; early != VR_NONE; early = c->next_fading[early]) {
+            draw_fading(c, early);
             draw_unpaired_early(c, (size_t)early + 1);
         }
     }

@@ -54,17 +54,17 @@ static bool inputs_come_first(const vr_coorder *coorder)
     return true;
 }
 
-typedef enum progress { UNSEEN, AT_PARENT, AT_DETERMINING, AT_END, DONE } progress;
+typedef enum visit_state { UNSEEN, AT_PARENT, AT_DETERMINING, AT_END, DONE } visit_state;
 
 /* A depth-first walk over inputs. Parents alone form no cycle, so each cycle passes a determining system. */
-typedef struct walk {
+typedef struct input_walk {
     vr_coorder *coorder;
     uint32_t *progress, *depths; /* by system */
     uint32_t *path, *leaps; /* stacks: the systems being visited, and those now at their determining one */
     uint32_t depth, leap_count;
-} walk;
+} input_walk;
 
-static void follow(walk *w, uint32_t input)
+static void follow_input(input_walk *w, uint32_t input)
 {
     if (w->progress[input] == UNSEEN) {
         w->progress[input] = AT_PARENT;
@@ -87,13 +87,13 @@ static void follow(walk *w, uint32_t input)
         w->progress[w->path[--w->depth]] = UNSEEN;
 }
 
-static void advance(walk *w)
+static void advance_walk(input_walk *w)
 {
     uint32_t at = w->path[w->depth - 1];
     const vr_system *system = &w->coorder->systems.items[at];
-    progress now = (progress)w->progress[at]++;
+    visit_state now = (visit_state)w->progress[at]++;
     if (now == AT_PARENT) {
-        follow(w, system->parent);
+        follow_input(w, system->parent);
     } else if (now == AT_END) {
         if (w->leap_count > 0 && w->leaps[w->leap_count - 1] == at)
             w->leap_count--;
@@ -101,7 +101,7 @@ static void advance(walk *w)
         w->depth--;
     } else if (system->determining != VR_NONE) {
         w->leaps[w->leap_count++] = at;
-        follow(w, system->determining);
+        follow_input(w, system->determining);
     }
 }
 
@@ -111,13 +111,13 @@ static bool sort(vr_coorder *coorder)
     uint32_t *room = VR_RESERVE(coorder->order, count) ? calloc(4 * count, sizeof *room) : NULL;
     if (!room)
         return false;
-    walk w = {coorder, room, room + count, room + 2 * count, room + 3 * count, 0, 0};
+    input_walk w = {coorder, room, room + count, room + 2 * count, room + 3 * count, 0, 0};
     w.progress[0] = DONE;
     coorder->order.items[coorder->order.count++] = 0;
     for (uint32_t i = 1; i < count; i++) {
-        follow(&w, i);
+        follow_input(&w, i);
         while (w.depth > 0)
-            advance(&w);
+            advance_walk(&w);
     }
     free(room);
     return true;

@@ -6,7 +6,7 @@
 
 #define FAINTEST (1 / 512.f)
 
-enum { MOST_LAYERS = 6, WANTED = 0 };
+enum { MOST_FADING = 6, WANTED = 0 };
 
 typedef struct freezer {
     vr_transition *transition;
@@ -16,7 +16,7 @@ typedef struct freezer {
     bool has_clips;
 } freezer;
 
-static const vr_vob *vob_of(const freezer *z, const vr_drawn *drawn)
+static const vr_vob *frozen_vob(const freezer *z, const vr_drawn *drawn)
 {
     return &z->plan->scenes[drawn->side]->map.items[drawn->vobs[drawn->side]];
 }
@@ -28,7 +28,7 @@ static inline uint32_t owner_of(const freezer *z, uint32_t slot)
     return z->plan->slots[side].items[owner];
 }
 
-static const vr_identity *identity_of(const freezer *z, uint32_t slot)
+static const vr_identity *frozen_identity(const freezer *z, uint32_t slot)
 {
     vr_end side = vr_vob_plan_side(z->plan, slot);
     return &z->plan->scenes[side]->matcher.identities.items[z->plan->steps.items[slot].systems[side]];
@@ -36,7 +36,7 @@ static const vr_identity *identity_of(const freezer *z, uint32_t slot)
 
 static uint32_t match_parent_of(const freezer *z, uint32_t slot)
 {
-    return z->plan->slots[vr_vob_plan_side(z->plan, slot)].items[identity_of(z, slot)->parent];
+    return z->plan->slots[vr_vob_plan_side(z->plan, slot)].items[frozen_identity(z, slot)->parent];
 }
 
 static size_t clips_of(const freezer *z, uint32_t slot, uint32_t boxes[VR_MOST_CLIPS])
@@ -66,15 +66,15 @@ static void choose_vobs(const freezer *z)
         if (z->frozen_of[drawn.owner] != WANTED)
             continue;
         if (kept > 0 && (drawn.owner != picture[first].owner ||
-                         vob_of(z, &drawn)->ordinal != vob_of(z, &picture[first])->ordinal))
+                         frozen_vob(z, &drawn)->ordinal != frozen_vob(z, &picture[first])->ordinal))
             first = kept;
         picture[kept++] = drawn;
-        if (kept - first <= MOST_LAYERS)
+        if (kept - first <= MOST_FADING)
             continue;
         size_t faintest = first;
-        for (size_t layer = first; layer < kept; layer++)
-            if (picture[layer].strength < picture[faintest].strength)
-                faintest = layer;
+        for (size_t fading = first; fading < kept; fading++)
+            if (picture[fading].strength < picture[faintest].strength)
+                faintest = fading;
         memmove(picture + faintest, picture + faintest + 1, (--kept - faintest) * sizeof *picture);
     }
     z->transition->picture.count = kept;
@@ -84,10 +84,10 @@ static void choose_vobs(const freezer *z)
 
 static bool is_seen(const freezer *z, uint32_t slot)
 {
-    if (identity_of(z, slot)->standing == VR_KEYLESS ||
+    if (frozen_identity(z, slot)->key_state == VR_KEYLESS ||
         vr_transition_presence(z->transition, slot) < FAINTEST)
         return false;
-    return !z->plan->has_flaws || vr_vob_plan_is_placed(z->plan, slot);
+    return !z->plan->has_non_finite || vr_vob_plan_is_placed(z->plan, slot);
 }
 
 static void choose(const freezer *z)
@@ -126,8 +126,8 @@ static bool copy_destination(const freezer *z, size_t leavers)
     for (uint32_t i = 0; i < vr_vob_scene_size(destination); i++) {
         uint32_t slot = z->plan->slots[VR_DESTINATION].items[i];
         vr_identity *identity = &frozen->matcher.identities.items[i];
-        if (z->frozen_of[slot] != WANTED && identity->standing != VR_KEYLESS)
-            identity->standing = VR_OUSTED;
+        if (z->frozen_of[slot] != WANTED && identity->key_state != VR_KEYLESS)
+            identity->key_state = VR_DUPLICATE_KEY;
         z->frozen_of[slot] = i;
     }
     for (size_t i = 0; i < z->plan->runs.count; i++) {
@@ -159,12 +159,12 @@ static bool add_leavers(const freezer *z)
     }
     for (uint32_t i = 0; i < z->transition->scratch.count; i++) {
         const char *key = vr_matcher_key(&source->matcher, z->plan->steps.items[slots[i]].systems[VR_SOURCE]);
-        vr_standing standing = identity_of(z, slots[i])->standing;
+        vr_key_state key_state = frozen_identity(z, slots[i])->key_state;
         if (*key &&
             !vr_matcher_set_key(&frozen->matcher, first + i, z->frozen_of[match_parent_of(z, slots[i])], key))
             return false;
-        frozen->matcher.identities.items[first + i].standing = standing;
-        if (standing == VR_KEYED)
+        frozen->matcher.identities.items[first + i].key_state = key_state;
+        if (key_state == VR_KEYED)
             vr_matcher_claim(&frozen->matcher, first + i);
     }
     return true;
@@ -195,7 +195,7 @@ static bool copy_clips(const freezer *z, uint32_t slot)
     return true;
 }
 
-static bool copy_looks(const freezer *z)
+static bool copy_appearances(const freezer *z)
 {
     vr_vob_scene *frozen = z->frozen;
     size_t count = vr_vob_scene_size(frozen);
@@ -218,7 +218,7 @@ static bool copy_looks(const freezer *z)
     for (size_t i = 0; i < vobs; i++) {
         const vr_drawn *drawn = &z->transition->picture.items[i];
         frozen->map.items[i] =
-            (vr_vob){z->frozen_of[drawn->slot], vob_of(z, drawn)->ordinal, drawn->strength};
+            (vr_vob){z->frozen_of[drawn->slot], frozen_vob(z, drawn)->ordinal, drawn->strength};
     }
     return true;
 }
@@ -236,6 +236,6 @@ bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_
     memset(z.frozen_of, 0xFF, slots * sizeof *z.frozen_of);
     choose(&z);
     frozen->is_frozen = true;
-    return add_systems(&z) && copy_looks(&z) && vr_vob_scene_finish(frozen) &&
+    return add_systems(&z) && copy_appearances(&z) && vr_vob_scene_finish(frozen) &&
            vr_measure_frozen(plan, z.frozen_of, how, frozen);
 }

@@ -18,7 +18,7 @@ static uint32_t hash_key(const char *key, size_t *length)
     return hash;
 }
 
-static bool store(vr_matcher *matcher, const char *key, size_t length, size_t zeroes)
+static bool store_key(vr_matcher *matcher, const char *key, size_t length, size_t zeroes)
 {
     size_t start = matcher->text.count;
     if (start + length + zeroes >= VR_NONE || !VR_RESIZE(matcher->text, start + length + zeroes))
@@ -31,25 +31,25 @@ static bool store(vr_matcher *matcher, const char *key, size_t length, size_t ze
 bool vr_matcher_add(vr_matcher *matcher)
 {
     bool is_root = matcher->identities.count == 0;
-    return (!is_root || store(matcher, "", 0, VR_KEY_WORD)) &&
-           VR_PUSH(matcher->identities, (vr_identity){.standing = is_root ? VR_KEYED : VR_KEYLESS});
+    return (!is_root || store_key(matcher, "", 0, VR_KEY_WORD)) &&
+           VR_PUSH(matcher->identities, (vr_identity){.key_state = is_root ? VR_KEYED : VR_KEYLESS});
 }
 
 bool vr_matcher_set_key(vr_matcher *matcher, uint32_t system, uint32_t parent, const char *key)
 {
     size_t length;
     vr_identity identity = {(uint32_t)matcher->text.count, hash_key(key, &length), parent, VR_KEYED};
-    if (!store(matcher, key, length, VR_KEY_WORD - length % VR_KEY_WORD))
+    if (!store_key(matcher, key, length, VR_KEY_WORD - length % VR_KEY_WORD))
         return false;
     matcher->identities.items[system] = identity;
     return true;
 }
 
-bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_path *path, const char *key)
+bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_key_path *path, const char *key)
 {
     if (path->count++ == 0)
         path->start = (uint32_t)matcher->text.count;
-    return store(matcher, key, strlen(key), 1);
+    return store_key(matcher, key, strlen(key), 1);
 }
 
 static bool has_key(const vr_matcher *matcher, uint32_t system, uint32_t parent, uint32_t hash,
@@ -61,7 +61,7 @@ static bool has_key(const vr_matcher *matcher, uint32_t system, uint32_t parent,
 }
 
 /* The place in the table that holds that child, or the free one where it belongs. */
-static uint32_t *place_of(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
+static uint32_t *key_slot(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
 {
     size_t mask = matcher->table.count - 1;
     for (size_t at = vr_matcher_home(matcher, parent, hash);; at++) {
@@ -76,8 +76,8 @@ uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char
     if (parent == VR_NONE || !*key)
         return parent;
     size_t length;
-    uint32_t child = *place_of(matcher, parent, hash_key(key, &length), key);
-    return child && matcher->identities.items[child].standing == VR_KEYED ? child : VR_NONE;
+    uint32_t child = *key_slot(matcher, parent, hash_key(key, &length), key);
+    return child && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }
 
 uint32_t vr_matcher_find(const vr_matcher *matcher, const char *const *keys, size_t count)
@@ -89,7 +89,8 @@ uint32_t vr_matcher_find(const vr_matcher *matcher, const char *const *keys, siz
 }
 
 /* `missing` gets the key at which the path breaks off. */
-static uint32_t follow(const vr_matcher *matcher, const char *key, uint32_t count, const char **missing)
+static uint32_t follow_key_path(const vr_matcher *matcher, const char *key, uint32_t count,
+                                const char **missing)
 {
     uint32_t at = count ? 0 : VR_NONE;
     for (uint32_t i = 0; i < count && at != VR_NONE; i++, key += strlen(key) + 1) {
@@ -99,10 +100,10 @@ static uint32_t follow(const vr_matcher *matcher, const char *key, uint32_t coun
     return at;
 }
 
-uint32_t vr_matcher_find_stored(const vr_matcher *matcher, const vr_matcher *store, vr_stored_path path)
+uint32_t vr_matcher_find_stored(const vr_matcher *matcher, const vr_matcher *store, vr_stored_key_path path)
 {
     const char *missing;
-    return follow(matcher, store->text.items + path.start, path.count, &missing);
+    return follow_key_path(matcher, store->text.items + path.start, path.count, &missing);
 }
 
 static bool open_table(vr_matcher *matcher, size_t more)
@@ -113,22 +114,22 @@ static bool open_table(vr_matcher *matcher, size_t more)
     if (!VR_RESIZE(matcher->table, size))
         return false;
     memset(matcher->table.items, 0, size * sizeof *matcher->table.items);
-    matcher->ousted = matcher->stale = 0;
+    matcher->duplicates = matcher->stale = 0;
     return true;
 }
 
 static uint32_t *own_place(const vr_matcher *matcher, uint32_t system)
 {
     const vr_identity *identity = &matcher->identities.items[system];
-    return place_of(matcher, identity->parent, identity->hash, vr_matcher_key(matcher, system));
+    return key_slot(matcher, identity->parent, identity->hash, vr_matcher_key(matcher, system));
 }
 
 void vr_matcher_claim(vr_matcher *matcher, uint32_t system)
 {
     uint32_t *place = own_place(matcher, system);
     bool is_free = *place == 0 || *place == system;
-    matcher->identities.items[system].standing = is_free ? VR_KEYED : VR_OUSTED;
-    matcher->ousted += !is_free;
+    matcher->identities.items[system].key_state = is_free ? VR_KEYED : VR_DUPLICATE_KEY;
+    matcher->duplicates += !is_free;
     if (is_free)
         *place = system;
 }
@@ -140,8 +141,8 @@ static void claim_all(vr_matcher *matcher)
             const vr_identity *soon = &matcher->identities.items[i + VR_FETCH_AHEAD];
             __builtin_prefetch(&matcher->table.items[vr_matcher_home(matcher, soon->parent, soon->hash)]);
         }
-        vr_standing standing = matcher->identities.items[i].standing;
-        if (standing == VR_KEYED || standing == VR_OUSTED)
+        vr_key_state key_state = matcher->identities.items[i].key_state;
+        if (key_state == VR_KEYED || key_state == VR_DUPLICATE_KEY)
             vr_matcher_claim(matcher, i);
     }
 }
@@ -181,8 +182,8 @@ static void claim_late(vr_matcher *matcher, uint32_t system)
     vr_matcher_claim(matcher, system);
     uint32_t *place = own_place(matcher, system);
     if (*place > system) {
-        matcher->identities.items[*place].standing = VR_OUSTED;
-        matcher->identities.items[system].standing = VR_KEYED;
+        matcher->identities.items[*place].key_state = VR_DUPLICATE_KEY;
+        matcher->identities.items[system].key_state = VR_KEYED;
         *place = system;
     }
 }
@@ -194,17 +195,17 @@ static size_t adopt_where_possible(vr_matcher *matcher)
     for (size_t before = 0; open != before && open > 0;) {
         before = open;
         open = 0;
-        for (size_t i = 0; i < matcher->adoptions.count; i++) {
-            vr_adoption *adoption = &matcher->adoptions.items[i];
-            if (adoption->outcome != VR_ADOPTION_OPEN)
+        for (size_t i = 0; i < matcher->parent_links.count; i++) {
+            vr_parent_link *parent_link = &matcher->parent_links.items[i];
+            if (parent_link->outcome != VR_PARENT_LINK_OPEN)
                 continue;
-            uint32_t parent = vr_matcher_find_stored(matcher, matcher, adoption->parent);
+            uint32_t parent = vr_matcher_find_stored(matcher, matcher, parent_link->parent);
             open += parent == VR_NONE;
             if (parent == VR_NONE)
                 continue;
-            adoption->outcome = VR_ADOPTION_DONE;
-            matcher->identities.items[adoption->system].parent = parent;
-            claim_late(matcher, adoption->system);
+            parent_link->outcome = VR_PARENT_LINK_DONE;
+            matcher->identities.items[parent_link->system].parent = parent;
+            claim_late(matcher, parent_link->system);
         }
     }
     return open;
@@ -215,38 +216,39 @@ static uint64_t key_number(const char *key)
     return vr_hash_bytes(0, key, strlen(key)) | 1;
 }
 
-static uint64_t awaited_key(const vr_matcher *matcher, const vr_adoption *adoption)
+static uint64_t awaited_key(const vr_matcher *matcher, const vr_parent_link *parent_link)
 {
     const char *missing = "";
-    follow(matcher, matcher->text.items + adoption->parent.start, adoption->parent.count, &missing);
+    follow_key_path(matcher, matcher->text.items + parent_link->parent.start, parent_link->parent.count,
+                    &missing);
     return key_number(missing);
 }
 
 /* Gives up on the adoptions that wait for no other open one; if there are none, the rest go in circles. */
-static bool give_up(vr_matcher *matcher, vr_map *open_keys, bool on_all)
+static bool give_up_links(vr_matcher *matcher, vr_map *open_keys, bool on_all)
 {
-    vr_adoption *all = matcher->adoptions.items;
-    size_t count = matcher->adoptions.count;
+    vr_parent_link *all = matcher->parent_links.items;
+    size_t count = matcher->parent_links.count;
     vr_map_clear(open_keys);
     for (size_t i = 0; i < count; i++)
-        if (all[i].outcome == VR_ADOPTION_OPEN &&
+        if (all[i].outcome == VR_PARENT_LINK_OPEN &&
             !vr_map_add(open_keys, key_number(vr_matcher_key(matcher, all[i].system))))
             return false;
 
     bool some_are_unknown = false;
     for (size_t i = 0; i < count && !some_are_unknown; i++)
         some_are_unknown =
-            all[i].outcome == VR_ADOPTION_OPEN && !vr_map_find(open_keys, awaited_key(matcher, &all[i]));
+            all[i].outcome == VR_PARENT_LINK_OPEN && !vr_map_find(open_keys, awaited_key(matcher, &all[i]));
     for (size_t i = 0; i < count; i++) {
-        if (all[i].outcome != VR_ADOPTION_OPEN)
+        if (all[i].outcome != VR_PARENT_LINK_OPEN)
             continue;
         bool waits = vr_map_find(open_keys, awaited_key(matcher, &all[i])) != NULL;
         if (!waits || on_all || !some_are_unknown)
-            all[i].outcome = waits ? VR_ADOPTION_CIRCULAR : VR_ADOPTION_UNKNOWN;
+            all[i].outcome = waits ? VR_PARENT_LINK_CIRCULAR : VR_PARENT_LINK_UNKNOWN;
     }
     for (size_t i = 0; i < count; i++)
-        if (all[i].outcome != VR_ADOPTION_OPEN &&
-            matcher->identities.items[all[i].system].standing == VR_KEYLESS)
+        if (all[i].outcome != VR_PARENT_LINK_OPEN &&
+            matcher->identities.items[all[i].system].key_state == VR_KEYLESS)
             claim_late(matcher, all[i].system);
     return true;
 }
@@ -256,14 +258,14 @@ bool vr_matcher_finish(vr_matcher *matcher)
     if (!open_table(matcher, 0))
         return false;
     /* Until its parent is found, an adopted system stands aside. */
-    for (size_t i = 0; i < matcher->adoptions.count; i++)
-        matcher->identities.items[matcher->adoptions.items[i].system].standing = VR_KEYLESS;
+    for (size_t i = 0; i < matcher->parent_links.count; i++)
+        matcher->identities.items[matcher->parent_links.items[i].system].key_state = VR_KEYLESS;
     claim_all(matcher);
 
     vr_map open_keys = {0};
     bool ok = true;
     for (int round = 1; ok && adopt_where_possible(matcher) > 0; round++)
-        ok = give_up(matcher, &open_keys, round >= MOST_ROUNDS);
+        ok = give_up_links(matcher, &open_keys, round >= MOST_ROUNDS);
     vr_map_free(&open_keys);
     return ok;
 }
@@ -271,7 +273,7 @@ bool vr_matcher_finish(vr_matcher *matcher)
 void vr_matcher_clear(vr_matcher *matcher)
 {
     matcher->identities.count = matcher->text.count = matcher->table.count = 0;
-    matcher->adoptions.count = matcher->matches.count = 0;
+    matcher->parent_links.count = matcher->matches.count = 0;
 }
 
 void vr_matcher_free(vr_matcher *matcher)
@@ -279,6 +281,6 @@ void vr_matcher_free(vr_matcher *matcher)
     VR_FREE(matcher->identities);
     VR_FREE(matcher->text);
     VR_FREE(matcher->table);
-    VR_FREE(matcher->adoptions);
+    VR_FREE(matcher->parent_links);
     VR_FREE(matcher->matches);
 }

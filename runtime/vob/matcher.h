@@ -7,35 +7,40 @@
 
 enum { VR_KEY_WORD = 8 };
 
-typedef enum vr_standing {
+typedef enum vr_key_state {
     VR_KEYLESS,
     VR_KEYED,
-    VR_OUSTED, /* another system has its key path, so it never matches */
-    VR_BY_ENDS /* a connection without a key: it matches one whose ends match its own */
-} vr_standing;
+    VR_DUPLICATE_KEY, /* another system has its key path, so it never matches */
+    VR_BY_ENDS        /* a connection without a key: it matches one whose ends match its own */
+} vr_key_state;
 
 typedef struct vr_identity {
     uint32_t key; /* where its text starts */
     uint32_t hash;
     uint32_t parent;
-    vr_standing standing;
+    vr_key_state key_state;
 } vr_identity;
 
 /* Keys that follow each other in the matcher's text. Start from all zeroes. */
-typedef struct vr_stored_path {
+typedef struct vr_stored_key_path {
     uint32_t start, count;
-} vr_stored_path;
+} vr_stored_key_path;
 
 /* A match parent that is given by its path. */
-typedef struct vr_adoption {
+typedef struct vr_parent_link {
     uint32_t system;
-    vr_stored_path parent;
-    enum { VR_ADOPTION_OPEN, VR_ADOPTION_DONE, VR_ADOPTION_UNKNOWN, VR_ADOPTION_CIRCULAR } outcome;
-} vr_adoption;
+    vr_stored_key_path parent;
+    enum {
+        VR_PARENT_LINK_OPEN,
+        VR_PARENT_LINK_DONE,
+        VR_PARENT_LINK_UNKNOWN,
+        VR_PARENT_LINK_CIRCULAR
+    } outcome;
+} vr_parent_link;
 
 /* Pairs the source's `from` with this scene's `to`, whatever their keys. */
 typedef struct vr_forced_match {
-    vr_stored_path from, to;
+    vr_stored_key_path from, to;
 } vr_forced_match;
 
 /* All zeroes is an empty one. */
@@ -43,9 +48,9 @@ typedef struct vr_matcher {
     VR_ARRAY(vr_identity) identities;
     VR_ARRAY(char) text;
     VR_ARRAY(uint32_t) table; /* systems, hashed by parent and key; 0 is a free place */
-    VR_ARRAY(vr_adoption) adoptions;
+    VR_ARRAY(vr_parent_link) parent_links;
     VR_ARRAY(vr_forced_match) matches;
-    size_t ousted;
+    size_t duplicates;
     size_t stale; /* places in the table that renaming has left behind */
 } vr_matcher;
 
@@ -55,11 +60,11 @@ typedef struct vr_matcher {
 bool vr_matcher_add(vr_matcher *matcher);
 /* Parents must form no cycle. */
 bool vr_matcher_set_key(vr_matcher *matcher, uint32_t system, uint32_t parent, const char *key);
-/* For a system with a key, in a matcher that is finished and has no adoptions. If `ousted` is
+/* For a system with a key, in a matcher that is finished and has no adoptions. If `duplicates` is
  * not 0 afterwards, finish it again. */
 bool vr_matcher_rename(vr_matcher *matcher, uint32_t system, const char *key);
 /* Nothing else may be stored between the keys of one path. */
-bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_path *path, const char *key);
+bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_key_path *path, const char *key);
 /* Settles adoptions and who has which path; among equals, the lowest index does. */
 bool vr_matcher_finish(vr_matcher *matcher);
 /* Copies a finished matcher's keys, with room to claim `more`. Where a path is taken, a claim is ousted. */
@@ -83,7 +88,7 @@ static inline size_t vr_matcher_home(const vr_matcher *matcher, uint32_t parent,
 /* These give VR_NONE if there is none. The child with the key "" is the parent itself. */
 uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char *key);
 uint32_t vr_matcher_find(const vr_matcher *matcher, const char *const *keys, size_t count);
-uint32_t vr_matcher_find_stored(const vr_matcher *matcher, const vr_matcher *store, vr_stored_path path);
+uint32_t vr_matcher_find_stored(const vr_matcher *matcher, const vr_matcher *store, vr_stored_key_path path);
 
 /* Of two systems' keys, which are padded with zeroes to whole words. */
 static inline bool vr_same_padded_key(const char *a, const char *b)

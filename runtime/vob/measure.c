@@ -34,7 +34,7 @@ static inline void sample_quad(const gauge *g, size_t at, vr_quad value)
     vr_quad *parameter = &g->frozen->coorder.parameters.items[at];
     if (g->moment == AFTER) {
         vr_quad rate = (value - *parameter) * g->scale;
-        g->frozen->rates.items[at] = vr_flaws_are_none(vr_quad_flaws(rate)) ? rate : (vr_quad){0, 0, 0, 0};
+        g->frozen->rates.items[at] = vr_all_finite(vr_quad_non_finite(rate)) ? rate : (vr_quad){0, 0, 0, 0};
     } else {
         *parameter = value;
     }

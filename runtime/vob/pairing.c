@@ -7,7 +7,7 @@
 
 #define UNDECIDED 0xFEFEFEFEU /* no index, and four equal bytes */
 
-static void join(vr_pairing *pairing, uint32_t source, uint32_t destination)
+static void pair_systems(vr_pairing *pairing, uint32_t source, uint32_t destination)
 {
     pairing->partners[VR_SOURCE].items[source] = destination;
     pairing->partners[VR_DESTINATION].items[destination] = source;
@@ -25,7 +25,7 @@ bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *d
     uint32_t *of_destination = pairing->partners[VR_DESTINATION].items;
     memset(of_source, 0xFF, vr_vob_scene_size(source) * sizeof *of_source);
     memset(of_destination, UNDECIDED & 0xFF, vr_vob_scene_size(destination) * sizeof *of_destination);
-    join(pairing, 0, 0);
+    pair_systems(pairing, 0, 0);
 
     const vr_matcher *matcher = &destination->matcher;
     for (uint32_t i = 0; i < matcher->matches.count; i++) {
@@ -34,7 +34,7 @@ bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *d
         if (from == VR_NONE || to == VR_NONE || from == 0 || to == 0)
             continue;
         if (of_source[from] == VR_NONE && of_destination[to] == UNDECIDED)
-            join(pairing, from, to);
+            pair_systems(pairing, from, to);
         else if (!VR_PUSH(pairing->overruled, i))
             return false;
     }
@@ -65,7 +65,7 @@ static uint32_t follow_guess(key_search *s, uint32_t first)
     for (; to < end; from++, to++) {
         const vr_identity *source = &sources[from];
         const vr_identity *destination = &destinations[to];
-        if (source->standing != VR_KEYED || destination->standing != VR_KEYED ||
+        if (source->key_state != VR_KEYED || destination->key_state != VR_KEYED ||
             source->parent != of_destination[destination->parent] || of_source[from] != VR_NONE ||
             of_destination[to] != UNDECIDED ||
             !vr_same_padded_key(source_text + source->key, destination_text + destination->key))
@@ -77,7 +77,7 @@ static uint32_t follow_guess(key_search *s, uint32_t first)
     return (uint32_t)to;
 }
 
-static inline size_t home_of(const key_search *s, size_t system)
+static inline size_t table_slot_of(const key_search *s, size_t system)
 {
     const vr_identity *identity = &s->destination.identities.items[system];
     return vr_matcher_home(&s->source, s->of_destination[identity->parent], identity->hash);
@@ -91,11 +91,11 @@ __attribute__((always_inline)) static inline void fetch_ahead(const key_search *
     if (system + 3 * ahead >= s->destination.identities.count)
         return;
     const vr_identity *sources = s->source.identities.items;
-    __builtin_prefetch(&s->source.table.items[home_of(s, system + 3 * ahead)]);
-    size_t home = home_of(s, system + 2 * ahead);
+    __builtin_prefetch(&s->source.table.items[table_slot_of(s, system + 3 * ahead)]);
+    size_t home = table_slot_of(s, system + 2 * ahead);
     __builtin_prefetch(&sources[s->source.table.items[home]]);
     __builtin_prefetch(&sources[s->source.table.items[(home + 1) & (s->source.table.count - 1)]]);
-    uint32_t holder = s->source.table.items[home_of(s, system + ahead)];
+    uint32_t holder = s->source.table.items[table_slot_of(s, system + ahead)];
     __builtin_prefetch(s->source.text.items + sources[holder].key);
     __builtin_prefetch(&s->of_source[holder]);
 }
@@ -109,7 +109,7 @@ static inline uint32_t holder_of(const vr_matcher *matcher, uint32_t parent, uin
         const vr_identity *identity = &matcher->identities.items[child];
         if (identity->hash == hash && identity->parent == parent &&
             vr_same_padded_key(matcher->text.items + identity->key, key))
-            return identity->standing == VR_KEYED ? child : VR_NONE;
+            return identity->key_state == VR_KEYED ? child : VR_NONE;
     }
     return VR_NONE;
 }
@@ -120,7 +120,7 @@ __attribute__((always_inline)) static inline void decide(key_search *s, uint32_t
     vr_identity identity = s->destination.identities.items[system];
     uint32_t parent = s->of_destination[identity.parent];
     uint32_t found = VR_NONE;
-    if (identity.standing == VR_KEYED && parent != VR_NONE)
+    if (identity.key_state == VR_KEYED && parent != VR_NONE)
         found = holder_of(&s->source, parent, identity.hash, s->destination.text.items + identity.key);
     s->trusts_guess = found == VR_NONE || found == s->guess;
     s->guess = (found == VR_NONE ? s->guess : found) + 1;
@@ -167,7 +167,7 @@ static uint64_t ends_key(uint32_t from, uint32_t to)
 
 static bool goes_by_ends(const vr_vob_scene *scene, uint32_t system)
 {
-    return scene->matcher.identities.items[system].standing == VR_BY_ENDS &&
+    return scene->matcher.identities.items[system].key_state == VR_BY_ENDS &&
            scene->coorder.systems.items[system].determining != VR_NONE;
 }
 
@@ -197,7 +197,7 @@ static bool match_by_ends(vr_pairing *pairing, vr_map *first_by_ends)
         vr_map_slot *slot =
             vr_map_find(first_by_ends, ends_key(partners[system->parent], partners[system->determining]));
         if (slot && slot->number != 0) {
-            join(pairing, (uint32_t)slot->number, i);
+            pair_systems(pairing, (uint32_t)slot->number, i);
             slot->number = next[slot->number];
         }
     }

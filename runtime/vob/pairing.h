@@ -12,12 +12,12 @@ static inline vr_end vr_other_end(vr_end side)
     return side == VR_SOURCE ? VR_DESTINATION : VR_SOURCE;
 }
 
-typedef enum vr_passage {
-    VR_PASSAGE_PARAMETERWISE,
-    VR_PASSAGE_POINTWISE,
-    VR_PASSAGE_ENTERING,
-    VR_PASSAGE_LEAVING
-} vr_passage;
+typedef enum vr_pair_kind {
+    VR_PAIR_KIND_PARAMETERWISE,
+    VR_PAIR_KIND_POINTWISE,
+    VR_PAIR_KIND_ENTERING,
+    VR_PAIR_KIND_LEAVING
+} vr_pair_kind;
 
 /* All zeroes is an empty one. */
 typedef struct vr_pairing {

@@ -26,7 +26,7 @@ bool vr_vob_scene_add(vr_vob_scene *scene, vr_system_type type, uint32_t parent)
         return false;
     }
     if (type == VR_SYSTEM_CONNECTION) {
-        VR_LAST(scene->matcher.identities).standing = VR_BY_ENDS;
+        VR_LAST(scene->matcher.identities).key_state = VR_BY_ENDS;
         scene->has_connections = true;
     }
     return true;
@@ -57,7 +57,7 @@ static bool find_owners_and_clippers(vr_vob_scene *scene)
     for (uint32_t position = 0; position < count; position++) {
         uint32_t i = vr_coorder_nth(&scene->coorder, position);
         uint32_t parent = systems[i].parent;
-        bool is_keyless = scene->matcher.identities.items[i].standing == VR_KEYLESS;
+        bool is_keyless = scene->matcher.identities.items[i].key_state == VR_KEYLESS;
         scene->owners.items[i] = is_keyless ? scene->owners.items[parent] : i;
         /* A connection starts at its parent's edge, so it lies beside that. */
         clipper_of[i] = clipper_of[systems[i].type == VR_SYSTEM_CONNECTION ? systems[parent].parent : parent];

@@ -3,7 +3,7 @@
 /* VobConcat can double a map's cost at each step, so there has to be an end. It also bounds the recursion. */
 enum { MOST_COST = 512, KEPT_COST = 160, KEPT_RATE_COST = 96, MOST_TERMS = 16, EDGES_PER_RADIUS = 16 };
 
-static uint32_t cost_of(const vr_spacemap *map)
+static uint32_t map_cost(const vr_spacemap *map)
 {
     return map->bend ? map->bend->cost : 0;
 }
@@ -24,14 +24,14 @@ typedef struct refraction {
     float slope; /* of the gain, by distance */
 } refraction;
 
-static refraction refract(vr_quad lens, vr_quad point)
+static refraction refract(vr_quad fisheye, vr_quad point)
 {
-    vr_quad offset = {point[0] - lens[0], point[1] - lens[1], 0, 0};
+    vr_quad offset = {point[0] - fisheye[0], point[1] - fisheye[1], 0, 0};
     float distance = sqrtf(vr_quad_dot(offset, offset));
-    float radius = lens[2];
+    float radius = fisheye[2];
     if (!(distance < radius))
         return (refraction){offset, 1, distance, 0};
-    float power = vr_max(1e-6f, lens[3]);
+    float power = vr_max(1e-6f, fisheye[3]);
     float divisor = (power - 1) * (distance / radius) + 1;
     float gain = power / divisor;
     return (refraction){offset, gain, distance, -gain * (power - 1) / (divisor * radius)};
@@ -39,7 +39,7 @@ static refraction refract(vr_quad lens, vr_quad point)
 
 vr_quad vr_distortion_apply(const vr_distortion *bend, vr_quad point)
 {
-    if (bend->kind == VR_DISTORTION_LENS) {
+    if (bend->kind == VR_DISTORTION_FISHEYE) {
         refraction moved = refract(bend->numbers, point);
         return vr_spacemap_apply(&bend->a, point + moved.offset * (moved.gain - 1));
     }
@@ -70,7 +70,7 @@ static void carry(const vr_spacemap *map, vr_affine *frame)
         const vr_distortion *bend = map->bend;
         if (!bend)
             return;
-        if (bend->kind == VR_DISTORTION_LENS) {
+        if (bend->kind == VR_DISTORTION_FISHEYE) {
             refraction at = refract(bend->numbers, frame->origin);
             frame->basis =
                 (vr_axes){refract_direction(&at, frame->basis.x), refract_direction(&at, frame->basis.y),
@@ -130,21 +130,21 @@ bool vr_spacemap_invert(const vr_spacemap *map, vr_affine *inverse)
 static vr_spacemap bent(vr_distortion_kind kind, const vr_spacemap *a, const vr_spacemap *b, vr_quad numbers,
                         vr_distortion *room)
 {
-    uint32_t cost = 1 + cost_of(a) + cost_of(b);
+    uint32_t cost = 1 + map_cost(a) + map_cost(b);
     *room = (vr_distortion){*a, *b, numbers, kind, cost, vr_min(step_of(a), step_of(b))};
     if (cost <= MOST_COST && vr_spacemap_is_finite(a) && vr_spacemap_is_finite(b) &&
-        vr_flaws_are_none(vr_quad_flaws(numbers)))
+        vr_all_finite(vr_quad_non_finite(numbers)))
         return (vr_spacemap){VR_UNIT_AFFINE, room};
     /* It stays bent, so that whether a map is bent never depends on its numbers. */
     *room = (vr_distortion){VR_NO_SPACEMAP, VR_NO_SPACEMAP, {0, 0, 0, 0}, VR_DISTORTION_SUM, 1, INFINITY};
     return (vr_spacemap){VR_NO_AFFINE, room};
 }
 
-vr_spacemap vr_spacemap_lens(const vr_spacemap *outer, vr_quad lens, vr_distortion *room)
+vr_spacemap vr_spacemap_fisheye(const vr_spacemap *outer, vr_quad fisheye, vr_distortion *room)
 {
-    vr_spacemap map = bent(VR_DISTORTION_LENS, outer, &(vr_spacemap){VR_UNIT_AFFINE, NULL}, lens, room);
-    if (lens[2] > 0)
-        room->step = vr_min(room->step, lens[2] / EDGES_PER_RADIUS);
+    vr_spacemap map = bent(VR_DISTORTION_FISHEYE, outer, &(vr_spacemap){VR_UNIT_AFFINE, NULL}, fisheye, room);
+    if (fisheye[2] > 0)
+        room->step = vr_min(room->step, fisheye[2] / EDGES_PER_RADIUS);
     return map;
 }
 
@@ -189,7 +189,7 @@ static void straighten_lightest(terms *sum)
     sum->weights[lightest] = sum->weights[sum->count];
 }
 
-static void gather(terms *sum, const vr_spacemap *map, float weight)
+static void gather_terms(terms *sum, const vr_spacemap *map, float weight)
 {
     const vr_distortion *bend = map->bend;
     if (!bend) {
@@ -198,9 +198,9 @@ static void gather(terms *sum, const vr_spacemap *map, float weight)
     }
     if (bend->kind == VR_DISTORTION_SUM) {
         vr_spacemap part = {vr_affine_mul(&bend->a.matrix, &map->matrix), bend->a.bend};
-        gather(sum, &part, weight * bend->numbers[0]);
+        gather_terms(sum, &part, weight * bend->numbers[0]);
         part = (vr_spacemap){vr_affine_mul(&bend->b.matrix, &map->matrix), bend->b.bend};
-        gather(sum, &part, weight * bend->numbers[1]);
+        gather_terms(sum, &part, weight * bend->numbers[1]);
         return;
     }
     for (size_t i = 0; i < sum->count; i++) {
@@ -219,7 +219,7 @@ static uint32_t cost_of_terms(const terms *sum)
 {
     uint32_t cost = 0;
     for (size_t i = 0; i < sum->count; i++)
-        cost += 1 + cost_of(&sum->maps[i]);
+        cost += 1 + map_cost(&sum->maps[i]);
     return cost;
 }
 
@@ -244,7 +244,7 @@ bool vr_spacemap_keep(vr_spacemap *map, vr_arena *arena)
         return true;
     }
     terms sum = {.count = 0};
-    gather(&sum, map, 1);
+    gather_terms(&sum, map, 1);
     while (cost_of_terms(&sum) > KEPT_COST)
         straighten_lightest(&sum);
 
@@ -261,7 +261,7 @@ bool vr_spacemap_keep(vr_spacemap *map, vr_arena *arena)
 bool vr_spacemap_rate(const vr_spacemap *before, const vr_spacemap *after, float scale, vr_arena *arena,
                       vr_spacemap *rate)
 {
-    uint32_t cost = cost_of(before) + cost_of(after);
+    uint32_t cost = map_cost(before) + map_cost(after);
     if (cost == 0 || cost > KEPT_RATE_COST || vr_spacemap_equal(before, after)) {
         vr_affine first = vr_spacemap_tangent(before);
         vr_affine last = vr_spacemap_tangent(after);

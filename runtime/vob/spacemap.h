@@ -13,10 +13,10 @@ typedef struct vr_spacemap {
 } vr_spacemap;
 
 typedef enum vr_distortion_kind {
-    VR_DISTORTION_LENS,  /* a(lens(p)), with center, radius and magnification in `numbers` */
-    VR_DISTORTION_CHAIN, /* a(b(p)) */
-    VR_DISTORTION_SUM,   /* numbers[0] a(p) + numbers[1] b(p) */
-    VR_DISTORTION_RATE   /* the same, but the terms nearly cancel, so they must stay together */
+    VR_DISTORTION_FISHEYE, /* a(lens(p)), with center, radius and magnification in `numbers` */
+    VR_DISTORTION_CHAIN,   /* a(b(p)) */
+    VR_DISTORTION_SUM,     /* numbers[0] a(p) + numbers[1] b(p) */
+    VR_DISTORTION_RATE     /* the same, but the terms nearly cancel, so they must stay together */
 } vr_distortion_kind;
 
 struct vr_distortion {
@@ -44,7 +44,7 @@ bool vr_spacemap_equal(const vr_spacemap *a, const vr_spacemap *b);
 bool vr_spacemap_invert(const vr_spacemap *map, vr_affine *inverse);
 
 /* These may use `room`, and refer to their arguments' bends. A result too costly to draw is not finite. */
-vr_spacemap vr_spacemap_lens(const vr_spacemap *outer, vr_quad lens, vr_distortion *room);
+vr_spacemap vr_spacemap_fisheye(const vr_spacemap *outer, vr_quad fisheye, vr_distortion *room);
 vr_spacemap vr_spacemap_chain(const vr_spacemap *outer, const vr_spacemap *inner, vr_distortion *room);
 vr_spacemap vr_spacemap_sum(const vr_spacemap *a, float a_weight, const vr_spacemap *b, float b_weight,
                             vr_distortion *room);

@@ -38,14 +38,14 @@ uint32_t vr_transition_find(const vr_transition *transition, const char *const *
     return VR_NONE;
 }
 
-vr_passage vr_transition_passage(const vr_transition *transition, uint32_t slot)
+vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t slot)
 {
     const uint32_t *systems = transition->plan.steps.items[slot].systems;
     if (systems[VR_SOURCE] == VR_NONE || systems[VR_DESTINATION] == VR_NONE)
-        return systems[VR_SOURCE] == VR_NONE ? VR_PASSAGE_ENTERING : VR_PASSAGE_LEAVING;
+        return systems[VR_SOURCE] == VR_NONE ? VR_PAIR_KIND_ENTERING : VR_PAIR_KIND_LEAVING;
     return vr_pairing_obstacle(&transition->pairing, systems[VR_DESTINATION]) == VR_OBSTACLE_NONE
-               ? VR_PASSAGE_PARAMETERWISE
-               : VR_PASSAGE_POINTWISE;
+               ? VR_PAIR_KIND_PARAMETERWISE
+               : VR_PAIR_KIND_POINTWISE;
 }
 
 float vr_transition_presence(const vr_transition *transition, uint32_t slot)

@@ -38,7 +38,7 @@ void vr_transition_free(vr_transition *transition);
 
 /* The destination's system with that key path, else the source's, else VR_NONE. */
 uint32_t vr_transition_find(const vr_transition *transition, const char *const *keys, size_t count);
-vr_passage vr_transition_passage(const vr_transition *transition, uint32_t slot);
+vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t slot);
 /* How far in a system with an identity has come, from 0 to 1; and that, as `fade` shows it. */
 float vr_transition_presence(const vr_transition *transition, uint32_t slot);
 float vr_transition_opacity(const vr_transition *transition, uint32_t slot);

@@ -5,21 +5,22 @@
 #include "vob/coorder.h"
 
 /* All zeroes has seen nothing. */
-typedef struct vr_drift {
+typedef struct vr_velocity {
     VR_ARRAY(vr_quad) latest, steady; /* a second, for each of the coorder's parameters */
     VR_ARRAY(uint32_t) ticks;         /* by system: when it last changed */
     VR_ARRAY(uint32_t) systems;       /* those that changed in the latest tick */
     uint32_t tick;
     double time;
     float step; /* seconds since the tick before */
-} vr_drift;
+} vr_velocity;
 
 /* Call before noting changes; the same time again is the same tick. False when memory runs out. */
-bool vr_drift_advance(vr_drift *drift, const vr_coorder *coorder, double now);
+bool vr_velocity_advance(vr_velocity *velocity, const vr_coorder *coorder, double now);
 /* `before` is what the system's parameters were. */
-void vr_drift_note(vr_drift *drift, const vr_coorder *coorder, uint32_t system, const vr_quad *before);
+void vr_velocity_note(vr_velocity *velocity, const vr_coorder *coorder, uint32_t system,
+                      const vr_quad *before);
 /* Adds what `seconds` would to a system's parameters. */
-void vr_drift_apply(const vr_drift *drift, vr_coorder *coorder, uint32_t system, float seconds);
+void vr_velocity_apply(const vr_velocity *velocity, vr_coorder *coorder, uint32_t system, float seconds);
 /* Call when the coorder is made anew. */
-void vr_drift_forget(vr_drift *drift);
-void vr_drift_free(vr_drift *drift);
+void vr_velocity_forget(vr_velocity *velocity);
+void vr_velocity_free(vr_velocity *velocity);

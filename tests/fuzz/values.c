@@ -21,12 +21,12 @@ static void round_trip(vr_type type, const char *text, vr_syntax syntax)
     vr_any second = VR_ZERO_VALUE;
     if (vr_type_item(type) == VR_SFNode || !vr_value_parse(type, &first, text, syntax).ok)
         return;
-    vr_text printed = {0};
+    vr_buffer printed = {0};
     vr_value_print(&printed, type, &first, syntax);
-    if (!vr_value_parse(type, &second, vr_text_chars(&printed), syntax).ok ||
+    if (!vr_value_parse(type, &second, vr_buffer_chars(&printed), syntax).ok ||
         !vr_value_equal(type, &first, &second))
         abort();
-    vr_text_free(&printed);
+    vr_buffer_free(&printed);
     vr_value_clear(type, &first);
     vr_value_clear(type, &second);
 }

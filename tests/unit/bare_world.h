@@ -12,14 +12,14 @@
 typedef struct bare_world {
     vr_log log;
     vr_graph *graph;
-    vr_text told; /* messages, a line each */
+    vr_buffer told; /* messages, a line each */
 } bare_world;
 
 static inline void bare_world_tell(vr_log *log, vr_level level, vr_place place, const char *message)
 {
     (void)level;
     (void)place;
-    vr_text_format(log->user, "%s\n", message);
+    vr_buffer_format(log->user, "%s\n", message);
 }
 
 static inline void bare_world_open(bare_world *world)
@@ -62,5 +62,5 @@ static inline void bare_world_close(bare_world *world)
     vr_loader_free(graph->loader);
     vr_graph_free(graph);
     vr_log_free(&world->log);
-    vr_text_free(&world->told);
+    vr_buffer_free(&world->told);
 }

@@ -84,35 +84,35 @@ static void keep_message(vr_log *log, vr_level level, vr_place place, const char
 {
     (void)level;
     (void)place;
-    vr_text_format(log->user, "%s\n", message);
+    vr_buffer_format(log->user, "%s\n", message);
 }
 
 static void a_warning_is_told_once_and_a_limit_names_its_option(void **state)
 {
     (void)state;
-    vr_text told = {0};
+    vr_buffer told = {0};
     vr_log log = {.listener = keep_message, .user = &told};
     vr_warn(&log, (vr_place){.line = 1}, "odd");
     vr_warn(&log, (vr_place){.line = 1}, "odd");
     vr_warn(&log, (vr_place){.line = 2}, "odd");
-    assert_string_equal(vr_text_chars(&told), "odd\nodd\n");
+    assert_string_equal(vr_buffer_chars(&told), "odd\nodd\n");
 
     vr_quotas quotas = vr_quotas_default();
     assert_true(vr_within(&quotas, VR_QUOTA_NESTING, 2000, &log, (vr_place){0}));
     assert_false(vr_within(&quotas, VR_QUOTA_NESTING, 2001, &log, (vr_place){0}));
-    assert_non_null(strstr(vr_text_chars(&told), "--max-nesting"));
+    assert_non_null(strstr(vr_buffer_chars(&told), "--max-nesting"));
     assert_int_equal(log.fault, VR_FAULT_LIMIT);
     vr_log_free(&log);
-    vr_text_free(&told);
+    vr_buffer_free(&told);
 }
 
 static void xml_text_holds_only_what_xml_can(void **state)
 {
     (void)state;
-    vr_text text = {0};
-    vr_text_add_xml(&text, "<\xC3\xA4&\n\x01\xC3");
-    assert_string_equal(vr_text_chars(&text), "&lt;\xC3\xA4&amp;&#10;\xEF\xBF\xBD\xEF\xBF\xBD");
-    vr_text_free(&text);
+    vr_buffer text = {0};
+    vr_buffer_add_xml(&text, "<\xC3\xA4&\n\x01\xC3");
+    assert_string_equal(vr_buffer_chars(&text), "&lt;\xC3\xA4&amp;&#10;\xEF\xBF\xBD\xEF\xBF\xBD");
+    vr_buffer_free(&text);
 }
 
 static void the_quick_sine_agrees_with_the_c_library(void **state)

@@ -9,49 +9,49 @@
 
 enum { SCENES = 40, TICKS = 30, MOVERS = 150, SWITCHES = 4, CROWD = 1000 };
 
-static void write_mover(vr_text *out, seeded *dice, uint32_t *made, int depth)
+static void write_mover(vr_buffer *out, seeded *dice, uint32_t *made, int depth)
 {
-    vr_text_format(out, "DEF T%u Transform { children [ USE Dot ", (*made)++);
+    vr_buffer_format(out, "DEF T%u Transform { children [ USE Dot ", (*made)++);
     while (depth < 4 && *made < MOVERS && seeded_below(dice, 3) == 0)
         write_mover(out, dice, made, depth + 1);
-    vr_text_add(out, "] }\n");
+    vr_buffer_add(out, "] }\n");
 }
 
 /* Some movers are in several stages, and some in none until a Switch turns. */
-static void write_places(vr_text *out, seeded *dice)
+static void write_places(vr_buffer *out, seeded *dice)
 {
     static const char *const around[] = {"Group {", "VobScene {", "Billboard {", "LOD { range 11",
                                          "VobSwitch { whichChoice 0"};
-    vr_text_add(out, "DEF Dot Shape { geometry Box {} }\n");
+    vr_buffer_add(out, "DEF Dot Shape { geometry Box {} }\n");
     uint32_t made = 0;
     for (int i = 0; i < SWITCHES; i++) {
-        vr_text_format(out, "DEF W%d Switch { whichChoice %d children [", i, i % 2 - 1);
+        vr_buffer_format(out, "DEF W%d Switch { whichChoice %d children [", i, i % 2 - 1);
         write_mover(out, dice, &made, 0);
         write_mover(out, dice, &made, 0);
-        vr_text_add(out, "] }\n");
+        vr_buffer_add(out, "] }\n");
     }
     while (made < MOVERS)
         write_mover(out, dice, &made, 0);
     for (size_t i = 0; i < VR_COUNT_OF(around); i++)
-        vr_text_format(out, "%s children [ USE T%u USE T%u ] }\n", around[i], seeded_below(dice, MOVERS),
-                       seeded_below(dice, MOVERS));
+        vr_buffer_format(out, "%s children [ USE T%u USE T%u ] }\n", around[i], seeded_below(dice, MOVERS),
+                         seeded_below(dice, MOVERS));
     /* In a crowd, a Switch that turns gets a stage of its own. */
     for (int i = seeded_below(dice, 2) ? CROWD : 0; i > 0; i--)
-        vr_text_add(out, "USE Dot ");
+        vr_buffer_add(out, "USE Dot ");
 }
 
-static void write_routes(vr_text *out, seeded *dice)
+static void write_routes(vr_buffer *out, seeded *dice)
 {
     static const char *const fields[] = {"translation", "translation", "scale", "center"};
-    vr_text_add(out, "DEF Clock TimeSensor { cycleInterval 2 loop TRUE }\n");
+    vr_buffer_add(out, "DEF Clock TimeSensor { cycleInterval 2 loop TRUE }\n");
     for (uint32_t i = 0; i < 2 * MOVERS; i++) {
         bool turns = seeded_below(dice, 3) == 0;
-        vr_text_format(out, "DEF C%u %sInterpolator { key [0 1] keyValue [1 1 2 %s %u 1 1 %s] }\n", i,
-                       turns ? "Orientation" : "Position", turns ? "0" : "", 1 + seeded_below(dice, 3),
-                       turns ? "2" : "");
-        vr_text_format(out,
-                       "ROUTE Clock.fraction_changed TO C%u.set_fraction ROUTE C%u.value_changed TO T%u.%s\n",
-                       i, i, seeded_below(dice, MOVERS), turns ? "rotation" : fields[seeded_below(dice, 4)]);
+        vr_buffer_format(out, "DEF C%u %sInterpolator { key [0 1] keyValue [1 1 2 %s %u 1 1 %s] }\n", i,
+                         turns ? "Orientation" : "Position", turns ? "0" : "", 1 + seeded_below(dice, 3),
+                         turns ? "2" : "");
+        vr_buffer_format(
+            out, "ROUTE Clock.fraction_changed TO C%u.set_fraction ROUTE C%u.value_changed TO T%u.%s\n", i, i,
+            seeded_below(dice, MOVERS), turns ? "rotation" : fields[seeded_below(dice, 4)]);
     }
 }
 
@@ -99,8 +99,8 @@ static void check_same_output(vr_world *const worlds[2], uint32_t curve)
 static void compare_on_scene(uint64_t seed)
 {
     seeded dice = {seed};
-    vr_text scene = {0};
-    vr_text_add(&scene, "#X3D V4.0 utf8\n");
+    vr_buffer scene = {0};
+    vr_buffer_add(&scene, "#X3D V4.0 utf8\n");
     write_places(&scene, &dice);
     write_routes(&scene, &dice);
     vr_world *worlds[2] = {vr_world_create(NULL), vr_world_create(NULL)};
@@ -120,7 +120,7 @@ static void compare_on_scene(uint64_t seed)
     assert_true(worlds[1]->graph->batched_events > TICKS * MOVERS);
     vr_world_free(worlds[0]);
     vr_world_free(worlds[1]);
-    vr_text_free(&scene);
+    vr_buffer_free(&scene);
 }
 
 static void batches_move_every_shape_as_the_plain_cascade_does(void **state)

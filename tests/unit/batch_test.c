@@ -50,44 +50,44 @@ static const char *const deeds[] = {
     "if (n % 3 == 0) print(curve.value_changed);",
 };
 
-static void write_curve(vr_text *out, seeded *dice, int index, const struct kind *kind)
+static void write_curve(vr_buffer *out, seeded *dice, int index, const struct kind *kind)
 {
     uint32_t keys = seeded_below(dice, 30) ? 2 + seeded_below(dice, 4) : seeded_below(dice, 2);
-    vr_text_format(out, "DEF C%d %s { key [", index, kind->type);
+    vr_buffer_format(out, "DEF C%d %s { key [", index, kind->type);
     for (uint32_t i = 0, sixteenths = 0; i < keys; i++) {
         sixteenths = seeded_below(dice, 100) ? sixteenths + seeded_below(dice, 7) : 0;
-        vr_text_format(out, " %ue-4", sixteenths * 625);
+        vr_buffer_format(out, " %ue-4", sixteenths * 625);
     }
-    vr_text_add(out, " ] keyValue [");
+    vr_buffer_add(out, " ] keyValue [");
     for (uint32_t i = 0; i < keys * (uint32_t)kind->width; i++)
-        vr_text_format(out, " %de-1", seeded_below(dice, 4) ? (int)seeded_below(dice, 80) - 30 : 0);
-    vr_text_add(out, " ] }\n");
+        vr_buffer_format(out, " %de-1", seeded_below(dice, 4) ? (int)seeded_below(dice, 80) - 30 : 0);
+    vr_buffer_add(out, " ] }\n");
 }
 
-static void write_fraction_source(vr_text *out, seeded *dice, const struct kind *const curves[CURVES])
+static void write_fraction_source(vr_buffer *out, seeded *dice, const struct kind *const curves[CURVES])
 {
     uint32_t curve = seeded_below(dice, CURVES);
     if (curves[curve]->width == 1)
-        vr_text_format(out, "ROUTE C%u.value_changed", curve);
+        vr_buffer_format(out, "ROUTE C%u.value_changed", curve);
     else if (curve % 3 == 0)
-        vr_text_format(out, "ROUTE S%u.out", seeded_below(dice, SCRIPTS));
+        vr_buffer_format(out, "ROUTE S%u.out", seeded_below(dice, SCRIPTS));
     else if (curve % 3 == 1)
-        vr_text_format(out, "ROUTE Clock%u.fraction_changed", seeded_below(dice, 2));
+        vr_buffer_format(out, "ROUTE Clock%u.fraction_changed", seeded_below(dice, 2));
     else
-        vr_text_format(out, "ROUTE M%u.transparency", seeded_below(dice, TARGETS));
+        vr_buffer_format(out, "ROUTE M%u.transparency", seeded_below(dice, TARGETS));
 }
 
-static void write_routes(vr_text *out, seeded *dice, const struct kind *const curves[CURVES])
+static void write_routes(vr_buffer *out, seeded *dice, const struct kind *const curves[CURVES])
 {
     static const char *const sinks[] = {"", "M.transparency", "X.translation", "T.translation", "T.rotation"};
     for (int i = 0; i < CURVES; i++) {
         if (seeded_below(dice, 25) == 0)
-            vr_text_format(out, "ROUTE Clock0.fraction_changed TO S%u.take\n", seeded_below(dice, SCRIPTS));
-        vr_text_format(out, "ROUTE Clock%d.fraction_changed TO C%d.set_fraction\n", i >= CURVES * 2 / 3, i);
+            vr_buffer_format(out, "ROUTE Clock0.fraction_changed TO S%u.take\n", seeded_below(dice, SCRIPTS));
+        vr_buffer_format(out, "ROUTE Clock%d.fraction_changed TO C%d.set_fraction\n", i >= CURVES * 2 / 3, i);
         for (uint32_t routes = seeded_below(dice, 3); routes > 0; routes--) {
             const char *sink = sinks[curves[i]->width];
-            vr_text_format(out, "ROUTE C%d.value_changed TO %c%u%s\n", i, sink[0],
-                           seeded_below(dice, TARGETS), sink + 1);
+            vr_buffer_format(out, "ROUTE C%d.value_changed TO %c%u%s\n", i, sink[0],
+                             seeded_below(dice, TARGETS), sink + 1);
         }
     }
     /* Fan-in, and loops. */
@@ -95,25 +95,25 @@ static void write_routes(vr_text *out, seeded *dice, const struct kind *const cu
         write_fraction_source(out, dice, curves);
         uint32_t curve = seeded_below(dice, CURVES);
         if (routes % 3 == 0)
-            vr_text_format(out, " TO S%u.take\n", curve % SCRIPTS);
+            vr_buffer_format(out, " TO S%u.take\n", curve % SCRIPTS);
         else
-            vr_text_format(out, " TO C%u.%s\n", curve,
-                           curves[curve]->type[0] == 'T' ? "other" : "set_fraction");
+            vr_buffer_format(out, " TO C%u.%s\n", curve,
+                             curves[curve]->type[0] == 'T' ? "other" : "set_fraction");
     }
     uint32_t target = seeded_below(dice, TARGETS);
-    vr_text_format(out, "ROUTE T%u.translation TO T%u.center\n", target, TARGETS - 1 - target);
+    vr_buffer_format(out, "ROUTE T%u.translation TO T%u.center\n", target, TARGETS - 1 - target);
 }
 
-static void write_scene(vr_text *out, seeded *dice)
+static void write_scene(vr_buffer *out, seeded *dice)
 {
     const struct kind *curves[CURVES];
-    vr_text_add(out, protos);
+    vr_buffer_add(out, protos);
     for (int i = 0; i < CURVES; i++) {
         curves[i] = &kinds[seeded_below(dice, VR_COUNT_OF(kinds))];
         write_curve(out, dice, i, curves[i]);
     }
     for (int i = 0; i < TARGETS; i++)
-        vr_text_format(
+        vr_buffer_format(
             out,
             "DEF T%d Transform { children Shape { appearance Appearance { material DEF M%d Material {}\n"
             "  textureTransform DEF X%d TextureTransform {} } } }\n",
@@ -121,20 +121,21 @@ static void write_scene(vr_text *out, seeded *dice)
     for (int i = 0; i < SCRIPTS; i++) {
         uint32_t curve = seeded_below(dice, CURVES);
         uint32_t target = seeded_below(dice, TARGETS);
-        vr_text_format(out,
-                       "DEF S%d Script { directOutput TRUE inputOnly SFFloat take outputOnly SFFloat out\n"
-                       "  initializeOnly SFNode self USE S%d initializeOnly SFNode curve USE C%u\n"
-                       "  initializeOnly SFNode target USE T%u url \"ecmascript: var n = 0;\n"
-                       "  function take(f) { n++; %s\n"
-                       "    out = (f + Math.abs(target.translation.x + target.rotation.angle)) %% 1; }\" }\n",
-                       i, i, curve, target, deeds[seeded_below(dice, VR_COUNT_OF(deeds))]);
+        vr_buffer_format(
+            out,
+            "DEF S%d Script { directOutput TRUE inputOnly SFFloat take outputOnly SFFloat out\n"
+            "  initializeOnly SFNode self USE S%d initializeOnly SFNode curve USE C%u\n"
+            "  initializeOnly SFNode target USE T%u url \"ecmascript: var n = 0;\n"
+            "  function take(f) { n++; %s\n"
+            "    out = (f + Math.abs(target.translation.x + target.rotation.angle)) %% 1; }\" }\n",
+            i, i, curve, target, deeds[seeded_below(dice, VR_COUNT_OF(deeds))]);
     }
     write_routes(out, dice, curves);
 }
 
 static void note_event(bare_world *world, const char *what, const vr_node *node, const vr_field *field)
 {
-    vr_text_format(&world->told, "%s %u.%s ", what, node->index, field->name);
+    vr_buffer_format(&world->told, "%s %u.%s ", what, node->index, field->name);
     vr_value_print(&world->told, field->type, vr_node_value(node, field), VR_SYNTAX_CLASSIC);
 }
 
@@ -142,7 +143,7 @@ static void traced(vr_graph *graph, const vr_route_info *route)
 {
     bare_world *world = graph->user;
     note_event(world, route->is_link ? "link" : "route", route->from, route->output);
-    vr_text_format(&world->told, " to %u.%s\n", route->to->index, route->input->name);
+    vr_buffer_format(&world->told, " to %u.%s\n", route->to->index, route->input->name);
 }
 
 static void heard(vr_graph *graph, vr_node *node, const vr_field *output)
@@ -166,7 +167,7 @@ static void check_same_fields(const vr_graph *plain, const vr_graph *fast)
         const vr_node *a = plain->nodes.items[i];
         const vr_node *b = fast->nodes.items[i];
         if (b)
-            vr_node_collect_events(b);
+            vr_node_write_back(b);
         for (size_t k = 0; a && k < a->type->field_count; k++) {
             const vr_field *field = &a->type->fields[k];
             if (vr_type_is_plain(field->type) &&
@@ -195,7 +196,7 @@ static void meddle(bare_world *world, seeded dice)
 static uint64_t compare_on_scene(uint64_t seed)
 {
     seeded dice = {seed};
-    vr_text scene = {0};
+    vr_buffer scene = {0};
     write_scene(&scene, &dice);
     bare_world worlds[2];
     for (int i = 0; i < 2; i++) {
@@ -205,22 +206,22 @@ static uint64_t compare_on_scene(uint64_t seed)
         graph->user = &worlds[i];
         graph->heard = heard;
         graph->traced = seed % 2 ? traced : NULL;
-        assert_true(bare_world_load(&worlds[i], vr_text_chars(&scene)));
-        assert_null(strstr(vr_text_chars(&worlds[i].told), "ignored"));
+        assert_true(bare_world_load(&worlds[i], vr_buffer_chars(&scene)));
+        assert_null(strstr(vr_buffer_chars(&worlds[i].told), "ignored"));
     }
     double now = 1000;
     for (int tick = 0; tick < TICKS; tick++) {
         now += seeded_below(&dice, 2) ? 0.125 : 1.0 / 32 * (1 + seeded_below(&dice, 20));
         seeded deed = {seeded_bits(&dice)};
         for (int i = 0; i < 2; i++) {
-            vr_text_clear(&worlds[i].told);
+            vr_buffer_clear(&worlds[i].told);
             vr_graph_forget_changes(worlds[i].graph);
             meddle(&worlds[i], deed);
             vr_tick_begin(worlds[i].graph, now);
             vr_tick_end(worlds[i].graph);
         }
-        assert_null(strstr(vr_text_chars(&worlds[0].told), "Error"));
-        assert_string_equal(vr_text_chars(&worlds[0].told), vr_text_chars(&worlds[1].told));
+        assert_null(strstr(vr_buffer_chars(&worlds[0].told), "Error"));
+        assert_string_equal(vr_buffer_chars(&worlds[0].told), vr_buffer_chars(&worlds[1].told));
         check_same_changes(worlds[0].graph, worlds[1].graph);
         /* Not each time, since reading makes the batches pay what they owe. */
         if (seeded_below(&dice, 3) == 0)
@@ -230,7 +231,7 @@ static uint64_t compare_on_scene(uint64_t seed)
     uint64_t batched = worlds[1].graph->batched_events;
     bare_world_close(&worlds[0]);
     bare_world_close(&worlds[1]);
-    vr_text_free(&scene);
+    vr_buffer_free(&scene);
     return batched;
 }
 
@@ -256,11 +257,11 @@ static void an_arc_is_right_to_a_few_last_places(void **state)
     seeded dice = {5};
     for (int round = 0; round < 20000; round++) {
         vr_quat a = random_quat(&dice);
-        vr_piece piece = {.shape = VR_PIECE_ARC,
-                          .high = 1,
-                          .from = {a.x, a.y, a.z, a.w},
-                          .to = {a.w, a.z, -a.y, -a.x},
-                          .angle = seeded_between(&dice, 0, VR_PI_F / 2)};
+        vr_curve_piece piece = {.shape = VR_PIECE_ARC,
+                                .high = 1,
+                                .from = {a.x, a.y, a.z, a.w},
+                                .to = {a.w, a.z, -a.y, -a.x},
+                                .angle = seeded_between(&dice, 0, VR_PI_F / 2)};
         float fraction = round % 2 ? 1 : seeded_between(&dice, 0, 1);
         vr_quat got = vr_quat_of(vr_arc_value(&piece, fraction));
         const float parts[] = {got.x, got.y, got.z, got.w};

@@ -56,11 +56,11 @@ static void random_string(bench *self, vr_string *string)
     static const char *const pieces[] = {"a",     " ",  "\"", "\\",  "'", "<", "&",        "\n",
                                          "\t",    "#",  ",",  "]]>", "[", "}", "\xC3\xBC", "\xF0\x9F\x90\xAC",
                                          "&amp;", "#/*"};
-    vr_text text = {0};
+    vr_buffer text = {0};
     for (uint32_t i = seeded_below(&self->dice, 6); i > 0; i--)
-        vr_text_add(&text, pieces[seeded_below(&self->dice, VR_COUNT_OF(pieces))]);
-    assert_true(vr_string_set(string, vr_text_chars(&text), text.length));
-    vr_text_free(&text);
+        vr_buffer_add(&text, pieces[seeded_below(&self->dice, VR_COUNT_OF(pieces))]);
+    assert_true(vr_string_set(string, vr_buffer_chars(&text), text.length));
+    vr_buffer_free(&text);
 }
 
 static void random_image(bench *self, vr_field_image *image)
@@ -201,7 +201,7 @@ static void writing_then_reading_gives_the_same_graph(void **state)
         bench self = {.dice = {seed}, .encoding = (vr_encoding)(seed % 3)};
         begin(&self);
         vr_scope *written = random_scene(&self);
-        vr_text text = {0};
+        vr_buffer text = {0};
         assert_true(vr_write_scope(&text, written, self.encoding, NULL));
         vr_scope *read = load(&self, text.chars, text.length);
         assert_non_null(read);
@@ -214,7 +214,7 @@ static void writing_then_reading_gives_the_same_graph(void **state)
             assert_true(same_end(read->routes.items[i].from, written->routes.items[i].from));
             assert_true(same_end(read->routes.items[i].to, written->routes.items[i].to));
         }
-        vr_text_free(&text);
+        vr_buffer_free(&text);
         vr_scope_free(written);
         vr_scope_free(read);
         end(&self);
@@ -258,10 +258,10 @@ static void every_prefix_of_a_file_gives_one_error_or_a_scene(void **state)
     bench self = {0};
     begin(&self);
     vr_scope *scope = load(&self, every_statement, strlen(every_statement));
-    vr_text xml = {0};
+    vr_buffer xml = {0};
     assert_true(vr_write_scope(&xml, scope, VR_ENCODING_XML, NULL));
     assert_every_prefix_is_answered(xml.chars, xml.length);
-    vr_text_free(&xml);
+    vr_buffer_free(&xml);
     vr_scope_free(scope);
     end(&self);
 }
@@ -277,8 +277,8 @@ static void nothing_is_lost_at_the_end_of_a_block(void **state)
     for (size_t shift = 0; shift < sizeof sample; shift++) {
         bench self = {0};
         begin(&self);
-        vr_text text = {0};
-        vr_text_format(&text, "#X3D V4.0 utf8\n%*s%s", (int)(65536 - 15 - shift), "", sample);
+        vr_buffer text = {0};
+        vr_buffer_format(&text, "#X3D V4.0 utf8\n%*s%s", (int)(65536 - 15 - shift), "", sample);
         vr_scope *scope = load(&self, text.chars, text.length);
         assert_true(scope && scope->roots.count == 2 && self.log.warnings == 0);
 
@@ -291,7 +291,7 @@ static void nothing_is_lost_at_the_end_of_a_block(void **state)
         assert_memory_equal(point->items, ((float[]){1.25f, -20, 300, 4, 5, 6}), 6 * sizeof(float));
         assert_int_equal(coordinate->place.line, 5);
         assert_int_equal(coordinate->place.column, 10);
-        vr_text_free(&text);
+        vr_buffer_free(&text);
         vr_scope_free(scope);
         end(&self);
     }

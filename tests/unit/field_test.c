@@ -12,10 +12,10 @@ static void check_reads_as(vr_type type, vr_syntax syntax, const char *text, con
 {
     vr_any value = VR_ZERO_VALUE;
     assert_true(vr_value_parse(type, &value, text, syntax).ok);
-    vr_text printed = {0};
+    vr_buffer printed = {0};
     vr_value_print(&printed, type, &value, VR_SYNTAX_CLASSIC);
-    assert_string_equal(vr_text_chars(&printed), classic);
-    vr_text_free(&printed);
+    assert_string_equal(vr_buffer_chars(&printed), classic);
+    vr_buffer_free(&printed);
     vr_value_clear(type, &value);
 }
 
@@ -124,7 +124,7 @@ static void every_value_prints_and_parses_back_exactly(void **state)
 {
     (void)state;
     seeded dice = {2};
-    vr_text text = {0};
+    vr_buffer text = {0};
     for (int round = 0; round < 4200; round++) {
         vr_type type = (vr_type)(round / 2 % VR_TYPE_COUNT);
         vr_syntax syntax = round % 2 ? VR_SYNTAX_XML : VR_SYNTAX_CLASSIC;
@@ -137,11 +137,11 @@ static void every_value_prints_and_parses_back_exactly(void **state)
         for (size_t i = 0; i < items.count * info->width; i++)
             fill_scalar(&dice, info->scalar, items.items, i);
 
-        vr_text_clear(&text);
+        vr_buffer_clear(&text);
         vr_value_print(&text, type, &value, syntax);
-        if (!vr_value_parse(type, &back, vr_text_chars(&text), syntax).ok ||
+        if (!vr_value_parse(type, &back, vr_buffer_chars(&text), syntax).ok ||
             !vr_value_equal(type, &value, &back))
-            fail_msg("%s %s", info->name, vr_text_chars(&text));
+            fail_msg("%s %s", info->name, vr_buffer_chars(&text));
         assert_int_equal(vr_value_hash(type, &value, 0), vr_value_hash(type, &back, 0));
         if (info->scalar <= VR_SCALAR_DOUBLE && items.count > 0)
             assert_memory_equal(items.items, vr_value_items(type, &back).items,
@@ -149,7 +149,7 @@ static void every_value_prints_and_parses_back_exactly(void **state)
         vr_value_clear(type, &value);
         vr_value_clear(type, &back);
     }
-    vr_text_free(&text);
+    vr_buffer_free(&text);
 }
 
 static void editing_a_shared_list_leaves_the_other_owner_alone(void **state)

@@ -295,62 +295,64 @@ static void a_grid_past_the_limit_takes_no_memory(void **state)
     assert_int_equal(self->mesh.positions.capacity, 0);
 }
 
-static void letter(bench *self, const char *utf8, const char *family)
+static void placed(bench *self, const char *utf8, const char *family)
 {
     vr_string line = {(char *)utf8};
     vr_string name = {(char *)family};
-    vr_lettering text = {.lines = {&line, 1},
-                         .families = {&name, 1},
-                         .language = "",
-                         .size = 1,
-                         .horizontal = true,
-                         .left_to_right = true,
-                         .top_to_bottom = true};
+    vr_text_layout text = {.lines = {&line, 1},
+                           .families = {&name, 1},
+                           .language = "",
+                           .size = 1,
+                           .horizontal = true,
+                           .left_to_right = true,
+                           .top_to_bottom = true};
     if (!self->fonts)
         self->fonts = vr_fonts_create();
-    assert_true(vr_mesh_lettering(&self->job, self->fonts, &text));
+    assert_true(vr_mesh_text(&self->job, self->fonts, &text));
 }
 
 static void a_glyph_has_its_hole(void **state)
 {
     bench *self = *state;
-    letter(self, "O", "SANS");
+    placed(self, "O", "SANS");
     vr_vec3 size = vr_sub(self->mesh.box.max, self->mesh.box.min);
     float ellipse = VR_PI_F / 4 * size.x * size.y;
-    float ink = front_area(vr_mesh_spelled(&self->mesh));
+    float ink = front_area(vr_mesh_triangulated(&self->mesh));
     assert_true(ink > 0.3f * ellipse && ink < 0.6f * ellipse);
 }
 
-static void a_draft_has_the_same_ink_in_far_fewer_triangles(void **state)
+static void a_coarse_glyph_has_the_same_area_in_far_fewer_triangles(void **state)
 {
     bench *self = *state;
-    letter(self, "Label 0123456789", "SERIF");
-    vr_mesh draft = {0};
-    assert_true(vr_wording_add_drafts(self->mesh.wording, &VR_IDENTITY, &draft));
-    const vr_mesh *full = vr_mesh_spelled(&self->mesh);
-    assert_true(3 * draft.indices.count < full->indices.count);
-    assert_float_equal(front_area(&draft) / front_area(full), 1, 0.06f);
-    assert_true(vr_wording_is_small(self->mesh.wording, 6) && !vr_wording_is_small(self->mesh.wording, 12));
-    vr_mesh_free(&draft);
+    placed(self, "Label 0123456789", "SERIF");
+    vr_mesh coarse = {0};
+    assert_true(vr_glyph_run_add_coarse(self->mesh.glyph_run, &VR_IDENTITY, &coarse));
+    const vr_mesh *full = vr_mesh_triangulated(&self->mesh);
+    assert_true(3 * coarse.indices.count < full->indices.count);
+    assert_float_equal(front_area(&coarse) / front_area(full), 1, 0.06f);
+    assert_true(vr_glyph_run_is_small(self->mesh.glyph_run, 6) &&
+                !vr_glyph_run_is_small(self->mesh.glyph_run, 12));
+    vr_mesh_free(&coarse);
 }
 
 static void a_text_shares_its_glyphs_and_has_the_box_of_their_triangles(void **state)
 {
     bench *self = *state;
-    letter(self, "gag", "SERIF");
+    placed(self, "gag", "SERIF");
     assert_int_equal(self->mesh.positions.capacity, 0);
-    assert_ptr_equal(self->mesh.wording->letters.items[0].glyph, self->mesh.wording->letters.items[2].glyph);
-    vr_mesh spelled = *vr_mesh_spelled(&self->mesh);
-    assert_int_equal(vr_wording_spelled_bytes(self->mesh.wording),
-                     12 * spelled.positions.count + 4 * spelled.indices.count);
-    vr_mesh_measure(&spelled);
-    assert_memory_equal(&spelled.box, &self->mesh.box, sizeof spelled.box);
+    assert_ptr_equal(self->mesh.glyph_run->glyphs.items[0].glyph,
+                     self->mesh.glyph_run->glyphs.items[2].glyph);
+    vr_mesh triangulated = *vr_mesh_triangulated(&self->mesh);
+    assert_int_equal(vr_glyph_run_triangulated_bytes(self->mesh.glyph_run),
+                     12 * triangulated.positions.count + 4 * triangulated.indices.count);
+    vr_mesh_measure(&triangulated);
+    assert_memory_equal(&triangulated.box, &self->mesh.box, sizeof triangulated.box);
 }
 
 static float width_of(bench *self, const char *utf8, const char *family)
 {
-    letter(self, utf8, family);
-    return self->mesh.wording->runs.items[0].width;
+    placed(self, utf8, family);
+    return self->mesh.glyph_run->runs.items[0].width;
 }
 
 static void text_is_kerned_and_joined(void **state)
@@ -360,7 +362,7 @@ static void text_is_kerned_and_joined(void **state)
                 width_of(self, "A", "SANS") + width_of(self, "V", "SANS") - 0.03f);
     /* An Arabic beh is far narrower at the start of a word than alone. */
     assert_true(width_of(self, "\u0628\u0628", "SANS") < 1.5f * width_of(self, "\u0628", "SANS"));
-    assert_true(self->mesh.wording->runs.items[0].right_to_left);
+    assert_true(self->mesh.glyph_run->runs.items[0].right_to_left);
 }
 
 static void a_character_that_a_font_lacks_comes_from_another(void **state)
@@ -386,14 +388,14 @@ static void skinning_blends_bones_alike_on_every_processor(void **state)
     assert_true(vr_skin_bind(&skin, weights, COUNT, COUNT));
     vr_vec3 fast[COUNT];
     vr_vec3 plain[COUNT];
-    vr_skin_bend(&skin, (vr_skin_pose){bones, rest, fast, false});
-    vr_skin_bend_portably(&skin, (vr_skin_pose){bones, rest, plain, false});
+    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, fast, false});
+    vr_skin_deform_portably(&skin, (vr_skin_pose){bones, rest, plain, false});
     assert_memory_equal(fast, plain, sizeof fast);
     assert_near(fast[0], 1, 1, 2);
     assert_near(fast[1], 2, 1, 2);
     assert_near(fast[2], 2, 1, 2);
     assert_near(fast[6], -1, 6, 2);
-    vr_skin_bend(&skin, (vr_skin_pose){bones, rest, fast, true});
+    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, fast, true});
     assert_near(fast[0], 0, 1, 2);
     vr_skin_free(&skin);
 }
@@ -408,7 +410,7 @@ TEST_GROUP(geom, TEST(solids_are_closed_and_face_outward), TEST(flat_figures_hav
            TEST(a_straight_spine_turns_y_to_its_direction), TEST(a_bent_spine_takes_z_from_its_first_bend),
            TEST(a_closed_spine_shares_its_first_and_last_section),
            TEST(a_grid_past_the_limit_takes_no_memory), TEST(a_glyph_has_its_hole),
-           TEST(a_draft_has_the_same_ink_in_far_fewer_triangles),
+           TEST(a_coarse_glyph_has_the_same_area_in_far_fewer_triangles),
            TEST(a_text_shares_its_glyphs_and_has_the_box_of_their_triangles), TEST(text_is_kerned_and_joined),
            TEST(a_character_that_a_font_lacks_comes_from_another),
            TEST(skinning_blends_bones_alike_on_every_processor));

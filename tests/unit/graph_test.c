@@ -151,15 +151,15 @@ static void each_instance_has_its_own_copy_of_a_default_node(void **state)
 static void an_expansion_is_counted_before_it_is_made(void **state)
 {
     bare_world *world = *state;
-    vr_text scene = {0};
-    vr_text_add(&scene, "PROTO P0 [] { Group {} }\n");
+    vr_buffer scene = {0};
+    vr_buffer_add(&scene, "PROTO P0 [] { Group {} }\n");
     for (int i = 0; i < 30; i++)
-        vr_text_format(&scene, "PROTO P%d [] { Group { children [ P%d {} P%d {} ] } }\n", i + 1, i, i);
-    vr_text_add(&scene, "P30 {}");
-    assert_false(bare_world_load(world, vr_text_chars(&scene)));
-    assert_non_null(strstr(vr_text_chars(&world->told), "--max-nodes"));
+        vr_buffer_format(&scene, "PROTO P%d [] { Group { children [ P%d {} P%d {} ] } }\n", i + 1, i, i);
+    vr_buffer_add(&scene, "P30 {}");
+    assert_false(bare_world_load(world, vr_buffer_chars(&scene)));
+    assert_non_null(strstr(vr_buffer_chars(&world->told), "--max-nodes"));
     assert_in_range(world->graph->nodes.count, 1, 200);
-    vr_text_free(&scene);
+    vr_buffer_free(&scene);
 }
 
 static void a_tick_stops_at_its_limit_of_events_and_the_next_goes_on(void **state)
@@ -174,7 +174,7 @@ static void a_tick_stops_at_its_limit_of_events_and_the_next_goes_on(void **stat
         bare_world_tick(world, (double)most);
         assert_int_equal(*(bool *)value_of(bare_world_node(world, "C"), "toggle"), most == 3);
     }
-    assert_non_null(strstr(vr_text_chars(&world->told), "--max-events"));
+    assert_non_null(strstr(vr_buffer_chars(&world->told), "--max-events"));
 }
 
 static void send_everywhere(bare_world *world, vr_node *node, double number, double *now)

@@ -12,7 +12,7 @@ typedef struct bench {
     vr_log log;
     vr_headless *headless;
     vr_gl *gl;
-    vr_canvas canvas;
+    vr_render_target target;
     uint32_t samples;
     vr_draw_list list;
     vr_mesh meshes[2];
@@ -59,11 +59,11 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     bench *self = *state;
-    vr_canvas_free(&self->canvas);
+    vr_render_target_free(&self->target);
     vr_gl_free(self->gl);
     vr_headless_free(self->headless);
     VR_FREE(self->list.items);
-    VR_FREE(self->list.looks);
+    VR_FREE(self->list.appearances);
     VR_FREE(self->list.surroundings);
     for (size_t i = 0; i < VR_COUNT_OF(self->meshes); i++)
         vr_mesh_free(&self->meshes[i]);
@@ -74,13 +74,13 @@ static int tear_down(void **state)
 
 static vr_draw_item *add(bench *self, size_t mesh, vr_vec3 at, float size, vr_vec3 color)
 {
-    vr_look look = vr_look_default();
-    look.material.emissive = color;
+    vr_appearance appearance = vr_appearance_default();
+    appearance.material.emissive = color;
     vr_draw_item item = {.matrix = {{size, 0, 0, 0, 0, size, 0, 0, 0, 0, size, 0, at.x, at.y, at.z, 1}},
                          .mesh = &self->meshes[mesh],
-                         .look = (uint32_t)self->list.looks.count,
+                         .appearance = (uint32_t)self->list.appearances.count,
                          .opacity = 1};
-    assert_true(VR_PUSH(self->list.looks, look) && VR_PUSH(self->list.items, item));
+    assert_true(VR_PUSH(self->list.appearances, appearance) && VR_PUSH(self->list.items, item));
     return &VR_LAST(self->list.items);
 }
 
@@ -93,18 +93,18 @@ static const uint8_t *draw(bench *self, size_t picture, vr_gl_options options)
         self->gl = vr_gl_create(&self->log);
         assert_non_null(self->gl);
     }
-    assert_true(vr_canvas_begin(&self->canvas, SIDE, SIDE, self->samples, &self->log));
+    assert_true(vr_render_target_begin(&self->target, SIDE, SIDE, self->samples, &self->log));
     assert_true(vr_gl_draw(self->gl, &self->list, options));
-    assert_true(vr_canvas_end(&self->canvas, self->pictures[picture], &self->log));
+    assert_true(vr_render_target_end(&self->target, self->pictures[picture], &self->log));
     return self->pictures[picture];
 }
 
-static size_t count_draw_calls(const vr_plan *plan)
+static size_t count_draw_calls(const vr_render_queue *queue)
 {
     size_t calls = 0;
-    for (size_t pass = 0; pass < VR_PASS_COUNT; pass++) {
-        const vr_keyed *entries = plan->passes[pass].items;
-        for (size_t i = 0; i < plan->passes[pass].count; i++)
+    for (size_t bucket = 0; bucket < VR_BUCKET_COUNT; bucket++) {
+        const vr_sort_entry *entries = queue->buckets[bucket].items;
+        for (size_t i = 0; i < queue->buckets[bucket].count; i++)
             calls += i == 0 || entries[i].key != entries[i - 1].key;
     }
     return calls;
@@ -120,11 +120,11 @@ static void cards_and_labels_of_any_colour_take_two_draw_calls(void **state)
         add(self, 1, at, 0.03f, (vr_vec3){1, 1, 1})->is_vob = true;
     }
     add(self, 0, (vr_vec3){2.1f, 0, 0}, 1, (vr_vec3){1, 1, 1});
-    vr_plan plan = {0};
-    assert_true(vr_plan_make(&plan, &self->list));
-    assert_int_equal(plan.pieces.count, 200); /* the last is out of view */
-    assert_int_equal(count_draw_calls(&plan), 2);
-    vr_plan_free(&plan);
+    vr_render_queue queue = {0};
+    assert_true(vr_render_queue_build(&queue, &self->list));
+    assert_int_equal(queue.entries.count, 200); /* the last is out of view */
+    assert_int_equal(count_draw_calls(&queue), 2);
+    vr_render_queue_free(&queue);
 }
 
 static void batching_keeps_the_order_of_vobs_that_overlap(void **state)
@@ -228,7 +228,7 @@ static void a_viewport_past_the_driver_s_limit_is_an_error(void **state)
 {
     bench *self = *state;
     draw(self, 0, (vr_gl_options){0});
-    assert_true(vr_canvas_begin(&self->canvas, SIDE, SIDE, 1, &self->log));
+    assert_true(vr_render_target_begin(&self->target, SIDE, SIDE, 1, &self->log));
     self->list.camera.width = 1U << 20U;
     assert_false(vr_gl_draw(self->gl, &self->list, (vr_gl_options){0}));
 }
@@ -240,11 +240,11 @@ static void leaving_a_context_gives_back_the_one_before(void **state)
     const char *why = NULL;
     vr_headless *other = vr_headless_create(&why);
     assert_non_null(other);
-    assert_false(glIsFramebuffer(self->canvas.framebuffers[0]));
+    assert_false(glIsFramebuffer(self->target.framebuffers[0]));
     vr_headless_leave(other);
-    assert_true(glIsFramebuffer(self->canvas.framebuffers[0]));
+    assert_true(glIsFramebuffer(self->target.framebuffers[0]));
     vr_headless_free(other);
-    assert_true(glIsFramebuffer(self->canvas.framebuffers[0]));
+    assert_true(glIsFramebuffer(self->target.framebuffers[0]));
 }
 
 #define WITH_BENCH(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -8,25 +8,25 @@
 #define KEYS(...) \
     ((vr_keys){(const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
 
-typedef struct canvas {
+typedef struct target {
     vr_vob_drawing drawings[8];
     float points[8][3]; /* where 1 0 0 is drawn */
     float clip_widths[8];
     size_t count;
-} canvas;
+} target;
 
 static void paint(const vr_vob_drawing *drawing, void *user)
 {
-    canvas *on = user;
+    target *on = user;
     assert_true(on->count < 8);
     vr_vob_drawing_point(drawing, (float[]){1, 0, 0}, on->points[on->count]);
     on->clip_widths[on->count] = drawing->clip_count ? drawing->clips[0].size[0] : 0;
     on->drawings[on->count++] = *drawing;
 }
 
-static canvas draw_at(vr_vob_transition *transition, float fraction)
+static target draw_at(vr_vob_transition *transition, float fraction)
 {
-    canvas result = {.count = 0};
+    target result = {.count = 0};
     assert_int_equal(vr_vob_transition_seek(transition, fraction), VR_OK);
     assert_int_equal(vr_vob_transition_draw(transition, paint, &result), VR_OK);
     return result;
@@ -63,7 +63,7 @@ static void the_shorthand_moves_a_vob_and_fades_the_rest(void **state)
     vr_vob_scene_place(after, VR_VOB_ROOT, "card", 10, 0, 0, &card);
     vr_vob_transition *transition = join(before, after, NULL);
 
-    canvas early = draw_at(transition, 0.1f);
+    target early = draw_at(transition, 0.1f);
     assert_int_equal(early.count, 2);
     assert_ptr_equal(early.drawings[1].vob, &note);
     assert_float_equal(early.drawings[1].opacity, 0.5f, 1e-6f);
@@ -112,7 +112,7 @@ static void a_drawing_tells_of_its_clips_and_its_lens(void **state)
         vr_vob_map_add(scenes[i], lens, &vob);
     }
     vr_vob_transition *transition = join(scenes[0], scenes[1], NULL);
-    canvas middle = draw_at(transition, 0.5f);
+    target middle = draw_at(transition, 0.5f);
     assert_int_equal(middle.count, 1);
     assert_true(middle.drawings[0].is_bent);
     assert_float_equal(middle.points[0][0], 1.6f, 1e-6f); /* 4 * 2 * 0.25 / 1.25 */
@@ -139,7 +139,7 @@ static void an_interruption_goes_on_from_the_picture(void **state)
     vr_vob_scene_free(scenes[2]);
 
     assert_float_equal(draw_at(transition, 0).points[0][0], 5, 1e-6f);
-    canvas middle = draw_at(transition, 0.5f);
+    target middle = draw_at(transition, 0.5f);
     assert_ptr_equal(middle.drawings[0].vob, &vob);
     assert_float_equal(middle.points[0][0], 1 + 2 + 12 / 8.f, 1e-3f);
     assert_float_equal(middle.points[0][1], 4, 1e-3f);

@@ -13,17 +13,17 @@ enum { SCENES = 3, KEYS = 8, SEEDS = 150 };
 
 typedef struct maker {
     seeded dice;
-    vr_text text;
+    vr_buffer text;
     unsigned used; /* a bit for each key of this scene */
     bool with_lenses;
 } maker;
 
 static void add_numbers(maker *m, const char *field, int count, float low, float high)
 {
-    vr_text_format(&m->text, " %s", field);
+    vr_buffer_format(&m->text, " %s", field);
     for (int i = 0; i < count; i++) {
-        vr_text_add(&m->text, " ");
-        vr_text_add_float(&m->text, seeded_between(&m->dice, low, high));
+        vr_buffer_add(&m->text, " ");
+        vr_buffer_add_float(&m->text, seeded_between(&m->dice, low, high));
     }
 }
 
@@ -36,7 +36,7 @@ static void add_type(maker *m, uint32_t type, bool at_top)
                                         "VobConcat",    "VobFisheye", "VobNadir",      "VobBuoy"};
     if ((type == 9 && !m->with_lenses) || (type > 9 && (!at_top || m->with_lenses)))
         type = 0;
-    vr_text_format(&m->text, "%s {", names[type]);
+    vr_buffer_format(&m->text, "%s {", names[type]);
     if (type == 0 || type == 4 || type == 5)
         add_numbers(m, "translation", 3, -3, 3);
     if (type == 1 || type == 4)
@@ -54,16 +54,16 @@ static void add_type(maker *m, uint32_t type, bool at_top)
     }
     if (type == 5) {
         add_numbers(m, "size", 2, 0.5f, 2);
-        vr_text_add(&m->text, !m->with_lenses && seeded_below(&m->dice, 2) ? " clip TRUE" : "");
+        vr_buffer_add(&m->text, !m->with_lenses && seeded_below(&m->dice, 2) ? " clip TRUE" : "");
     }
     if (type == 7)
         add_numbers(m, "matrix", 16, -1, 1);
     if (type == 9)
         add_numbers(m, "magnification", 1, 0.7f, 2.5f);
     if (type == 8 || type > 9)
-        vr_text_format(&m->text, " determining \"%s\"", type == 8 ? "zoom" : "anchor");
+        vr_buffer_format(&m->text, " determining \"%s\"", type == 8 ? "zoom" : "anchor");
     if (type == 8 && seeded_below(&m->dice, 2))
-        vr_text_add(&m->text, " inverse TRUE");
+        vr_buffer_add(&m->text, " inverse TRUE");
 }
 
 static void add_system(maker *m, int depth, uint32_t key)
@@ -74,50 +74,50 @@ static void add_system(maker *m, int depth, uint32_t key)
     add_type(m, seeded_below(&m->dice, 4) ? (key * 5 + m->with_lenses * 4) % 12 : seeded_below(&m->dice, 12),
              depth == 0);
     if (is_keyed)
-        vr_text_format(&m->text, " key \"k%u\"", key);
-    vr_text_add(&m->text, " children [ Shape { appearance Appearance { material Material {");
+        vr_buffer_format(&m->text, " key \"k%u\"", key);
+    vr_buffer_add(&m->text, " children [ Shape { appearance Appearance { material Material {");
     add_numbers(m, "diffuseColor", 3, 0, 1);
-    vr_text_format(&m->text, " } } geometry USE G%u }\n", seeded_below(&m->dice, 4) / 3);
+    vr_buffer_format(&m->text, " } } geometry USE G%u }\n", seeded_below(&m->dice, 4) / 3);
     for (uint32_t i = depth < 3 ? seeded_below(&m->dice, 3) : 0; i > 0; i--)
         add_system(m, depth + 1, (key + i) % KEYS);
-    vr_text_add(&m->text, "] }\n");
+    vr_buffer_add(&m->text, "] }\n");
 }
 
 static void add_scene(maker *m, int index)
 {
     m->used = 0;
-    vr_text_format(&m->text, "DEF Scene%d VobScene { children [ VobTranslate { key \"anchor\"", index);
+    vr_buffer_format(&m->text, "DEF Scene%d VobScene { children [ VobTranslate { key \"anchor\"", index);
     add_numbers(m, "translation", 3, 20, 30);
-    vr_text_add(&m->text, " } VobScale { key \"zoom\"");
+    vr_buffer_add(&m->text, " } VobScale { key \"zoom\"");
     add_numbers(m, "scale", 3, 0.9f, 1.2f);
-    vr_text_add(&m->text, " } VobConnection { from \"anchor\" to \"zoom\" }\n");
+    vr_buffer_add(&m->text, " } VobConnection { from \"anchor\" to \"zoom\" }\n");
     for (uint32_t key = 0; key < KEYS; key += 3)
         add_system(m, 0, key);
-    vr_text_add(&m->text, "] }\n");
+    vr_buffer_add(&m->text, "] }\n");
 }
 
 /* "Switch" is the subject. "Still0" and so on each show one of its scenes, with nothing to blend. */
-static vr_text make_file(uint64_t seed)
+static vr_buffer make_file(uint64_t seed)
 {
     static const char *const easings[] = {"ease", "spring", "linear"};
     maker m = {.dice = {seed}, .with_lenses = seed % 4 == 0};
-    vr_text_format(&m.text,
-                   "#X3D V4.0 utf8\nPROFILE Full\nSwitch { children [\n"
-                   "Shape { geometry DEF G0 PointSet { coord Coordinate { point 1 0 0 } } }\n"
-                   "Shape { geometry DEF G1 PointSet { coord Coordinate { point 0 1 0 } } } ] }\n"
-                   "DEF Switch VobSwitch { whichChoice 0 duration 1 easing \"%s\"",
-                   easings[seed % 3]);
+    vr_buffer_format(&m.text,
+                     "#X3D V4.0 utf8\nPROFILE Full\nSwitch { children [\n"
+                     "Shape { geometry DEF G0 PointSet { coord Coordinate { point 1 0 0 } } }\n"
+                     "Shape { geometry DEF G1 PointSet { coord Coordinate { point 0 1 0 } } } ] }\n"
+                     "DEF Switch VobSwitch { whichChoice 0 duration 1 easing \"%s\"",
+                     easings[seed % 3]);
     add_numbers(&m, "enterAt", 1, 0, 0.9f);
     add_numbers(&m, "exitAt", 1, 0.1f, 1);
     add_numbers(&m, "stagger", 1, 0, seed % 5 < 2 ? 0.5f : 0);
     add_numbers(&m, "arc", 1, 0, seed % 7 < 3 ? 0.5f : 0);
-    vr_text_add(&m.text, " children [\n");
+    vr_buffer_add(&m.text, " children [\n");
     for (int i = 0; i < SCENES; i++)
         add_scene(&m, i);
-    vr_text_add(&m.text, "] }\nSwitch { children [\n");
+    vr_buffer_add(&m.text, "] }\nSwitch { children [\n");
     for (int i = 0; i < SCENES; i++)
-        vr_text_format(&m.text, "DEF Still%d VobSceneInterpolator { children USE Scene%d }\n", i, i);
-    vr_text_add(&m.text, "] }\n");
+        vr_buffer_format(&m.text, "DEF Still%d VobSceneInterpolator { children USE Scene%d }\n", i, i);
+    vr_buffer_add(&m.text, "] }\n");
     assert_false(m.text.failed);
     return m.text;
 }
@@ -130,11 +130,11 @@ static void complain(const vr_diagnostic *diagnostic, void *user)
 
 static vr_world *load(uint64_t seed)
 {
-    vr_text file = make_file(seed);
+    vr_buffer file = make_file(seed);
     vr_world *world = vr_world_create(&(vr_world_options){.report = complain});
     assert_int_equal(vr_world_load_memory(world, file.chars, file.length, NULL), VR_OK);
     assert_int_equal(vr_world_tick(world, 0), VR_OK);
-    vr_text_free(&file);
+    vr_buffer_free(&file);
     return world;
 }
 
@@ -174,11 +174,11 @@ static float distance(const vr_system_info *a, const vr_system_info *b)
 
 static void assert_shows_exactly(vr_world *world, uint32_t scene)
 {
-    char still[16];
-    snprintf(still, sizeof still, "Still%u", scene);
+    char snapshot[16];
+    snprintf(snapshot, sizeof snapshot, "Still%u", scene);
     for (int key = 0; key < KEYS; key++) {
         vr_system_info shown = look_up(world, "Switch", key);
-        vr_system_info wanted = look_up(world, still, key);
+        vr_system_info wanted = look_up(world, snapshot, key);
         assert_true(shown.opacity == wanted.opacity);
         assert_true(wanted.opacity == 0 || distance(&shown, &wanted) == 0);
     }
@@ -196,7 +196,8 @@ static bool look_alike(const vr_draw_list *a, const vr_draw_item *x, const vr_dr
 {
     vr_vec3 p = vr_mat4_point(&x->matrix, x->mesh->positions.items[0]);
     vr_vec3 q = vr_mat4_point(&y->matrix, y->mesh->positions.items[0]);
-    vr_vec3 tint = vr_sub(a->looks.items[x->look].material.diffuse, b->looks.items[y->look].material.diffuse);
+    vr_vec3 tint = vr_sub(a->appearances.items[x->appearance].material.diffuse,
+                          b->appearances.items[y->appearance].material.diffuse);
     return vr_length(vr_sub(p, q)) < 1e-4f * (1 + vr_length(p)) && vr_length(tint) < 1e-5f &&
            fabsf(x->opacity - y->opacity) < 1e-5f &&
            a->surroundings.items[x->surroundings].planes.count ==
@@ -271,8 +272,8 @@ static void an_interruption_shows_no_jump_and_ends_exactly(void **state)
 
 static void assert_bounded(vr_world *world)
 {
-    const vr_player *player = vr_player_of(vr_scope_find(world->graph->root, "Switch"));
-    if (!player->still)
+    const vr_animator *player = vr_animator_of(vr_scope_find(world->graph->root, "Switch"));
+    if (!player->snapshot)
         return;
     size_t systems = 0;
     size_t vobs = 0;
@@ -280,7 +281,7 @@ static void assert_bounded(vr_world *world)
         systems += vr_vob_scene_size(&player->views.items[i]->scene);
         vobs += player->views.items[i]->scene.map.count;
     }
-    const vr_vob_scene *frozen = &player->still->scene;
+    const vr_vob_scene *frozen = &player->snapshot->scene;
     assert_in_range(vr_vob_scene_size(frozen), 1, 4 * systems);
     assert_in_range(frozen->map.count, 0, 4 * vobs);
     for (size_t i = 0; i < vr_vob_scene_size(frozen); i++)

@@ -3,27 +3,28 @@
 
 #include <string.h>
 
-static vr_outfit outfit_of(const vr_player *player, vr_end side, uint32_t vob)
+static vr_vob_style style_of(const vr_animator *animator, vr_end side, uint32_t vob)
 {
-    const vr_vob_view *view = vr_player_view(player, side);
+    const vr_vob_view *view = vr_animator_view(animator, side);
     if (!view)
-        return player->still->outfits.items[vob];
-    const vr_spot *spot = &view->stage->content.items[vob];
-    if (spot->node->type->role->shape || !vr_is_connection(spot->node))
-        return (vr_outfit){.node = spot->node, .view = player->chosen[side], .influence = spot->influence};
-    const vr_connection_node *connection = (const vr_connection_node *)spot->node;
-    return (vr_outfit){.node = spot->node,
-                       .has_material = true,
-                       .material = {.emissive = connection->color, .transparency = connection->transparency},
-                       .stroke = {connection->width, connection->headSize},
-                       .view = player->chosen[side],
-                       .influence = spot->influence};
+        return animator->snapshot->styles.items[vob];
+    const vr_node_use *use = &view->stage->content.items[vob];
+    if (use->node->type->role->shape || !vr_is_connection(use->node))
+        return (vr_vob_style){.node = use->node, .view = animator->chosen[side], .influence = use->influence};
+    const vr_connection_node *connection = (const vr_connection_node *)use->node;
+    return (vr_vob_style){
+        .node = use->node,
+        .has_material = true,
+        .material = {.emissive = connection->color, .transparency = connection->transparency},
+        .stroke = {connection->width, connection->headSize},
+        .view = animator->chosen[side],
+        .influence = use->influence};
 }
 
-static inline vr_node *node_of(const vr_player *player, vr_end side, uint32_t vob)
+static inline vr_node *node_of(const vr_animator *animator, vr_end side, uint32_t vob)
 {
-    const vr_vob_view *view = vr_player_view(player, side);
-    return view ? view->stage->content.items[vob].node : player->still->outfits.items[vob].node;
+    const vr_vob_view *view = vr_animator_view(animator, side);
+    return view ? view->stage->content.items[vob].node : animator->snapshot->styles.items[vob].node;
 }
 
 static bool same_texture(const vr_texture *a, const vr_texture *b)
@@ -38,7 +39,7 @@ static bool same_texture(const vr_texture *a, const vr_texture *b)
 }
 
 /* Whether the one look turns into the other by its material's numbers alone. */
-static bool can_blend(const vr_look *a, const vr_look *b)
+static bool can_blend(const vr_appearance *a, const vr_appearance *b)
 {
     static const vr_texture none = {.image = NULL};
     for (int kind = 0; (a->maps || b->maps) && kind < VR_MAP_KIND_COUNT; kind++)
@@ -62,22 +63,22 @@ static bool are_alike(uint32_t source, uint32_t destination, void *user)
         return false;
     if (first.appearance == second.appearance)
         return true;
-    vr_look looks[] = {vr_shape_look(a), vr_shape_look(b)};
-    return can_blend(&looks[0], &looks[1]);
+    vr_appearance appearances[] = {vr_shape_appearance(a), vr_shape_appearance(b)};
+    return can_blend(&appearances[0], &appearances[1]);
 }
 
-bool vr_player_compose(vr_player *player)
+bool vr_animator_compose(vr_animator *animator)
 {
-    return vr_transition_compose(&player->transition, are_alike, player) ||
-           vr_out_of_memory(player->node->graph->log);
+    return vr_transition_compose(&animator->transition, are_alike, animator) ||
+           vr_out_of_memory(animator->node->graph->log);
 }
 
-static vr_material material_of(const vr_outfit *outfit)
+static vr_material material_of(const vr_vob_style *style)
 {
-    return outfit->has_material ? outfit->material : vr_shape_look(outfit->node).material;
+    return style->has_material ? style->material : vr_shape_appearance(style->node).material;
 }
 
-static bool share_a_look(const vr_outfit *a, const vr_outfit *b)
+static bool share_an_appearance(const vr_vob_style *a, const vr_vob_style *b)
 {
     if (a->has_material || b->has_material)
         return false;
@@ -86,23 +87,24 @@ static bool share_a_look(const vr_outfit *a, const vr_outfit *b)
 }
 
 /* Whether both ends are one shape as it stands, which is the common case and cheap to tell. */
-static bool is_one_shape(const vr_player *player, const vr_drawn *drawn)
+static bool is_one_shape(const vr_animator *animator, const vr_drawn *drawn)
 {
     uint32_t early = drawn->vobs[VR_SOURCE];
-    const vr_node *node = node_of(player, VR_SOURCE, early);
-    return node == node_of(player, VR_DESTINATION, drawn->vobs[VR_DESTINATION]) && node->type->role->shape &&
-           !(player->still && player->still->outfits.items[early].has_material);
+    const vr_node *node = node_of(animator, VR_SOURCE, early);
+    return node == node_of(animator, VR_DESTINATION, drawn->vobs[VR_DESTINATION]) &&
+           node->type->role->shape &&
+           !(animator->snapshot && animator->snapshot->styles.items[early].has_material);
 }
 
-vr_outfit vr_player_outfit(const vr_player *player, const vr_drawn *drawn)
+vr_vob_style vr_animator_style(const vr_animator *animator, const vr_drawn *drawn)
 {
-    if (drawn->vobs[vr_other_end(drawn->side)] == VR_NONE || is_one_shape(player, drawn))
-        return outfit_of(player, drawn->side, drawn->vobs[drawn->side]);
-    vr_outfit ends[] = {outfit_of(player, VR_SOURCE, drawn->vobs[VR_SOURCE]),
-                        outfit_of(player, VR_DESTINATION, drawn->vobs[VR_DESTINATION])};
-    vr_outfit outfit = ends[drawn->side];
-    if (share_a_look(&ends[0], &ends[1]))
-        return outfit;
+    if (drawn->vobs[vr_other_end(drawn->side)] == VR_NONE || is_one_shape(animator, drawn))
+        return style_of(animator, drawn->side, drawn->vobs[drawn->side]);
+    vr_vob_style ends[] = {style_of(animator, VR_SOURCE, drawn->vobs[VR_SOURCE]),
+                           style_of(animator, VR_DESTINATION, drawn->vobs[VR_DESTINATION])};
+    vr_vob_style style = ends[drawn->side];
+    if (share_an_appearance(&ends[0], &ends[1]))
+        return style;
 
     enum { NUMBERS = sizeof(vr_material) / sizeof(float) };
     vr_material materials[] = {material_of(&ends[0]), material_of(&ends[1])};
@@ -110,11 +112,11 @@ vr_outfit vr_player_outfit(const vr_player *player, const vr_drawn *drawn)
     memcpy(numbers, materials, sizeof numbers);
     for (size_t i = 0; i < NUMBERS; i++)
         numbers[0][i] = vr_lerp(numbers[0][i], numbers[1][i], drawn->share);
-    memcpy(&outfit.material, numbers[0], sizeof outfit.material);
-    outfit.has_material = true;
-    outfit.stroke = (vr_vec2){vr_lerp(ends[0].stroke.x, ends[1].stroke.x, drawn->share),
-                              vr_lerp(ends[0].stroke.y, ends[1].stroke.y, drawn->share)};
-    return outfit;
+    memcpy(&style.material, numbers[0], sizeof style.material);
+    style.has_material = true;
+    style.stroke = (vr_vec2){vr_lerp(ends[0].stroke.x, ends[1].stroke.x, drawn->share),
+                             vr_lerp(ends[0].stroke.y, ends[1].stroke.y, drawn->share)};
+    return style;
 }
 
 typedef struct lens_warp {
@@ -128,8 +130,8 @@ static vr_vec3 apply_lens(const vr_warp *warp, vr_vec3 point)
 }
 
 /* A box that is bent otherwise than what it clips cuts along its tangent. */
-static const vr_clip *find_clips(const vr_transition *transition, const vr_drawn *drawn,
-                                 const vr_distortion *bend, vr_clip clips[VR_MOST_CLIPS])
+static const vr_clip_rect *find_clips(const vr_transition *transition, const vr_drawn *drawn,
+                                      const vr_distortion *bend, vr_clip_rect clips[VR_MOST_CLIPS])
 {
     const vr_vob_plan *plan = &transition->plan;
     uint32_t boxes[VR_MOST_CLIPS];
@@ -140,57 +142,58 @@ static const vr_clip *find_clips(const vr_transition *transition, const vr_drawn
         vr_quad size = vr_vob_plan_size(plan, boxes[i]);
         bool before_warp = bend && map.bend == bend;
         vr_affine frame = before_warp ? map.matrix : vr_spacemap_tangent(&map);
-        clips[i] = (vr_clip){vr_affine_mat4(&frame),
-                             {vr_max(0, size[0]), vr_max(0, size[1])},
-                             before_warp,
-                             i + 1 < count ? &clips[i + 1] : NULL};
+        clips[i] = (vr_clip_rect){vr_affine_mat4(&frame),
+                                  {vr_max(0, size[0]), vr_max(0, size[1])},
+                                  before_warp,
+                                  i + 1 < count ? &clips[i + 1] : NULL};
     }
     return count ? clips : NULL;
 }
 
-static void find_influence(const vr_player *player, const vr_drawn *drawn, const vr_outfit *outfit,
+static void find_influence(const vr_animator *animator, const vr_drawn *drawn, const vr_vob_style *style,
                            vr_placement *placement)
 {
-    const vr_vob_view *view = vr_player_view(player, drawn->side);
-    const vr_vob_view *past = view ? NULL : vr_player_past_view(player, outfit->view);
-    placement->influence = view || past ? outfit->influence : VR_NONE;
+    const vr_vob_view *view = vr_animator_view(animator, drawn->side);
+    const vr_vob_view *past = view ? NULL : vr_animator_past_view(animator, style->view);
+    placement->influence = view || past ? style->influence : VR_NONE;
     if (!view && !past && drawn->vobs[VR_DESTINATION] != VR_NONE) {
-        view = vr_player_view(player, VR_DESTINATION);
+        view = vr_animator_view(animator, VR_DESTINATION);
         placement->influence = view->stage->content.items[drawn->vobs[VR_DESTINATION]].influence;
     }
     placement->view = view ? &view->live.view : past ? &past->past.view : NULL;
 }
 
-static bool emit_drawn(vr_player *player, const vr_drawn *drawn, vr_emitter *emitter, vr_clip *clips)
+static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_builder *builder,
+                        vr_clip_rect *clips)
 {
-    vr_outfit outfit = vr_player_outfit(player, drawn);
-    vr_spacemap map = vr_vob_plan_map(&player->transition.plan, drawn->slot);
-    vr_placement placement = {.node = outfit.node,
+    vr_vob_style style = vr_animator_style(animator, drawn);
+    vr_spacemap map = vr_vob_plan_map(&animator->transition.plan, drawn->slot);
+    vr_placement placement = {.node = style.node,
                               .matrix = vr_affine_mat4(&map.matrix),
-                              .clip = find_clips(&player->transition, drawn, map.bend, clips),
+                              .clip = find_clips(&animator->transition, drawn, map.bend, clips),
                               .opacity = drawn->opacity,
-                              .material = outfit.has_material ? &outfit.material : NULL};
-    find_influence(player, drawn, &outfit, &placement);
-    if (outfit.has_material && vr_is_connection(outfit.node))
-        return vr_emit_arrow(emitter, &player->arrows, placement, &map.matrix, outfit.stroke);
-    lens_warp lens;
+                              .material = style.has_material ? &style.material : NULL};
+    find_influence(animator, drawn, &style, &placement);
+    if (style.has_material && vr_is_connection(style.node))
+        return vr_draw_arrow(builder, &animator->arrows, placement, &map.matrix, style.stroke);
+    lens_warp params;
     if (map.bend) {
-        lens = (lens_warp){{apply_lens, map.bend->step}, map.bend};
-        placement.warp = &lens.warp;
+        params = (lens_warp){{apply_lens, map.bend->step}, map.bend};
+        placement.warp = &params.warp;
     }
-    return vr_emit(emitter, &placement);
+    return vr_draw_placement(builder, &placement);
 }
 
-bool vr_player_emit(vr_node *node, vr_emitter *emitter)
+bool vr_animator_draw(vr_node *node, vr_list_builder *builder)
 {
-    vr_player *player = vr_player_of(node);
-    if (!player || !player->is_ready || !((const vr_group *)node)->visible)
+    vr_animator *animator = vr_animator_of(node);
+    if (!animator || !animator->is_ready || !((const vr_group *)node)->visible)
         return true;
-    if (!vr_player_compose(player))
+    if (!vr_animator_compose(animator))
         return false;
-    vr_clip clips[VR_MOST_CLIPS];
-    for (size_t i = 0; i < player->transition.picture.count; i++)
-        if (!emit_drawn(player, &player->transition.picture.items[i], emitter, clips))
+    vr_clip_rect clips[VR_MOST_CLIPS];
+    for (size_t i = 0; i < animator->transition.picture.count; i++)
+        if (!place_drawn(animator, &animator->transition.picture.items[i], builder, clips))
             return false;
     return true;
 }

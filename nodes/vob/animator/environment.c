@@ -5,12 +5,12 @@
 
 static const vr_vob_view *view_behind(const vr_view *face)
 {
-    return ((const vr_face *)face)->of;
+    return ((const vr_view_environment *)face)->of;
 }
 
-static vr_end side_of(const vr_vob_view *view)
+static vr_end side_of_view(const vr_vob_view *view)
 {
-    return view == vr_player_view(view->player, VR_DESTINATION) ? VR_DESTINATION : VR_SOURCE;
+    return view == vr_animator_view(view->animator, VR_DESTINATION) ? VR_DESTINATION : VR_SOURCE;
 }
 
 static bool give_matrix(vr_spacemap map, vr_mat4 *matrix)
@@ -23,43 +23,43 @@ static bool give_matrix(vr_spacemap map, vr_mat4 *matrix)
 static bool locate_live(const vr_view *face, uint32_t frame, vr_mat4 *matrix)
 {
     const vr_vob_view *view = view_behind(face);
-    const vr_vob_plan *plan = &view->player->transition.plan;
-    return give_matrix(vr_vob_plan_map(plan, plan->slots[side_of(view)].items[frame]), matrix);
+    const vr_vob_plan *plan = &view->animator->transition.plan;
+    return give_matrix(vr_vob_plan_map(plan, plan->slots[side_of_view(view)].items[frame]), matrix);
 }
 
 /* A frame that was not frozen stands where its own scene has it. */
 static bool locate_past(const vr_view *face, uint32_t frame, vr_mat4 *matrix)
 {
-    vr_vob_view *view = ((const vr_face *)face)->of;
-    const vr_vob_plan *plan = &view->player->transition.plan;
+    vr_vob_view *view = ((const vr_view_environment *)face)->of;
+    const vr_vob_plan *plan = &view->animator->transition.plan;
     uint32_t system = view->frozen_frames.items[frame];
     if (system != VR_NONE)
         return give_matrix(vr_vob_plan_map(plan, plan->slots[VR_SOURCE].items[system]), matrix);
     if (!vr_vob_scene_evaluate(&view->scene))
-        return vr_out_of_memory(view->player->node->graph->log);
+        return vr_out_of_memory(view->animator->node->graph->log);
     return give_matrix(vr_vob_scene_map(&view->scene, frame), matrix);
 }
 
-static const vr_face *source_face(const vr_player *player)
+static const vr_view_environment *source_face(const vr_animator *animator)
 {
-    const vr_vob_view *view = vr_player_view(player, VR_SOURCE);
-    if (view || !player->still)
+    const vr_vob_view *view = vr_animator_view(animator, VR_SOURCE);
+    if (view || !animator->snapshot)
         return view ? &view->live : NULL;
-    view = vr_player_past_view(player, player->still->leading_view);
+    view = vr_animator_past_view(animator, animator->snapshot->leading_view);
     return view ? &view->past : NULL;
 }
 
-const vr_view *vr_player_current(const vr_node *node)
+const vr_view *vr_animator_current(const vr_node *node)
 {
-    const vr_player *player = vr_player_of(node);
-    if (!player || !player->is_ready || !((const vr_group *)node)->visible)
+    const vr_animator *animator = vr_animator_of(node);
+    if (!animator || !animator->is_ready || !((const vr_group *)node)->visible)
         return NULL;
-    if (vr_transition_side(&player->transition) == VR_SOURCE) {
-        const vr_face *face = source_face(player);
-        if (face || !player->still || player->still->leading_view == VR_NONE)
+    if (vr_transition_side(&animator->transition) == VR_SOURCE) {
+        const vr_view_environment *face = source_face(animator);
+        if (face || !animator->snapshot || animator->snapshot->leading_view == VR_NONE)
             return face ? &face->view : NULL;
     }
-    const vr_vob_view *view = vr_player_view(player, VR_DESTINATION);
+    const vr_vob_view *view = vr_animator_view(animator, VR_DESTINATION);
     return view ? &view->live.view : NULL;
 }
 
@@ -70,12 +70,12 @@ static bool has_auto_key(const vr_vob_view *view)
 }
 
 /* A stage's marks, then its influences. */
-static vr_spot reacher(const vr_stage *stage, size_t index)
+static vr_node_use reacher(const vr_stage *stage, size_t index)
 {
-    if (index < stage->marks.count)
-        return stage->marks.items[index];
-    const vr_influence *influence = &stage->influences.items[index - stage->marks.count];
-    return (vr_spot){influence->node, influence->frame, VR_NONE};
+    if (index < stage->global_nodes.count)
+        return stage->global_nodes.items[index];
+    const vr_influence *influence = &stage->influences.items[index - stage->global_nodes.count];
+    return (vr_node_use){influence->node, influence->frame, VR_NONE};
 }
 
 /* DEF names are interned, so equal ones have one address, and the nameless share NULL. */
@@ -85,63 +85,65 @@ static bool are_namesakes(const vr_node *a, const vr_node *b)
 }
 
 /* The nth of its type and name stands for the nth of the other view. */
-static bool find_twin(const vr_view *face, const vr_node *node, vr_twin *twin)
+static bool find_partner(const vr_view *face, const vr_node *node, vr_light_partner *partner)
 {
-    const vr_player *player = view_behind(face)->player;
-    const vr_vob_view *destination = vr_player_view(player, VR_DESTINATION);
-    const vr_face *source = source_face(player);
-    float f = vr_clamp(vr_clock_fraction(&player->transition.plan.clock), 0, 1);
+    const vr_animator *animator = view_behind(face)->animator;
+    const vr_vob_view *destination = vr_animator_view(animator, VR_DESTINATION);
+    const vr_view_environment *source = source_face(animator);
+    float f = vr_clamp(vr_clock_fraction(&animator->transition.plan.clock), 0, 1);
     if (f == 0 || f == 1 || !source || !has_auto_key(source->of) || !has_auto_key(destination))
         return false;
     bool is_destination = face == &destination->live.view;
     const vr_view *other = is_destination ? &source->view : &destination->live.view;
-    *twin = (vr_twin){.weight = is_destination ? 1 - f : f};
+    *partner = (vr_light_partner){.weight = is_destination ? 1 - f : f};
 
     size_t ordinal = 0;
     const vr_stage *stage = face->stage;
-    for (size_t i = 0; i < stage->marks.count + stage->influences.count && reacher(stage, i).node != node;
-         i++)
+    for (size_t i = 0;
+         i < stage->global_nodes.count + stage->influences.count && reacher(stage, i).node != node; i++)
         ordinal += are_namesakes(reacher(stage, i).node, node);
     stage = other->stage;
-    for (size_t i = 0; !twin->node && i < stage->marks.count + stage->influences.count; i++) {
-        vr_spot spot = reacher(stage, i);
-        if (are_namesakes(spot.node, node) && ordinal-- == 0 &&
-            other->locate(other, spot.frame, &twin->matrix))
-            twin->node = spot.node;
+    for (size_t i = 0; !partner->node && i < stage->global_nodes.count + stage->influences.count; i++) {
+        vr_node_use use = reacher(stage, i);
+        if (are_namesakes(use.node, node) && ordinal-- == 0 &&
+            other->locate(other, use.frame, &partner->matrix))
+            partner->node = use.node;
     }
     return true;
 }
 
-void vr_faces_init(vr_vob_view *view)
+void vr_view_environment_init(vr_vob_view *view)
 {
-    view->live = (vr_face){{.stage = view->stage, .locate = locate_live, .twin = find_twin}, view};
-    view->past = (vr_face){{.stage = view->stage, .locate = locate_past, .twin = find_twin}, view};
+    view->live =
+        (vr_view_environment){{.stage = view->stage, .locate = locate_live, .partner = find_partner}, view};
+    view->past =
+        (vr_view_environment){{.stage = view->stage, .locate = locate_past, .partner = find_partner}, view};
 }
 
 /* It compares addresses only, since views that are not on show may be out of date. */
-static bool holds_mark(const vr_player *player, const vr_node *node)
+static bool holds_global_node(const vr_animator *animator, const vr_node *node)
 {
-    for (size_t i = 0; i < player->views.count; i++) {
-        const vr_stage *stage = player->views.items[i]->stage;
-        for (size_t mark = 0; mark < stage->marks.count; mark++)
-            if (stage->marks.items[mark].node == node)
+    for (size_t i = 0; i < animator->views.count; i++) {
+        const vr_stage *stage = animator->views.items[i]->stage;
+        for (size_t global = 0; global < stage->global_nodes.count; global++)
+            if (stage->global_nodes.items[global].node == node)
                 return true;
     }
     return false;
 }
 
 /* The bound node, else its namesake, else the view's first of that stack. NULL if it has none. */
-static const vr_spot *find_bindable(const vr_vob_view *view, vr_stack stack, const vr_node *bound)
+static const vr_node_use *find_bindable(const vr_vob_view *view, vr_stack stack, const vr_node *bound)
 {
-    const vr_spot *best = NULL;
+    const vr_node_use *best = NULL;
     int best_claim = 0;
-    for (size_t i = 0; view && i < view->stage->marks.count; i++) {
-        const vr_spot *spot = &view->stage->marks.items[i];
-        const vr_bindable_role *role = spot->node->type->role->bindable;
-        bool is_namesake = bound && bound->name && bound->name == spot->node->name;
-        int claim = !role || role->stack != stack ? 0 : spot->node == bound ? 3 : is_namesake ? 2 : 1;
+    for (size_t i = 0; view && i < view->stage->global_nodes.count; i++) {
+        const vr_node_use *use = &view->stage->global_nodes.items[i];
+        const vr_bindable_role *role = use->node->type->role->bindable;
+        bool is_namesake = bound && bound->name && bound->name == use->node->name;
+        int claim = !role || role->stack != stack ? 0 : use->node == bound ? 3 : is_namesake ? 2 : 1;
         if (claim > best_claim) {
-            best = spot;
+            best = use;
             best_claim = claim;
         }
     }
@@ -149,78 +151,80 @@ static const vr_spot *find_bindable(const vr_vob_view *view, vr_stack stack, con
 }
 
 /* False, and the default, if the view has no viewpoint. */
-static bool find_lens(const vr_vob_view *view, const vr_node *bound, const vr_mat4 *to_world, vr_lens *lens)
+static bool find_camera_params(const vr_vob_view *view, const vr_node *bound, const vr_mat4 *to_world,
+                               vr_camera_params *params)
 {
-    const vr_spot *best = find_bindable(view, VR_STACK_VIEWPOINT, bound);
+    const vr_node_use *best = find_bindable(view, VR_STACK_VIEWPOINT, bound);
     vr_mat4 matrix;
-    *lens = vr_lens_default();
+    *params = vr_camera_params_default();
     if (!best || !locate_live(&view->live.view, best->frame, &matrix))
         return false;
     matrix = vr_mat4_mul(to_world, &matrix);
-    *lens = vr_lens_of(best->node, &matrix);
+    *params = vr_camera_params_of(best->node, &matrix);
     return true;
 }
 
-static bool blend_lenses(vr_player *player, vr_viewer *viewer)
+static bool blend_camera_params(vr_animator *animator, vr_viewer *viewer)
 {
-    const vr_vob_view *destination = vr_player_view(player, VR_DESTINATION);
+    const vr_vob_view *destination = vr_animator_view(animator, VR_DESTINATION);
 
     const vr_node *bound = vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
     vr_mat4 to_eye;
-    if ((bound && !holds_mark(player, bound)) || !vr_mat4_invert(&player->eye, &to_eye))
+    if ((bound && !holds_global_node(animator, bound)) || !vr_mat4_invert(&animator->eye, &to_eye))
         return false;
-    vr_mat4 eye = vr_viewer_eye(viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(viewer);
     vr_mat4 to_world = vr_mat4_mul(&eye, &to_eye);
     /* The product is the same from tick to tick but for rounding, which must not shake the camera. */
     for (size_t i = 0; i < VR_COUNT_OF(to_world.m); i++)
-        if (fabsf(to_world.m[i] - player->to_world.m[i]) > 1e-5f * (1 + vr_length(vr_mat4_origin(&eye))))
-            player->to_world = to_world;
+        if (fabsf(to_world.m[i] - animator->to_world.m[i]) > 1e-5f * (1 + vr_length(vr_mat4_origin(&eye))))
+            animator->to_world = to_world;
 
-    vr_lens from;
-    vr_lens to;
-    bool has_lens = find_lens(vr_player_view(player, VR_SOURCE), bound, &player->to_world, &from);
-    has_lens = find_lens(destination, bound, &player->to_world, &to) || has_lens;
-    if (player->still && player->still->has_lens) {
-        from = player->still->lens;
-        has_lens = true;
+    vr_camera_params from;
+    vr_camera_params to;
+    bool has_camera_params =
+        find_camera_params(vr_animator_view(animator, VR_SOURCE), bound, &animator->to_world, &from);
+    has_camera_params = find_camera_params(destination, bound, &animator->to_world, &to) || has_camera_params;
+    if (animator->snapshot && animator->snapshot->has_camera_params) {
+        from = animator->snapshot->params;
+        has_camera_params = true;
     }
-    float f = vr_clamp(vr_clock_fraction(&player->transition.plan.clock), 0, 1);
-    player->lens = f == 0 ? from : f == 1 ? to : vr_lens_blend(&from, &to, f);
-    return has_lens || bound;
+    float f = vr_clamp(vr_clock_fraction(&animator->transition.plan.clock), 0, 1);
+    animator->params = f == 0 ? from : f == 1 ? to : vr_camera_params_blend(&from, &to, f);
+    return has_camera_params || bound;
 }
 
-static void hand_over(const vr_player *player, vr_scene *scene, vr_stack stack)
+static void blend_bindables(const vr_animator *animator, vr_scene *scene, vr_stack stack)
 {
     const vr_node *bound = vr_viewer_bound(scene->viewer, stack);
-    const vr_face *source = source_face(player);
-    const vr_spot *from = find_bindable(source ? source->of : NULL, stack, bound);
-    const vr_spot *to = find_bindable(vr_player_view(player, VR_DESTINATION), stack, bound);
-    if (bound ? holds_mark(player, bound) : from || to)
-        scene->handovers[stack] =
-            (vr_handover){{from ? from->node : NULL, to ? to->node : NULL},
-                          vr_clamp(vr_clock_fraction(&player->transition.plan.clock), 0, 1),
-                          true};
+    const vr_view_environment *source = source_face(animator);
+    const vr_node_use *from = find_bindable(source ? source->of : NULL, stack, bound);
+    const vr_node_use *to = find_bindable(vr_animator_view(animator, VR_DESTINATION), stack, bound);
+    if (bound ? holds_global_node(animator, bound) : from || to)
+        scene->environment_blends[stack] =
+            (vr_environment_blend){{from ? from->node : NULL, to ? to->node : NULL},
+                                   vr_clamp(vr_clock_fraction(&animator->transition.plan.clock), 0, 1),
+                                   true};
 }
 
-void vr_player_steer_camera(vr_player *player)
+void vr_animator_steer_camera(vr_animator *animator)
 {
-    vr_scene *scene = player->node->graph->scene;
+    vr_scene *scene = animator->node->graph->scene;
     vr_viewer *viewer = scene->viewer;
-    bool glides = has_auto_key(vr_player_view(player, VR_DESTINATION)) && vr_as_player(player->node);
+    bool glides = has_auto_key(vr_animator_view(animator, VR_DESTINATION)) && vr_as_animator(animator->node);
     for (vr_stack stack = 0; glides && stack < VR_STACK_COUNT; stack++)
         if (stack != VR_STACK_VIEWPOINT)
-            hand_over(player, scene, stack);
-    if (!glides || !blend_lenses(player, viewer)) {
-        vr_player_release_camera(player);
+            blend_bindables(animator, scene, stack);
+    if (!glides || !blend_camera_params(animator, viewer)) {
+        vr_animator_release_camera(animator);
         return;
     }
-    player->steers_camera = true;
-    vr_viewer_stand_in(viewer, &player->lens);
+    animator->steers_camera = true;
+    vr_viewer_override_camera(viewer, &animator->params);
 }
 
-void vr_player_release_camera(vr_player *player)
+void vr_animator_release_camera(vr_animator *animator)
 {
-    if (player->steers_camera)
-        vr_viewer_stand_in(player->node->graph->scene->viewer, NULL);
-    player->steers_camera = false;
+    if (animator->steers_camera)
+        vr_viewer_override_camera(animator->node->graph->scene->viewer, NULL);
+    animator->steers_camera = false;
 }

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-typedef struct reader {
+typedef struct key_reader {
     vr_vob_view *view;
     vr_matcher *matcher;
     uint32_t *scopes;     /* by frame: the nearest keyed system at or above it with keyScope */
     uint32_t *enclosures; /* by enclosure: the system that stands for it in the match tree, or VR_NONE */
     vr_map unnamed;       /* how many enclosures of each type each scope has had */
-} reader;
+} key_reader;
 
 const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame)
 {
@@ -25,9 +25,9 @@ const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame)
     return scene && scene->autoKey && node->type->role->matrix == vr_transform_matrix ? node->name : "";
 }
 
-static bool store_path(vr_matcher *matcher, const vr_MFString *keys, vr_stored_path *path)
+static bool store_path(vr_matcher *matcher, const vr_MFString *keys, vr_stored_key_path *path)
 {
-    *path = (vr_stored_path){0, 0};
+    *path = (vr_stored_key_path){0, 0};
     for (size_t i = 0; i < keys->count; i++)
         if (!vr_matcher_extend_path(matcher, path, vr_chars(keys->items[i])))
             return false;
@@ -35,7 +35,7 @@ static bool store_path(vr_matcher *matcher, const vr_MFString *keys, vr_stored_p
 }
 
 /* An enclosure's key is its DEF name, or else its type and its number among the nameless of that type. */
-static bool add_enclosure(reader *r, uint32_t index, uint32_t parent)
+static bool add_key_scope(key_reader *r, uint32_t index, uint32_t parent)
 {
     vr_vob_view *view = r->view;
     vr_node *node = view->stage->enclosures.items[index].node;
@@ -48,14 +48,14 @@ static bool add_enclosure(reader *r, uint32_t index, uint32_t parent)
     vr_map_slot *count = vr_map_add(&r->unnamed, vr_hash_bytes(parent, type, strlen(type)) | 1);
     if (!count)
         return false;
-    vr_text key = {0};
-    vr_text_format(&key, "%s#%zu", type, ++count->number);
-    bool ok = !key.failed && vr_matcher_set_key(r->matcher, system, parent, vr_text_chars(&key));
-    vr_text_free(&key);
+    vr_buffer key = {0};
+    vr_buffer_format(&key, "%s#%zu", type, ++count->number);
+    bool ok = !key.failed && vr_matcher_set_key(r->matcher, system, parent, vr_buffer_chars(&key));
+    vr_buffer_free(&key);
     return ok;
 }
 
-static bool keeps_names_apart(const reader *r, uint32_t enclosure)
+static bool keeps_names_apart(const key_reader *r, uint32_t enclosure)
 {
     const vr_enclosure *at = &r->view->stage->enclosures.items[enclosure];
     const vr_scene_node *scene = vr_vob_view_scene(r->view);
@@ -65,7 +65,7 @@ static bool keeps_names_apart(const reader *r, uint32_t enclosure)
 
 /* The match parent of a Transform under autoKey: the innermost of its scope and its enclosures. Those that
  * have no system yet get one, outermost first. VR_NONE when memory runs out. */
-static uint32_t parent_of_name(reader *r, uint32_t frame, uint32_t scope)
+static uint32_t parent_of_name(key_reader *r, uint32_t frame, uint32_t scope)
 {
     const vr_stage *stage = r->view->stage;
     for (;;) {
@@ -82,14 +82,14 @@ static uint32_t parent_of_name(reader *r, uint32_t frame, uint32_t scope)
         }
         if (missing == VR_NONE)
             return parent;
-        if (!add_enclosure(r, missing, parent))
+        if (!add_key_scope(r, missing, parent))
             return VR_NONE;
     }
 }
 
-static bool read_key(reader *r, uint32_t frame)
+static bool read_key(key_reader *r, uint32_t frame)
 {
-    const vr_frame *at = &r->view->stage->frames.items[frame];
+    const vr_coord_frame *at = &r->view->stage->frames.items[frame];
     uint32_t scope = r->scopes[frame] = r->scopes[at->parent];
     const char *key = vr_vob_view_key(r->view, frame);
     if (!*key)
@@ -101,28 +101,28 @@ static bool read_key(reader *r, uint32_t frame)
     const vr_system_node *node = (const vr_system_node *)at->node;
     if (node->keyScope)
         r->scopes[frame] = frame;
-    vr_adoption adoption = {.system = frame};
+    vr_parent_link parent_link = {.system = frame};
     return vr_matcher_set_key(r->matcher, frame, scope, key) &&
-           (node->matchParent.count == 0 || (store_path(r->matcher, &node->matchParent, &adoption.parent) &&
-                                             VR_PUSH(r->matcher->adoptions, adoption)));
+           (node->matchParent.count == 0 ||
+            (store_path(r->matcher, &node->matchParent, &parent_link.parent) &&
+             VR_PUSH(r->matcher->parent_links, parent_link)));
 }
 
-static bool read_connection_keys(reader *r)
+static bool read_connection_keys(key_reader *r)
 {
     const vr_stage *stage = r->view->stage;
     for (size_t i = 0; i < stage->directors.count; i++) {
         uint32_t vob = stage->directors.items[i];
-        const vr_spot *spot = &stage->content.items[vob];
-        const char *key =
-            vr_is_connection(spot->node) ? vr_chars(((vr_connection_node *)spot->node)->key) : "";
-        if (*key && !vr_matcher_set_key(r->matcher, r->view->scene.map.items[vob].system,
-                                        r->scopes[spot->frame], key))
+        const vr_node_use *use = &stage->content.items[vob];
+        const char *key = vr_is_connection(use->node) ? vr_chars(((vr_connection_node *)use->node)->key) : "";
+        if (*key &&
+            !vr_matcher_set_key(r->matcher, r->view->scene.map.items[vob].system, r->scopes[use->frame], key))
             return false;
     }
     return true;
 }
 
-static bool read_matches(reader *r)
+static bool read_matches(key_reader *r)
 {
     const vr_scene_node *scene = vr_vob_view_scene(r->view);
     r->view->matches.count = 0;
@@ -139,10 +139,10 @@ static bool read_matches(reader *r)
 }
 
 /* No line can end at another. */
-static uint32_t find_end(const vr_vob_view *view, const vr_node *node, const char *field,
-                         const vr_MFString *path)
+static uint32_t find_connection_end(const vr_vob_view *view, const vr_node *node, const char *field,
+                                    const vr_MFString *path)
 {
-    uint32_t end = vr_find_path(&view->scene.matcher, path);
+    uint32_t end = vr_key_path_find(&view->scene.matcher, path);
     if (end != VR_NONE && view->scene.coorder.systems.items[end].type != VR_SYSTEM_CONNECTION)
         return end;
     vr_warn_of_unknown_path(view, node, field, path, "it is not drawn");
@@ -158,14 +158,15 @@ static void resolve_inputs(vr_vob_view *view)
         view->has_paths = true;
         const vr_node *node = vr_vob_view_node(view, i);
         if (system->type == VR_SYSTEM_CONNECTION) {
-            uint32_t from = find_end(view, node, "from", &((const vr_connection_node *)node)->from);
-            uint32_t to = find_end(view, node, "to", &((const vr_connection_node *)node)->to);
+            uint32_t from =
+                find_connection_end(view, node, "from", &((const vr_connection_node *)node)->from);
+            uint32_t to = find_connection_end(view, node, "to", &((const vr_connection_node *)node)->to);
             system->parent = from == VR_NONE ? 0 : from;
             system->determining = from == VR_NONE ? VR_NONE : to;
             continue;
         }
         const vr_MFString *path = &((const vr_determined_node *)node)->determining;
-        system->determining = vr_find_path(&view->scene.matcher, path);
+        system->determining = vr_key_path_find(&view->scene.matcher, path);
         if (system->determining == VR_NONE)
             vr_warn_of_unknown_path(view, node, "determining", path,
                                     "the system leaves its children as they are");
@@ -175,7 +176,7 @@ static void resolve_inputs(vr_vob_view *view)
 bool vr_vob_view_read_keys(vr_vob_view *view)
 {
     size_t frames = view->stage->frames.count;
-    reader r = {view, &view->scene.matcher, view->scratch.items, view->scratch.items + frames, {0}};
+    key_reader r = {view, &view->scene.matcher, view->scratch.items, view->scratch.items + frames, {0}};
     r.scopes[0] = 0;
     memset(r.enclosures, 0xFF, view->stage->enclosures.count * sizeof *r.enclosures);
     bool ok = true;
@@ -184,7 +185,7 @@ bool vr_vob_view_read_keys(vr_vob_view *view)
     vr_map_free(&r.unnamed);
     if (!ok || !read_connection_keys(&r) || !read_matches(&r) || !vr_matcher_finish(r.matcher))
         return false;
-    view->has_paths = r.matcher->adoptions.count > 0;
+    view->has_paths = r.matcher->parent_links.count > 0;
     vr_warn_of_keys(view);
     resolve_inputs(view);
     return true;

@@ -2,64 +2,65 @@
  */
 #include "nodes/vob/animator/animator.h"
 
-static void let_go(vr_still *still)
+static void release_nodes(vr_snapshot *snapshot)
 {
-    while (still && still->outfits.count > 0)
-        vr_node_release(still->outfits.items[--still->outfits.count].node);
+    while (snapshot && snapshot->styles.count > 0)
+        vr_node_release(snapshot->styles.items[--snapshot->styles.count].node);
 }
 
-void vr_still_free(vr_still *still)
+void vr_snapshot_free(vr_snapshot *snapshot)
 {
-    if (!still)
+    if (!snapshot)
         return;
-    let_go(still);
-    VR_FREE(still->outfits);
-    vr_vob_scene_dispose(&still->scene);
-    free(still);
+    release_nodes(snapshot);
+    VR_FREE(snapshot->styles);
+    vr_vob_scene_dispose(&snapshot->scene);
+    free(snapshot);
 }
 
-void vr_player_thaw(vr_player *player)
+void vr_animator_thaw(vr_animator *animator)
 {
-    if (!player->still)
+    if (!animator->snapshot)
         return;
-    for (size_t i = 0; i < player->views.count; i++)
-        player->views.items[i]->is_past = false;
-    vr_still_free(player->spare);
-    player->spare = player->still;
-    player->still = NULL;
-    player->transition.is_matched = false;
-    let_go(player->spare);
+    for (size_t i = 0; i < animator->views.count; i++)
+        animator->views.items[i]->is_past = false;
+    vr_snapshot_free(animator->spare);
+    animator->spare = animator->snapshot;
+    animator->snapshot = NULL;
+    animator->transition.is_matched = false;
+    release_nodes(animator->spare);
 }
 
-static bool keep_outfits(const vr_player *player, vr_still *still)
+static bool keep_styles(const vr_animator *animator, vr_snapshot *snapshot)
 {
-    const vr_transition *transition = &player->transition;
-    if (!VR_RESERVE(still->outfits, transition->picture.count))
+    const vr_transition *transition = &animator->transition;
+    if (!VR_RESERVE(snapshot->styles, transition->picture.count))
         return false;
-    still->has_directors = false;
+    snapshot->has_directors = false;
     for (size_t i = 0; i < transition->picture.count; i++) {
         const vr_drawn *drawn = &transition->picture.items[i];
-        vr_outfit outfit = vr_player_outfit(player, drawn);
-        if (!vr_player_view(player, drawn->side) && !vr_player_past_view(player, outfit.view))
-            outfit.view = VR_NONE;
-        vr_node_retain(outfit.node);
-        still->has_directors = still->has_directors || !outfit.node->type->role->shape;
-        still->outfits.items[still->outfits.count++] = outfit;
+        vr_vob_style style = vr_animator_style(animator, drawn);
+        if (!vr_animator_view(animator, drawn->side) && !vr_animator_past_view(animator, style.view))
+            style.view = VR_NONE;
+        vr_node_retain(style.node);
+        snapshot->has_directors = snapshot->has_directors || !style.node->type->role->shape;
+        snapshot->styles.items[snapshot->styles.count++] = style;
     }
     return true;
 }
 
 /* Tells where a view's frames have got to in the new still. */
-static bool keep_frames(const vr_player *player, vr_vob_view *view)
+static bool keep_frames(const vr_animator *animator, vr_vob_view *view)
 {
-    const vr_transition *transition = &player->transition;
-    vr_end side = view == vr_player_view(player, VR_DESTINATION) ? VR_DESTINATION : VR_SOURCE;
-    bool is_live = view == vr_player_view(player, side);
+    const vr_transition *transition = &animator->transition;
+    vr_end side = view == vr_animator_view(animator, VR_DESTINATION) ? VR_DESTINATION : VR_SOURCE;
+    bool is_live = view == vr_animator_view(animator, side);
     if (!is_live && !view->is_past)
         return true;
     const vr_stage *stage = view->stage;
-    size_t count =
-        stage->influences.count + stage->marks.count + stage->directors.count ? stage->frames.count : 0;
+    size_t count = stage->influences.count + stage->global_nodes.count + stage->directors.count
+                       ? stage->frames.count
+                       : 0;
     view->is_past = VR_RESIZE(view->frozen_frames, count);
     for (uint32_t frame = 0; view->is_past && frame < count; frame++) {
         uint32_t system = is_live ? frame : view->frozen_frames.items[frame];
@@ -70,17 +71,17 @@ static bool keep_frames(const vr_player *player, vr_vob_view *view)
     return view->is_past;
 }
 
-static uint32_t leading_view(const vr_player *player)
+static uint32_t leading_view(const vr_animator *animator)
 {
-    vr_end side = vr_transition_side(&player->transition);
-    if (side == VR_DESTINATION || !player->still)
-        return player->chosen[side];
-    uint32_t past = player->still->leading_view;
-    return past == VR_NONE || vr_player_past_view(player, past) ? past : player->chosen[VR_DESTINATION];
+    vr_end side = vr_transition_side(&animator->transition);
+    if (side == VR_DESTINATION || !animator->snapshot)
+        return animator->chosen[side];
+    uint32_t past = animator->snapshot->leading_view;
+    return past == VR_NONE || vr_animator_past_view(animator, past) ? past : animator->chosen[VR_DESTINATION];
 }
 
 typedef struct shifter {
-    vr_player *player;
+    vr_animator *animator;
     float duration;
 } shifter;
 
@@ -88,35 +89,35 @@ static void shift_views(void *user, float by)
 {
     const shifter *self = user;
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++)
-        if (vr_player_view(self->player, side))
-            vr_vob_view_shift(vr_player_view(self->player, side), by * self->duration);
+        if (vr_animator_view(self->animator, side))
+            vr_vob_view_shift(vr_animator_view(self->animator, side), by * self->duration);
 }
 
-bool vr_player_freeze(vr_player *player, double duration, double next_duration)
+bool vr_animator_freeze(vr_animator *animator, double duration, double next_duration)
 {
     vr_freezing how = {.pace = duration > 0 ? (float)fmin(next_duration / duration, 1e6) : 0,
                        .shift = shift_views,
-                       .user = &(shifter){player, (float)fmin(duration, 1e6)}};
-    if (!vr_player_compose(player))
+                       .user = &(shifter){animator, (float)fmin(duration, 1e6)}};
+    if (!vr_animator_compose(animator))
         return false;
-    if (!player->spare)
-        player->spare = calloc(1, sizeof *player->spare);
-    vr_still *still = player->spare;
-    bool ok = still && vr_transition_freeze(&player->transition, &how, &still->scene) &&
-              keep_outfits(player, still);
+    if (!animator->spare)
+        animator->spare = calloc(1, sizeof *animator->spare);
+    vr_snapshot *snapshot = animator->spare;
+    bool ok = snapshot && vr_transition_freeze(&animator->transition, &how, &snapshot->scene) &&
+              keep_styles(animator, snapshot);
     if (ok)
-        still->leading_view = leading_view(player);
-    for (size_t i = 0; ok && i < player->views.count; i++)
-        ok = keep_frames(player, player->views.items[i]);
+        snapshot->leading_view = leading_view(animator);
+    for (size_t i = 0; ok && i < animator->views.count; i++)
+        ok = keep_frames(animator, animator->views.items[i]);
     if (!ok) {
-        let_go(still);
-        vr_player_thaw(player);
-        return vr_out_of_memory(player->node->graph->log);
+        release_nodes(snapshot);
+        vr_animator_thaw(animator);
+        return vr_out_of_memory(animator->node->graph->log);
     }
-    still->has_lens = player->steers_camera;
-    still->lens = player->lens;
-    player->spare = player->still;
-    player->still = still;
-    let_go(player->spare);
+    snapshot->has_camera_params = animator->steers_camera;
+    snapshot->params = animator->params;
+    animator->spare = animator->snapshot;
+    animator->snapshot = snapshot;
+    release_nodes(animator->spare);
     return true;
 }

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-vr_vob_view *vr_vob_view_create(vr_player *player, vr_scene *scene, vr_node *root, bool open_root)
+vr_vob_view *vr_vob_view_create(vr_animator *animator, vr_scene *scene, vr_node *root, bool open_root)
 {
     vr_stage *stage = vr_stage_create(scene, root, open_root);
     if (!stage)
@@ -17,10 +17,10 @@ vr_vob_view *vr_vob_view_create(vr_player *player, vr_scene *scene, vr_node *roo
     vr_vob_view *view = calloc(1, sizeof *view);
     if (!view) {
         vr_stage_free(stage);
-        vr_out_of_memory(player->node->graph->log);
+        vr_out_of_memory(animator->node->graph->log);
         return NULL;
     }
-    view->player = player;
+    view->animator = animator;
     view->root = root;
     view->stage = stage;
     return view;
@@ -32,7 +32,7 @@ void vr_vob_view_free(vr_vob_view *view)
         return;
     vr_stage_free(view->stage);
     vr_vob_scene_dispose(&view->scene);
-    vr_drift_free(&view->drift);
+    vr_velocity_free(&view->velocity);
     VR_FREE(view->flags);
     VR_FREE(view->later_nodes);
     VR_FREE(view->matches);
@@ -65,7 +65,7 @@ static uint32_t translation_in(unsigned type)
 
 static void read_parameters(vr_vob_view *view, uint32_t frame)
 {
-    const vr_frame *at = &view->stage->frames.items[frame];
+    const vr_coord_frame *at = &view->stage->frames.items[frame];
     vr_coorder *coorder = &view->scene.coorder;
     vr_quad *parameters = vr_coorder_parameters(coorder, frame);
     unsigned type = coorder->systems.items[frame].type;
@@ -82,18 +82,19 @@ static void read_parameters(vr_vob_view *view, uint32_t frame)
         vr_mat4 matrix = vr_stage_local_matrix(view->stage, frame);
         vr_affine_store(vr_affine_of(&matrix), parameters);
     }
-    if (view->flags.items[frame] & VR_FRAME_IS_FOLDED)
+    if (view->flags.items[frame] & VR_COORD_FRAME_IS_FOLDED)
         parameters[translation_in(type)] += *vr_coorder_parameters(coorder, at->parent);
 }
 
 static bool is_item(const vr_vob_view *view, uint32_t cell)
 {
-    return view->stage->frames.items[cell].end > cell + 1 || (view->flags.items[cell] & VR_FRAME_HAS_CONTENT);
+    return view->stage->frames.items[cell].end > cell + 1 ||
+           (view->flags.items[cell] & VR_COORD_FRAME_HAS_CONTENT);
 }
 
 static void arrange(vr_vob_view *view, uint32_t layout)
 {
-    const vr_frame *frames = view->stage->frames.items;
+    const vr_coord_frame *frames = view->stage->frames.items;
     uint32_t count = 0;
     for (uint32_t cell = layout + 1; cell < frames[layout].end; cell = frames[cell].end)
         count += is_item(view, cell);
@@ -128,7 +129,8 @@ static bool read_layout(vr_vob_view *view, uint32_t frame)
 {
     if (!VR_PUSH(view->layouts, frame) || !VR_RESIZE(view->places, 2 * view->stage->frames.count))
         return false;
-    view->flags.items[frame] |= VR_FRAME_IS_LAYOUT | (*vr_vob_view_key(view, frame) ? 0 : VR_FRAME_IS_PASSED);
+    view->flags.items[frame] |=
+        VR_COORD_FRAME_IS_LAYOUT | (*vr_vob_view_key(view, frame) ? 0 : VR_COORD_FRAME_IS_PASSED);
     arrange(view, frame);
     return true;
 }
@@ -136,19 +138,19 @@ static bool read_layout(vr_vob_view *view, uint32_t frame)
 /* A child takes a layout's move into its own translation, so that it keeps its parent from view to view. */
 static bool read_frame(vr_vob_view *view, uint32_t frame)
 {
-    const vr_frame *at = &view->stage->frames.items[frame];
+    const vr_coord_frame *at = &view->stage->frames.items[frame];
     const vr_role *role = at->node ? at->node->type->role : NULL;
     vr_system_type type = VR_SYSTEM_TRANSLATE;
     if (!role)
-        view->flags.items[frame] |= VR_FRAME_IS_PASSED;
+        view->flags.items[frame] |= VR_COORD_FRAME_IS_PASSED;
     else if (role->system)
         type = role->system->type;
     else
         type = *vr_vob_view_key(view, frame) ? VR_SYSTEM_TRANSFORM : VR_SYSTEM_AFFINE;
 
     uint32_t parent = at->parent;
-    if ((view->flags.items[parent] & VR_FRAME_IS_PASSED) && translation_in(type) != VR_NONE) {
-        view->flags.items[frame] |= VR_FRAME_IS_FOLDED;
+    if ((view->flags.items[parent] & VR_COORD_FRAME_IS_PASSED) && translation_in(type) != VR_NONE) {
+        view->flags.items[frame] |= VR_COORD_FRAME_IS_FOLDED;
         parent = view->scene.coorder.systems.items[parent].parent;
     }
     if (!vr_vob_scene_add(&view->scene, type, parent))
@@ -188,15 +190,15 @@ static bool read_all(vr_vob_view *view)
 {
     const vr_stage *stage = view->stage;
     view->later_nodes.count = view->layouts.count = view->places.count = view->connections = 0;
-    vr_drift_forget(&view->drift);
+    vr_velocity_forget(&view->velocity);
     if (!vr_vob_scene_reset(&view->scene) || !VR_RESIZE(view->flags, stage->frames.count) ||
         !VR_RESIZE(view->scratch, stage->frames.count + stage->enclosures.count))
         return false;
     memset(view->flags.items, 0, view->flags.count);
     for (size_t i = 0; i < stage->content.count; i++) {
-        const vr_spot *spot = &stage->content.items[i];
-        if (!stage->frames.items[spot->frame].node && !vr_is_connection(spot->node))
-            view->flags.items[spot->frame] |= VR_FRAME_HAS_CONTENT;
+        const vr_node_use *use = &stage->content.items[i];
+        if (!stage->frames.items[use->frame].node && !vr_is_connection(use->node))
+            view->flags.items[use->frame] |= VR_COORD_FRAME_HAS_CONTENT;
     }
     for (uint32_t frame = 1; frame < stage->frames.count; frame++)
         if (!read_frame(view, frame))
@@ -220,22 +222,22 @@ static void reread_moved(vr_vob_view *view, uint32_t frame)
 {
     vr_coorder *coorder = &view->scene.coorder;
     vr_quad before[VR_MOST_QUADS];
-    bool notes_drift = view->drift.ticks.count > 0;
-    if (notes_drift)
+    bool notes_velocity = view->velocity.ticks.count > 0;
+    if (notes_velocity)
         memcpy(before, vr_coorder_parameters(coorder, frame),
                vr_coorder_quads(coorder, frame) * sizeof *before);
     reread(view, frame);
-    if (notes_drift)
-        vr_drift_note(&view->drift, coorder, frame, before);
+    if (notes_velocity)
+        vr_velocity_note(&view->velocity, coorder, frame, before);
 }
 
 void vr_vob_view_shift(vr_vob_view *view, float seconds)
 {
-    for (size_t i = 0; i < view->drift.systems.count; i++) {
-        uint32_t frame = view->drift.systems.items[i];
+    for (size_t i = 0; i < view->velocity.systems.count; i++) {
+        uint32_t frame = view->velocity.systems.items[i];
         reread(view, frame);
         if (seconds != 0)
-            vr_drift_apply(&view->drift, &view->scene.coorder, frame, seconds);
+            vr_velocity_apply(&view->velocity, &view->scene.coorder, frame, seconds);
     }
 }
 
@@ -273,28 +275,29 @@ static outcome follow_keys(vr_vob_view *view)
     }
     if (!changed)
         return FOLLOWED;
-    if (matcher->ousted > 0 && !vr_matcher_finish(matcher))
+    if (matcher->duplicates > 0 && !vr_matcher_finish(matcher))
         return OUT_OF_MEMORY;
     view->scene.generation++;
     vr_warn_of_keys(view);
     return FOLLOWED;
 }
 
-static outcome follow(vr_vob_view *view, bool hold)
+static outcome follow_changes(vr_vob_view *view, bool hold)
 {
     const vr_stage *stage = view->stage;
     outcome keys = view->wiring == sum_wiring(view) ? follow_keys(view) : NEEDS_READING;
     if (keys != FOLLOWED)
         return keys;
-    const vr_node *player = view->player->node;
-    if ((stage->moved.count > 0 || view->drift.ticks.count > 0) && player->type == vr_type_VobSwitch() &&
-        !vr_drift_advance(&view->drift, &view->scene.coorder, player->graph->now))
+    const vr_node *animator = view->animator->node;
+    if ((stage->moved.count > 0 || view->velocity.ticks.count > 0) && animator->type == vr_type_VobSwitch() &&
+        !vr_velocity_advance(&view->velocity, &view->scene.coorder, animator->graph->now))
         return OUT_OF_MEMORY;
     bool is_held = vr_vob_view_is_held(view);
     bool a_layout_moved = is_held;
     for (size_t i = 0; i < stage->moved.count; i++) {
         reread_moved(view, stage->moved.items[i]);
-        a_layout_moved = a_layout_moved || (view->flags.items[stage->moved.items[i]] & VR_FRAME_IS_LAYOUT);
+        a_layout_moved =
+            a_layout_moved || (view->flags.items[stage->moved.items[i]] & VR_COORD_FRAME_IS_LAYOUT);
     }
     if (a_layout_moved && !(hold && is_held))
         rearrange(view);
@@ -316,9 +319,9 @@ bool vr_vob_view_refresh(vr_vob_view *view, const vr_mat4 *eye, bool hold)
     if (view->generation != view->stage->generation)
         view->is_read = view->is_past = false;
     view->generation = view->stage->generation;
-    outcome result = view->is_read ? follow(view, hold) : NEEDS_READING;
+    outcome result = view->is_read ? follow_changes(view, hold) : NEEDS_READING;
     view->is_read = result == FOLLOWED || (result == NEEDS_READING && read_all(view));
-    return view->is_read ? ok : vr_out_of_memory(view->player->node->graph->log);
+    return view->is_read ? ok : vr_out_of_memory(view->animator->node->graph->log);
 }
 
 bool vr_vob_view_is_held(const vr_vob_view *view)

@@ -7,24 +7,25 @@
 #include "vob/scene.h"
 #include "vob/velocity.h"
 
-typedef struct vr_player vr_player;
+typedef struct vr_animator vr_animator;
 typedef struct vr_vob_view vr_vob_view;
 
 /* A view as the scene sees it: taking part in the transition itself, or through a frozen picture. */
-typedef struct vr_face {
+typedef struct vr_view_environment {
     vr_view view;
     vr_vob_view *of;
-} vr_face;
+} vr_view_environment;
 
-typedef enum vr_frame_flag {
-    VR_FRAME_IS_LAYOUT = 1 << 0,
-    VR_FRAME_IS_PASSED = 1 << 1, /* a layout's cell, or a layout with no key: children take over its move */
-    VR_FRAME_IS_FOLDED = 1 << 2, /* it has taken over its parent's */
-    VR_FRAME_HAS_CONTENT = 1 << 3
-} vr_frame_flag;
+typedef enum vr_coord_frame_flag {
+    VR_COORD_FRAME_IS_LAYOUT = 1 << 0,
+    VR_COORD_FRAME_IS_PASSED =
+        1 << 1, /* a layout's cell, or a layout with no key: children take over its move */
+    VR_COORD_FRAME_IS_FOLDED = 1 << 2, /* it has taken over its parent's */
+    VR_COORD_FRAME_HAS_CONTENT = 1 << 3
+} vr_coord_frame_flag;
 
 struct vr_vob_view {
-    vr_player *player;
+    vr_animator *animator;
     vr_node *root; /* as written; held weakly by the stage */
     vr_stage *stage;
     vr_vob_scene scene;
@@ -44,9 +45,9 @@ struct vr_vob_view {
     VR_ARRAY(vr_vec2) places;   /* by frame for cells, then scratch; empty if there is no layout */
     uint32_t arrangement;       /* a sum over the layouts, as applied */
 
-    vr_drift drift; /* kept only where the player can be interrupted */
+    vr_velocity velocity; /* kept only where the player can be interrupted */
 
-    vr_face live, past;
+    vr_view_environment live, past;
     VR_ARRAY(uint32_t) frozen_frames; /* for `past`: each frame's system in the frozen scene, or VR_NONE */
     bool is_past;                     /* the frozen picture refers to this generation of the stage */
 };
@@ -54,7 +55,7 @@ struct vr_vob_view {
 /* All that return a bool are false after an error. */
 
 /* NULL after an error. */
-vr_vob_view *vr_vob_view_create(vr_player *player, vr_scene *scene, vr_node *root, bool open_root);
+vr_vob_view *vr_vob_view_create(vr_animator *animator, vr_scene *scene, vr_node *root, bool open_root);
 void vr_vob_view_free(vr_vob_view *view);
 /* Catches up with the graph, and warns of mistakes. With `hold`, layouts keep their arrangement. */
 bool vr_vob_view_refresh(vr_vob_view *view, const vr_mat4 *eye, bool hold);

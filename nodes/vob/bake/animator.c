@@ -3,64 +3,65 @@
 
 #include <string.h>
 
-vr_node *vr_reel_transform(vr_reel *reel, uint32_t index)
+vr_node *vr_bake_clip_transform(vr_bake_clip *clip, uint32_t index)
 {
-    vr_baker *baker = reel->timeline.baker;
-    vr_mover *mover = &reel->movers.items[index];
-    if (mover->transform)
-        return mover->transform;
-    mover->transform = vr_bake_make(baker, "Transform");
-    if (!mover->path || !*mover->path)
-        return mover->transform;
+    vr_baker *baker = clip->timeline.baker;
+    vr_transform_track *track = &clip->tracks.items[index];
+    if (track->transform)
+        return track->transform;
+    track->transform = vr_bake_make(baker, "Transform");
+    if (!track->path || !*track->path)
+        return track->transform;
 
-    const char *player = reel->player->node->name;
-    vr_text name = {0};
-    vr_text_add(&name, player ? player : "Vob");
+    const char *animator = clip->animator->node->name;
+    vr_buffer name = {0};
+    vr_buffer_add(&name, animator ? animator : "Vob");
     static const char separators[] = " \t\r\n\"#',.[\\]{}<>&:/";
-    for (const char *at = mover->path; *(at += strspn(at, separators)); at += strcspn(at, separators)) {
-        vr_text_add(&name, "_");
-        vr_text_add_bytes(&name, at, strcspn(at, separators));
+    for (const char *at = track->path; *(at += strspn(at, separators)); at += strcspn(at, separators)) {
+        vr_buffer_add(&name, "_");
+        vr_buffer_add_bytes(&name, at, strcspn(at, separators));
     }
     if (vr_bake_check(baker, !name.failed))
-        vr_bake_name(baker, mover->transform, vr_text_chars(&name));
-    vr_text_free(&name);
-    return mover->transform;
+        vr_bake_name(baker, track->transform, vr_buffer_chars(&name));
+    vr_buffer_free(&name);
+    return track->transform;
 }
 
-static void free_reel(vr_reel *reel)
+static void free_clip(vr_bake_clip *clip)
 {
-    for (size_t i = 0; i < reel->scenes.count; i++) {
-        vr_reel_scene *scene = &reel->scenes.items[i];
-        for (size_t k = 0; k < scene->props.count; k++) {
-            VR_FREE(scene->props.items[k].showing);
+    for (size_t i = 0; i < clip->scenes.count; i++) {
+        vr_bake_clip_scene *scene = &clip->scenes.items[i];
+        for (size_t k = 0; k < scene->shape_tracks.count; k++) {
+            VR_FREE(scene->shape_tracks.items[k].visibility);
             for (size_t field = 0; field < VR_MATERIAL_FIELDS; field++)
-                vr_curve_free(&scene->props.items[k].material[field]);
+                vr_keyframes_free(&scene->shape_tracks.items[k].material[field]);
         }
-        VR_FREE(scene->props);
-        VR_FREE(scene->movers);
+        VR_FREE(scene->shape_tracks);
+        VR_FREE(scene->tracks);
         VR_FREE(scene->leading);
     }
-    for (size_t i = 0; i < reel->movers.count; i++)
-        vr_motion_free(&reel->movers.items[i].motion);
-    VR_FREE(reel->scenes);
-    VR_FREE(reel->movers);
-    VR_FREE(reel->legs);
-    vr_map_free(&reel->timeline.interpolators);
+    for (size_t i = 0; i < clip->tracks.count; i++)
+        vr_pose_keyframes_free(&clip->tracks.items[i].motion);
+    VR_FREE(clip->scenes);
+    VR_FREE(clip->tracks);
+    VR_FREE(clip->segments);
+    vr_map_free(&clip->timeline.interpolators);
 }
 
-vr_node *vr_bake_player(vr_baker *baker, vr_node *node)
+vr_node *vr_bake_animator(vr_baker *baker, vr_node *node)
 {
-    vr_reel reel = {.timeline.baker = baker, .player = vr_player_catch_up(node), .easing = VR_EASING_LINEAR};
-    if (!reel.player) {
+    vr_bake_clip clip = {
+        .timeline.baker = baker, .animator = vr_animator_catch_up(node), .easing = VR_EASING_LINEAR};
+    if (!clip.animator) {
         baker->failed = true;
         return NULL;
     }
-    vr_reel_plan(&reel);
-    vr_reel_cut(&reel);
-    vr_reel_sample(&reel);
-    vr_node *group = vr_reel_build(&reel);
+    vr_bake_clip_plan(&clip);
+    vr_bake_clip_cut(&clip);
+    vr_bake_clip_sample(&clip);
+    vr_node *group = vr_bake_clip_build(&clip);
     vr_bake_set(group, "visible", vr_bake_field(node, "visible"));
-    vr_bake_stand_in(baker, node, group, " visible ");
-    free_reel(&reel);
+    vr_bake_replace(baker, node, group, " visible ");
+    free_clip(&clip);
     return group;
 }

@@ -63,13 +63,13 @@ static bool is_needed(vr_baker *baker, const vr_node *node, setting where)
 {
     if (!node)
         return false;
-    if (!(vr_bake_flags(baker, node) & (uint32_t)VR_FATE_ASKED << where) && vr_bake_descend(baker, node)) {
-        vr_bake_fate(baker, node)->flags |= (uint32_t)VR_FATE_ASKED << where;
+    if (!(vr_bake_flags(baker, node) & (uint32_t)VR_BAKE_ASKED << where) && vr_bake_descend(baker, node)) {
+        vr_bake_record_of(baker, node)->flags |= (uint32_t)VR_BAKE_ASKED << where;
         if (find_need(baker, node, where))
-            vr_bake_fate(baker, node)->flags |= (uint32_t)VR_FATE_NEEDED << where;
+            vr_bake_record_of(baker, node)->flags |= (uint32_t)VR_BAKE_NEEDED << where;
         baker->depth--;
     }
-    return (vr_bake_flags(baker, node) & (uint32_t)VR_FATE_NEEDED << where) != 0;
+    return (vr_bake_flags(baker, node) & (uint32_t)VR_BAKE_NEEDED << where) != 0;
 }
 
 bool vr_bake_is_needed(vr_baker *baker, const vr_node *node)
@@ -79,11 +79,11 @@ bool vr_bake_is_needed(vr_baker *baker, const vr_node *node)
 
 void vr_bake_dissolve(vr_baker *baker, vr_node *node)
 {
-    while (node && node->type->proto && !(vr_bake_flags(baker, node) & VR_FATE_DISSOLVED)) {
-        vr_bake_fate(baker, node)->flags |= VR_FATE_DISSOLVED;
+    while (node && node->type->proto && !(vr_bake_flags(baker, node) & VR_BAKE_DISSOLVED)) {
+        vr_bake_record_of(baker, node)->flags |= VR_BAKE_DISSOLVED;
         const vr_MFNode *roots = &vr_enclosed_scope(node)->roots;
         for (size_t i = 1; i < roots->count; i++)
-            vr_bake_send_backstage(baker, vr_bake_node(baker, roots->items[i]));
+            vr_bake_add_undrawn(baker, vr_bake_node(baker, roots->items[i]));
         node = roots->count > 0 ? roots->items[0] : NULL;
     }
 }
@@ -96,7 +96,7 @@ vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
     vr_node *group = vr_bake_make(baker, "Group");
     vr_bake_set(group, "children", scope ? &scope->roots : vr_bake_field(old, "children"));
     vr_bake_set(group, "visible", vr_bake_field(old, "visible"));
-    vr_bake_stand_in(baker, old, group, " visible ");
+    vr_bake_replace(baker, old, group, " visible ");
     return group;
 }
 
@@ -105,7 +105,7 @@ static vr_node *bake_intervals(vr_baker *baker, const vr_node *old)
 {
     const vr_MFFloat *bounds = vr_bake_field(old, "key");
     vr_node *node = vr_bake_make(baker, "ScalarInterpolator");
-    vr_bake_stand_in(baker, old, node, " set_fraction value_changed fraction_changed ");
+    vr_bake_replace(baker, old, node, " set_fraction value_changed fraction_changed ");
     for (size_t i = 1; i < bounds->count; i++)
         if (!(bounds->items[i - 1] <= bounds->items[i]))
             return node;
@@ -134,7 +134,7 @@ static vr_node *bake_system(vr_baker *baker, const vr_node *old)
     }
     vr_bake_set(transform, "children", vr_bake_field(old, "children"));
     vr_bake_set(transform, "visible", vr_bake_field(old, "visible"));
-    vr_bake_stand_in(
+    vr_bake_replace(
         baker, old, transform,
         " translation rotation scale scaleOrientation center visible children addChildren removeChildren ");
     return transform;
@@ -168,9 +168,9 @@ static vr_node *rewrite(vr_baker *baker, vr_node *node)
     if (strcmp(node->type->name, "InterpolatorInterpolator") == 0)
         return bake_intervals(baker, node);
     if (role->director && !vr_is_connection(node))
-        return vr_bake_player(baker, node);
+        return vr_bake_animator(baker, node);
     if (vr_is_own_node(node->type) && !role->matrix) {
-        vr_bake_stand_in(baker, node, NULL, "");
+        vr_bake_replace(baker, node, NULL, "");
         return NULL;
     }
     if (node->type->extends)
@@ -181,7 +181,7 @@ static vr_node *rewrite(vr_baker *baker, vr_node *node)
                     : role->system ? bake_system(baker, node)
                                    : vr_bake_copy_group(baker, node);
     /* A Script may hold the very group that it stands in. */
-    vr_bake_fate(baker, node)->baked = copy;
+    vr_bake_record_of(baker, node)->baked = copy;
     bake_children(baker, copy);
     return copy;
 }
@@ -190,23 +190,23 @@ vr_node *vr_bake_node(vr_baker *baker, vr_node *node)
 {
     if (!vr_bake_is_needed(baker, node))
         return node;
-    if (!(vr_bake_flags(baker, node) & VR_FATE_BAKED) && vr_bake_descend(baker, node)) {
+    if (!(vr_bake_flags(baker, node) & VR_BAKE_BAKED) && vr_bake_descend(baker, node)) {
         vr_place outer = baker->place;
         baker->place = node->place;
-        vr_bake_fate(baker, node)->flags |= VR_FATE_BAKED;
+        vr_bake_record_of(baker, node)->flags |= VR_BAKE_BAKED;
         vr_node *baked = rewrite(baker, node);
-        vr_bake_fate(baker, node)->baked = baked;
+        vr_bake_record_of(baker, node)->baked = baked;
         baker->place = outer;
         baker->depth--;
     }
-    return vr_bake_fate(baker, node)->baked;
+    return vr_bake_record_of(baker, node)->baked;
 }
 
-static void meet(vr_baker *baker, vr_node_array *written, vr_node *node)
+static void meet_node(vr_baker *baker, vr_baked_nodes *written, vr_node *node)
 {
-    if (node && !(vr_bake_flags(baker, node) & VR_FATE_WRITTEN) &&
+    if (node && !(vr_bake_flags(baker, node) & VR_BAKE_WRITTEN) &&
         vr_bake_check(baker, VR_PUSH(*written, node)))
-        vr_bake_fate(baker, node)->flags |= VR_FATE_WRITTEN;
+        vr_bake_record_of(baker, node)->flags |= VR_BAKE_WRITTEN;
 }
 
 static void warn_if_it_builds_vobs(const vr_node *node)
@@ -217,9 +217,9 @@ static void warn_if_it_builds_vobs(const vr_node *node)
             vr_node_warn(node, "vob nodes that it makes as it runs are not baked; write them into the scene");
 }
 
-static void list_written(vr_baker *baker, vr_node *top, vr_node_array *written)
+static void list_written(vr_baker *baker, vr_node *top, vr_baked_nodes *written)
 {
-    meet(baker, written, top);
+    meet_node(baker, written, top);
     for (size_t i = 0; !baker->failed && i < written->count; i++) {
         const vr_node *node = written->items[i];
         warn_if_it_builds_vobs(node);
@@ -227,7 +227,7 @@ static void list_written(vr_baker *baker, vr_node *top, vr_node_array *written)
             const vr_field *field = &node->type->fields[f];
             vr_list children = vr_value_items(field->type, vr_node_value(node, field));
             for (size_t k = 0; vr_type_item(field->type) == VR_SFNode && k < children.count; k++)
-                meet(baker, written, ((vr_node **)children.items)[k]);
+                meet_node(baker, written, ((vr_node **)children.items)[k]);
         }
     }
 }
@@ -236,19 +236,19 @@ static void list_written(vr_baker *baker, vr_node *top, vr_node_array *written)
 static vr_node *heir_of(vr_baker *baker, vr_node *old)
 {
     vr_node *heir = NULL;
-    if (vr_bake_flags(baker, old) & VR_FATE_WRITTEN)
+    if (vr_bake_flags(baker, old) & VR_BAKE_WRITTEN)
         return old;
-    if (vr_bake_flags(baker, old) & VR_FATE_DISSOLVED)
+    if (vr_bake_flags(baker, old) & VR_BAKE_DISSOLVED)
         return heir_of(baker, vr_node_resolve(old));
-    for (uint32_t i = vr_bake_fate(baker, old)->first_stand_in; i != VR_NONE;
-         i = baker->stand_ins.items[i].next)
-        if (vr_bake_flags(baker, baker->stand_ins.items[i].node) & VR_FATE_WRITTEN)
-            heir = baker->stand_ins.items[i].node;
+    for (uint32_t i = vr_bake_record_of(baker, old)->first_replacement; i != VR_NONE;
+         i = baker->replacements.items[i].next)
+        if (vr_bake_flags(baker, baker->replacements.items[i].node) & VR_BAKE_WRITTEN)
+            heir = baker->replacements.items[i].node;
     return heir;
 }
 
 /* The file's own names pass to their heirs. Names from the bodies of PROTOs would only clash. */
-static void rename_nodes(vr_baker *baker, const vr_node_array *written)
+static void rename_nodes(vr_baker *baker, const vr_baked_nodes *written)
 {
     vr_scope *root = baker->graph->root;
     vr_map old = root->names;
@@ -286,7 +286,7 @@ static void prune_statements(vr_baker *baker)
     }
     root->protos.count = kept;
     for (size_t i = root->imports.count; i-- > 0;) {
-        if (!(vr_bake_flags(baker, root->imports.items[i].inline_node) & VR_FATE_WRITTEN)) {
+        if (!(vr_bake_flags(baker, root->imports.items[i].inline_node) & VR_BAKE_WRITTEN)) {
             vr_node_release(root->imports.items[i].inline_node);
             root->imports.items[i] = root->imports.items[--root->imports.count];
         }
@@ -305,15 +305,15 @@ static void bake_scene(vr_baker *baker)
     vr_node *top = vr_bake_make(baker, "Group");
     for (size_t i = 0; i < root->roots.count; i++)
         vr_bake_add_child(baker, top, vr_bake_node(baker, root->roots.items[i]));
-    vr_node *hidden = baker->backstage.count > 0 ? vr_bake_make(baker, "Switch") : NULL;
-    for (size_t i = 0; i < baker->backstage.count; i++) {
-        vr_node *node = baker->backstage.items[i];
+    vr_node *hidden = baker->undrawn.count > 0 ? vr_bake_make(baker, "Switch") : NULL;
+    for (size_t i = 0; i < baker->undrawn.count; i++) {
+        vr_node *node = baker->undrawn.items[i];
         vr_bake_add_child(baker, node->type->role || node->type->proto ? hidden : top, node);
     }
     if (hidden && ((const vr_MFNode *)vr_bake_field(hidden, "children"))->count > 0)
         vr_bake_add_child(baker, top, hidden);
 
-    vr_node_array written = {0};
+    vr_baked_nodes written = {0};
     list_written(baker, top, &written);
     if (!baker->failed) {
         rename_nodes(baker, &written);
@@ -335,11 +335,11 @@ bool vr_bake(vr_graph *graph)
     for (size_t i = 0; i < baker.made.count; i++)
         vr_node_release(baker.made.items[i]);
     VR_FREE(baker.made);
-    VR_FREE(baker.fates);
-    VR_FREE(baker.stand_ins);
-    VR_FREE(baker.backstage);
+    VR_FREE(baker.records);
+    VR_FREE(baker.replacements);
+    VR_FREE(baker.undrawn);
     VR_FREE(baker.routes);
-    vr_map_free(&baker.fate_of);
+    vr_map_free(&baker.record_of);
     vr_map_free(&baker.named);
     return !baker.failed;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A VobSwitch's legs lie in a row, one for each pair of choices, and each rests at its end for a while. */
-#define LEG_SHARE 0.75f
+#define SEGMENT_SHARE 0.75f
 
 static const char switch_program[] =
     "ecmascript:\n"
@@ -28,14 +28,15 @@ static const char switch_program[] =
     "  if (t == 1) { isActive = false; leg = undefined; }\n"
     "}\n";
 
-static void add_leg(vr_reel *reel, size_t from, size_t to, float begin, float end, float held)
+static void add_segment(vr_bake_clip *clip, size_t from, size_t to, float begin, float end, float held)
 {
-    size_t count = reel->player->views.count;
-    vr_leg leg = {.scenes = {from < count ? (uint32_t)from : VR_NONE, to < count ? (uint32_t)to : VR_NONE},
-                  .begin = begin,
-                  .end = end,
-                  .held = held};
-    vr_bake_check(reel->timeline.baker, VR_PUSH(reel->legs, leg));
+    size_t count = clip->animator->views.count;
+    vr_bake_segment segment = {
+        .scenes = {from < count ? (uint32_t)from : VR_NONE, to < count ? (uint32_t)to : VR_NONE},
+        .begin = begin,
+        .end = end,
+        .held = held};
+    vr_bake_check(clip->timeline.baker, VR_PUSH(clip->segments, segment));
 }
 
 static vr_node *make_switch_script(vr_baker *baker)
@@ -66,11 +67,11 @@ static vr_node *make_switch_script(vr_baker *baker)
     return script;
 }
 
-static void plan_switch(vr_reel *reel, const vr_node *node)
+static void plan_switch(vr_bake_clip *clip, const vr_node *node)
 {
-    vr_baker *baker = reel->timeline.baker;
+    vr_baker *baker = clip->timeline.baker;
     vr_graph *graph = baker->graph;
-    size_t count = reel->player->views.count;
+    size_t count = clip->animator->views.count;
     size_t slots = (count + 1) * (count + 1);
     if (!vr_within(&graph->quotas, VR_QUOTA_INSTANCES, slots * 1024, graph->log, node->place)) {
         baker->failed = true;
@@ -81,33 +82,34 @@ static void plan_switch(vr_reel *reel, const vr_node *node)
         size_t to = i % (count + 1);
         float begin = (float)i / (float)slots;
         if (from != to || to == count)
-            add_leg(reel, from, to, begin, begin + LEG_SHARE / (float)slots, (float)(i + 1) / (float)slots);
+            add_segment(clip, from, to, begin, begin + SEGMENT_SHARE / (float)slots,
+                        (float)(i + 1) / (float)slots);
     }
     int32_t choice = *(const int32_t *)vr_bake_field(node, "whichChoice");
     size_t first = choice >= 0 ? vr_min_size((size_t)choice, count) : count;
-    reel->timeline.start = ((float)(count * (count + 1) + first) + (1 + LEG_SHARE) / 2) / (float)slots;
-    reel->easing = vr_switch_easing(node);
+    clip->timeline.start = ((float)(count * (count + 1) + first) + (1 + SEGMENT_SHARE) / 2) / (float)slots;
+    clip->easing = vr_switch_easing(node);
 
-    vr_node *script = reel->timeline.driver = make_switch_script(baker);
-    reel->timeline.output = "position";
+    vr_node *script = clip->timeline.driver = make_switch_script(baker);
+    clip->timeline.output = "position";
     vr_bake_set(script, "whichChoice", &choice);
     vr_bake_set(script, "duration", vr_bake_field(node, "duration"));
     vr_bake_set(script, "count", &(int32_t){(int32_t)count});
-    vr_bake_stand_in(baker, node, script, " whichChoice duration isActive fraction_changed ");
+    vr_bake_replace(baker, node, script, " whichChoice duration isActive fraction_changed ");
     vr_node *clock = vr_bake_make(baker, "TimeSensor");
     vr_bake_set(clock, "loop", &(bool){true});
     vr_bake_set(clock, "enabled", &(bool){false});
     vr_bake_route(baker, script, "isActive", clock, "enabled");
     vr_bake_route(baker, clock, "time", script, "tick");
-    vr_bake_send_backstage(baker, clock);
+    vr_bake_add_undrawn(baker, clock);
     vr_node_warn(node,
                  "interruptions are not baked: a new choice during a transition starts from that one's end");
 }
 
-static void plan_interpolator(vr_reel *reel, const vr_node *node)
+static void plan_interpolator(vr_bake_clip *clip, const vr_node *node)
 {
-    vr_baker *baker = reel->timeline.baker;
-    size_t count = reel->player->views.count;
+    vr_baker *baker = clip->timeline.baker;
+    size_t count = clip->animator->views.count;
     const vr_MFFloat *keys = vr_bake_field(node, "key");
     bool has_keys = keys->count == count;
     for (size_t i = 1; has_keys && i < count; i++)
@@ -115,33 +117,33 @@ static void plan_interpolator(vr_reel *reel, const vr_node *node)
     for (size_t i = 0; i + 1 < count; i++) {
         float last = (float)(count - 1);
         float end = has_keys ? keys->items[i + 1] : (float)(i + 1) / last;
-        add_leg(reel, i, i + 1, has_keys ? keys->items[i] : (float)i / last, end, end);
+        add_segment(clip, i, i + 1, has_keys ? keys->items[i] : (float)i / last, end, end);
     }
-    reel->timeline.start = *(const float *)vr_bake_field(node, "fraction");
+    clip->timeline.start = *(const float *)vr_bake_field(node, "fraction");
 
     /* It passes the fraction on as it is. */
-    vr_node *relay = reel->timeline.driver = vr_bake_make(baker, "ScalarInterpolator");
-    reel->timeline.output = "value_changed";
+    vr_node *relay = clip->timeline.driver = vr_bake_make(baker, "ScalarInterpolator");
+    clip->timeline.output = "value_changed";
     float bounds[] = {0, 1};
-    if (reel->legs.count > 0) {
-        bounds[0] = vr_min(0, reel->legs.items[0].begin);
-        bounds[1] = vr_max(1, VR_LAST(reel->legs).end);
+    if (clip->segments.count > 0) {
+        bounds[0] = vr_min(0, clip->segments.items[0].begin);
+        bounds[1] = vr_max(1, VR_LAST(clip->segments).end);
     }
     for (size_t i = 0; relay && i < 2; i++)
         vr_bake_check(baker, vr_list_append(VR_MFFloat, vr_bake_field(relay, "key"), &bounds[i]));
     vr_bake_set(relay, "keyValue", vr_bake_field(relay, "key"));
-    vr_bake_stand_in(baker, node, relay, " fraction ");
+    vr_bake_replace(baker, node, relay, " fraction ");
 }
 
-void vr_reel_plan(vr_reel *reel)
+void vr_bake_clip_plan(vr_bake_clip *clip)
 {
-    const vr_node *node = reel->player->node;
+    const vr_node *node = clip->animator->node;
     if (node->type == vr_type_VobSwitch())
-        plan_switch(reel, node);
+        plan_switch(clip, node);
     else if (node->type == vr_type_VobSceneInterpolator())
-        plan_interpolator(reel, node);
-    vr_bake_send_backstage(reel->timeline.baker, reel->timeline.driver);
+        plan_interpolator(clip, node);
+    vr_bake_add_undrawn(clip->timeline.baker, clip->timeline.driver);
     /* A scene on its own is a leg of no length, which is always at its end. */
-    if (reel->legs.count == 0)
-        add_leg(reel, SIZE_MAX, 0, -INFINITY, -INFINITY, -INFINITY);
+    if (clip->segments.count == 0)
+        add_segment(clip, SIZE_MAX, 0, -INFINITY, -INFINITY, -INFINITY);
 }

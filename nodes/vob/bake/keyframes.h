@@ -4,34 +4,34 @@
 #include "nodes/vob/bake/state.h"
 
 /* One transition, laid on a stretch of its player's timeline. */
-typedef struct vr_leg {
+typedef struct vr_bake_segment {
     uint32_t scenes[2]; /* by side; VR_NONE is an empty one */
     float begin, end;
     float held;     /* its end is held up to here */
     uint32_t steps; /* it is sampled at steps + 1 even places */
-} vr_leg;
+} vr_bake_segment;
 
-static inline float vr_leg_key(const vr_leg *leg, uint32_t sample)
+static inline float vr_bake_segment_key(const vr_bake_segment *segment, uint32_t sample)
 {
-    return sample == leg->steps || leg->begin == leg->end
-               ? leg->end
-               : vr_lerp(leg->begin, leg->end, (float)sample / (float)leg->steps);
+    return sample == segment->steps || segment->begin == segment->end
+               ? segment->end
+               : vr_lerp(segment->begin, segment->end, (float)sample / (float)segment->steps);
 }
 
 /* The keys and values of one interpolator. All zeroes is an empty one. */
-typedef struct vr_curve {
+typedef struct vr_keyframes {
     VR_ARRAY(float) keys, numbers;
-} vr_curve;
+} vr_keyframes;
 
-typedef struct vr_motion_curves {
-    vr_curve translation, rotation, scale, scale_orientation;
-} vr_motion_curves;
+typedef struct vr_pose_keyframes {
+    vr_keyframes translation, rotation, scale, scale_orientation;
+} vr_pose_keyframes;
 
 /* Where on the timeline something is shown: from each `on` up to its `off`. */
-typedef struct vr_stretch {
+typedef struct vr_time_range {
     float on, off;
-} vr_stretch;
-typedef VR_ARRAY(vr_stretch) vr_showing;
+} vr_time_range;
+typedef VR_ARRAY(vr_time_range) vr_visibility;
 
 /* The node that tells the place on the timeline, and the interpolators that it drives. */
 typedef struct vr_timeline {
@@ -43,21 +43,22 @@ typedef struct vr_timeline {
 } vr_timeline;
 
 /* Samples lie `stride` floats apart. The type is SFFloat, SFVec3f or SFColor. */
-void vr_curve_fit(vr_baker *baker, vr_curve *curve, vr_type type, const vr_leg *leg, const float *samples,
-                  size_t stride);
-void vr_motion_fit(vr_baker *baker, vr_motion_curves *motion, const vr_leg *leg, const vr_mat4 *samples);
+void vr_keyframes_fit(vr_baker *baker, vr_keyframes *curve, vr_type type, const vr_bake_segment *segment,
+                      const float *samples, size_t stride);
+void vr_pose_keyframes_fit(vr_baker *baker, vr_pose_keyframes *motion, const vr_bake_segment *segment,
+                           const vr_mat4 *samples);
 /* Whether it turns so fast that the samples do not do it justice. */
-bool vr_motion_is_coarse(const vr_leg *leg, const vr_mat4 *samples);
-bool vr_curve_is_always(const vr_curve *curve, vr_type type, const float *value);
-void vr_curve_free(vr_curve *curve);
-void vr_motion_free(vr_motion_curves *motion);
+bool vr_pose_samples_are_coarse(const vr_bake_segment *segment, const vr_mat4 *samples);
+bool vr_keyframes_are_always(const vr_keyframes *curve, vr_type type, const float *value);
+void vr_keyframes_free(vr_keyframes *curve);
+void vr_pose_keyframes_free(vr_pose_keyframes *motion);
 
-void vr_showing_add(vr_baker *baker, vr_showing *showing, vr_stretch stretch);
-void vr_showing_join(vr_baker *baker, vr_showing *showing, const vr_showing *more);
-bool vr_showing_equal(const vr_showing *a, const vr_showing *b);
+void vr_visibility_add(vr_baker *baker, vr_visibility *visibility, vr_time_range stretch);
+void vr_visibility_join(vr_baker *baker, vr_visibility *visibility, const vr_visibility *more);
+bool vr_visibility_equal(const vr_visibility *a, const vr_visibility *b);
 
 /* Gives the field its first value and, unless that is its only one, an interpolator. */
-void vr_timeline_drive(vr_timeline *timeline, const vr_curve *curve, vr_node *node, const char *name);
-void vr_timeline_move(vr_timeline *timeline, const vr_motion_curves *motion, vr_node *transform);
+void vr_timeline_drive(vr_timeline *timeline, const vr_keyframes *curve, vr_node *node, const char *name);
+void vr_timeline_move(vr_timeline *timeline, const vr_pose_keyframes *motion, vr_node *transform);
 /* The node in a Switch that shows it only then; itself if that is always, NULL if never. */
-vr_node *vr_timeline_gate(vr_timeline *timeline, const vr_showing *showing, vr_node *node);
+vr_node *vr_timeline_gate(vr_timeline *timeline, const vr_visibility *visibility, vr_node *node);

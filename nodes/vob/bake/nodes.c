@@ -14,27 +14,27 @@ bool vr_bake_check(vr_baker *baker, bool allocated)
     return allocated;
 }
 
-vr_fate *vr_bake_fate(vr_baker *baker, const vr_node *node)
+vr_bake_record *vr_bake_record_of(vr_baker *baker, const vr_node *node)
 {
-    static const vr_fate fresh = {.first_stand_in = VR_NONE, .first_route = VR_NONE};
-    vr_map_slot *slot = node && vr_bake_check(baker, VR_RESERVE(baker->fates, baker->fates.count + 1))
-                            ? vr_map_add(&baker->fate_of, vr_key(node))
+    static const vr_bake_record fresh = {.first_replacement = VR_NONE, .first_route = VR_NONE};
+    vr_map_slot *slot = node && vr_bake_check(baker, VR_RESERVE(baker->records, baker->records.count + 1))
+                            ? vr_map_add(&baker->record_of, vr_key(node))
                             : NULL;
     if (!node || !vr_bake_check(baker, slot != NULL)) {
         baker->spare = fresh;
         return &baker->spare;
     }
     if (slot->number == 0) {
-        baker->fates.items[baker->fates.count++] = fresh;
-        slot->number = baker->fates.count;
+        baker->records.items[baker->records.count++] = fresh;
+        slot->number = baker->records.count;
     }
-    return &baker->fates.items[slot->number - 1];
+    return &baker->records.items[slot->number - 1];
 }
 
 uint32_t vr_bake_flags(const vr_baker *baker, const vr_node *node)
 {
-    const vr_map_slot *slot = node ? vr_map_find(&baker->fate_of, vr_key(node)) : NULL;
-    return slot ? baker->fates.items[slot->number - 1].flags : 0;
+    const vr_map_slot *slot = node ? vr_map_find(&baker->record_of, vr_key(node)) : NULL;
+    return slot ? baker->records.items[slot->number - 1].flags : 0;
 }
 
 bool vr_bake_descend(vr_baker *baker, const vr_node *node)
@@ -73,18 +73,18 @@ vr_node *vr_bake_copy(vr_baker *baker, const vr_node *old)
         const vr_field *field = &old->type->fields[i];
         vr_value_assign(field->type, vr_node_value(copy, field), vr_node_value(old, field));
     }
-    vr_bake_stand_in(baker, old, copy, NULL);
+    vr_bake_replace(baker, old, copy, NULL);
     return copy;
 }
 
-void vr_bake_stand_in(vr_baker *baker, const vr_node *old, vr_node *node, const char *fields)
+void vr_bake_replace(vr_baker *baker, const vr_node *old, vr_node *node, const char *fields)
 {
-    vr_fate *fate = vr_bake_fate(baker, old);
+    vr_bake_record *record = vr_bake_record_of(baker, old);
     if (fields)
-        fate->flags |= VR_FATE_REPLACED;
-    if (node &&
-        vr_bake_check(baker, VR_PUSH(baker->stand_ins, (vr_stand_in){node, fields, fate->first_stand_in})))
-        fate->first_stand_in = (uint32_t)baker->stand_ins.count - 1;
+        record->flags |= VR_BAKE_REPLACED;
+    if (node && vr_bake_check(baker, VR_PUSH(baker->replacements,
+                                             (vr_replacement){node, fields, record->first_replacement})))
+        record->first_replacement = (uint32_t)baker->replacements.count - 1;
 }
 
 void vr_bake_name(vr_baker *baker, vr_node *node, const char *name)
@@ -176,8 +176,8 @@ void vr_bake_route(vr_baker *baker, vr_node *from, const char *output, vr_node *
     vr_bake_check(baker, VR_PUSH(baker->routes, route));
 }
 
-void vr_bake_send_backstage(vr_baker *baker, vr_node *node)
+void vr_bake_add_undrawn(vr_baker *baker, vr_node *node)
 {
     if (node)
-        vr_bake_check(baker, VR_PUSH(baker->backstage, node));
+        vr_bake_check(baker, VR_PUSH(baker->undrawn, node));
 }

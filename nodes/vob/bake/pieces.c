@@ -8,37 +8,38 @@
 #include <string.h>
 
 typedef struct piece {
-    uint32_t mover;
+    uint32_t track;
     vr_node *group; /* what is in it */
-    vr_showing showing;
+    vr_visibility visibility;
 } piece;
 
-typedef struct builder {
+typedef struct piece_builder {
     vr_baker *baker;
-    vr_reel *reel;
-    const vr_reel_scene *scene;
-    uint32_t next_frame, next_spot, next_level;
+    vr_bake_clip *clip;
+    const vr_bake_clip_scene *scene;
+    uint32_t next_frame, next_use, next_level;
     VR_ARRAY(piece) pieces;
-    VR_ARRAY(vr_showing) showings; /* by frame, of the piece that starts there */
-    vr_node_array sensors;         /* those around the place of the walk */
-} builder;
+    VR_ARRAY(vr_visibility) showings; /* by frame, of the piece that starts there */
+    vr_baked_nodes sensors;           /* those around the place of the walk */
+} piece_builder;
 
 /* Where the walk stands. */
-typedef struct position {
+typedef struct stage_cursor {
     uint32_t piece_frame;
     enum { NO_CELLS, CELL_EACH, CELLS_FURTHER_IN } cells; /* of the group that it is in */
-} position;
+} stage_cursor;
 
-static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_open);
+static vr_node *rebuild_node(piece_builder *self, vr_node *written, stage_cursor at, bool is_open);
 
-static const vr_MFNode *children_of(const vr_node *group)
+static const vr_MFNode *baked_children(const vr_node *group)
 {
     return vr_bake_field(group, "children");
 }
 
-static void add_piece(builder *self, uint32_t mover, vr_node *group, const vr_showing *showing)
+static void add_tracked_piece(piece_builder *self, uint32_t track, vr_node *group,
+                              const vr_visibility *visibility)
 {
-    if (!group || children_of(group)->count == 0)
+    if (!group || baked_children(group)->count == 0)
         return;
     /* Its sensors and Anchors are no longer around it. */
     for (size_t i = self->sensors.count; i-- > 0;) {
@@ -50,21 +51,22 @@ static void add_piece(builder *self, uint32_t mover, vr_node *group, const vr_sh
         }
         vr_bake_add_child(self->baker, group, sensor);
     }
-    if (vr_bake_check(self->baker, VR_PUSH(self->pieces, (piece){mover, group, {0}})))
-        vr_showing_join(self->baker, &VR_LAST(self->pieces).showing, showing);
+    if (vr_bake_check(self->baker, VR_PUSH(self->pieces, (piece){track, group, {0}})))
+        vr_visibility_join(self->baker, &VR_LAST(self->pieces).visibility, visibility);
 }
 
-static vr_node *gate_within(builder *self, const vr_showing *showing, vr_node *node, position at)
+static vr_node *gate_within(piece_builder *self, const vr_visibility *visibility, vr_node *node,
+                            stage_cursor at)
 {
-    if (vr_showing_equal(showing, &self->showings.items[at.piece_frame]))
+    if (vr_visibility_equal(visibility, &self->showings.items[at.piece_frame]))
         return node;
-    return vr_timeline_gate(&self->reel->timeline, showing, node);
+    return vr_timeline_gate(&self->clip->timeline, visibility, node);
 }
 
-static vr_node *rebuild_prop(builder *self, vr_node *node, position at)
+static vr_node *rebuild_shape(piece_builder *self, vr_node *node, stage_cursor at)
 {
     vr_baker *baker = self->baker;
-    const vr_prop *prop = &self->scene->props.items[self->next_spot++];
+    const vr_shape_track *shape_track = &self->scene->shape_tracks.items[self->next_use++];
     if (node->type->role->mesh) {
         vr_node *shape = vr_bake_make(baker, "Shape");
         if (!shape)
@@ -73,28 +75,29 @@ static vr_node *rebuild_prop(builder *self, vr_node *node, position at)
         node = shape;
     }
     if (node->type->role->shape)
-        return gate_within(self, &prop->showing, vr_reel_dress(self->reel, prop, node), at);
+        return gate_within(self, &shape_track->visibility, vr_bake_clip_shape(self->clip, shape_track, node),
+                           at);
     if (!vr_is_connection(node)) {
-        if (!vr_curve_is_always(&prop->material[0], VR_SFFloat, (const float[]){0}))
+        if (!vr_keyframes_are_always(&shape_track->material[0], VR_SFFloat, (const float[]){0}))
             vr_node_warn(node, "its fading is not baked, as it is inside another player; it appears at once");
-        return gate_within(self, &prop->showing, vr_bake_node(baker, node), at);
+        return gate_within(self, &shape_track->visibility, vr_bake_node(baker, node), at);
     }
-    vr_bake_stand_in(baker, node, NULL, "");
+    vr_bake_replace(baker, node, NULL, "");
     for (uint32_t part = 0; part < 2; part++) {
         vr_node *group = vr_bake_make(baker, "Group");
-        vr_bake_add_child(baker, group, vr_reel_arrow_part(self->reel, prop, part == 1));
-        add_piece(self, prop->first_mover + part, group, &prop->showing);
+        vr_bake_add_child(baker, group, vr_bake_clip_arrow_part(self->clip, shape_track, part == 1));
+        add_tracked_piece(self, shape_track->first_track + part, group, &shape_track->visibility);
     }
     return NULL;
 }
 
-static bool has_frames_inside(const builder *self, position at)
+static bool has_frames_inside(const piece_builder *self, stage_cursor at)
 {
     return self->scene->view->stage->frames.items[at.piece_frame].end > at.piece_frame + 1;
 }
 
 /* A light has to reach pieces that are no longer its siblings. */
-static vr_node *rebuild_light(builder *self, vr_node *light, position at)
+static vr_node *rebuild_light(piece_builder *self, vr_node *light, stage_cursor at)
 {
     const bool *is_global = vr_bake_field(light, "global");
     if (is_global && !*is_global && has_frames_inside(self, at)) {
@@ -107,14 +110,14 @@ static vr_node *rebuild_light(builder *self, vr_node *light, position at)
     return gate_within(self, &self->scene->leading, light, at);
 }
 
-static vr_node *rebuild_child(builder *self, vr_node *child, position at)
+static vr_node *rebuild_child(piece_builder *self, vr_node *child, stage_cursor at)
 {
     if (at.cells != CELL_EACH || !vr_takes_cell(child))
-        return rebuild(self, child, at, false);
+        return rebuild_node(self, child, at, false);
     uint32_t frame = self->next_frame++;
     vr_node *group = vr_bake_make(self->baker, "Group");
-    vr_bake_add_child(self->baker, group, rebuild(self, child, (position){frame, NO_CELLS}, false));
-    add_piece(self, self->scene->movers.items[frame], group, &self->showings.items[frame]);
+    vr_bake_add_child(self->baker, group, rebuild_node(self, child, (stage_cursor){frame, NO_CELLS}, false));
+    add_tracked_piece(self, self->scene->tracks.items[frame], group, &self->showings.items[frame]);
     return NULL;
 }
 
@@ -136,7 +139,7 @@ typedef struct draft {
     bool has_lost_some;
 } draft;
 
-static void change(builder *self, draft *group, vr_node *const *slot, vr_node *child)
+static void change(piece_builder *self, draft *group, vr_node *const *slot, vr_node *child)
 {
     if (child == *slot)
         return;
@@ -165,7 +168,7 @@ static bool is_sensor(const vr_node *node)
     return role->handler && role->reach == VR_REACH_SIBLINGS;
 }
 
-static void rebuild_shown(builder *self, draft *group, position at, uint32_t level)
+static void rebuild_shown(piece_builder *self, draft *group, stage_cursor at, uint32_t level)
 {
     const vr_role *role = group->old->type->role;
     for (uint32_t part = 0; role->children && part <= role->more_parts; part++) {
@@ -180,7 +183,7 @@ static void rebuild_shown(builder *self, draft *group, position at, uint32_t lev
 }
 
 /* What a Switch hides now takes no part in the transition, and is baked as if it stood outside. */
-static void rebuild_hidden(builder *self, draft *group, uint32_t level)
+static void rebuild_hidden(piece_builder *self, draft *group, uint32_t level)
 {
     const vr_node *old = group->old;
     for (size_t i = 0; i < old->type->field_count; i++) {
@@ -194,21 +197,21 @@ static void rebuild_hidden(builder *self, draft *group, uint32_t level)
     }
 }
 
-static vr_node *rebuild_group(builder *self, vr_node *node, position at)
+static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor at)
 {
     vr_baker *baker = self->baker;
     const vr_role *role = node->type->role;
     uint32_t frame = role->matrix || role->facing_matrix || role->system ? self->next_frame++ : VR_NONE;
-    uint32_t mover = frame != VR_NONE ? self->scene->movers.items[frame] : VR_NONE;
-    position inside = {mover != VR_NONE ? frame : at.piece_frame,
-                       at.cells == CELLS_FURTHER_IN ? CELL_EACH : NO_CELLS};
+    uint32_t track = frame != VR_NONE ? self->scene->tracks.items[frame] : VR_NONE;
+    stage_cursor inside = {track != VR_NONE ? frame : at.piece_frame,
+                           at.cells == CELLS_FURTHER_IN ? CELL_EACH : NO_CELLS};
     if (role->has_cells)
         inside.cells = vr_cells_lie_further_in(role->children(node, 0)) ? CELLS_FURTHER_IN : CELL_EACH;
 
     draft group = {.old = node};
-    if (mover != VR_NONE || vr_is_own_node(node->type)) {
+    if (track != VR_NONE || vr_is_own_node(node->type)) {
         group.copy = vr_bake_make(baker, "Group");
-        vr_bake_set(group.copy, "children", children_of(node));
+        vr_bake_set(group.copy, "children", baked_children(node));
         vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
     }
     size_t outer_sensors = self->sensors.count;
@@ -221,21 +224,21 @@ static vr_node *rebuild_group(builder *self, vr_node *node, position at)
     self->sensors.count = outer_sensors;
     vr_bake_close_gaps(baker, group.copy);
 
-    if (mover != VR_NONE || vr_is_own_node(node->type)) {
-        bool has_name = mover != VR_NONE && node != self->reel->player->node;
-        vr_bake_stand_in(baker, node, has_name ? vr_reel_transform(self->reel, mover) : NULL, "");
+    if (track != VR_NONE || vr_is_own_node(node->type)) {
+        bool has_name = track != VR_NONE && node != self->clip->animator->node;
+        vr_bake_replace(baker, node, has_name ? vr_bake_clip_transform(self->clip, track) : NULL, "");
     } else if (group.has_lost_some) {
-        vr_bake_fate(baker, node)->flags |= VR_FATE_HOLLOWED;
+        vr_bake_record_of(baker, node)->flags |= VR_BAKE_HOLLOWED;
     }
-    if (mover != VR_NONE) {
-        add_piece(self, mover, group.copy, &self->showings.items[frame]);
+    if (track != VR_NONE) {
+        add_tracked_piece(self, track, group.copy, &self->showings.items[frame]);
         return NULL;
     }
-    const vr_MFNode *left = children_of(group.copy);
+    const vr_MFNode *left = baked_children(group.copy);
     return !group.copy ? node : left && left->count == 0 && group.has_lost_some ? NULL : group.copy;
 }
 
-static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_open)
+static vr_node *rebuild_node(piece_builder *self, vr_node *written, stage_cursor at, bool is_open)
 {
     vr_baker *baker = self->baker;
     vr_node *node = vr_node_resolve(written);
@@ -246,7 +249,7 @@ static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_op
         vr_node_warn(node, "its effect on the vob systems beside it is not baked");
     vr_node *result;
     if (role->shape || (role->director && !role->system && !is_open))
-        result = rebuild_prop(self, node, at);
+        result = rebuild_shape(self, node, at);
     else if (role->children || role->matrix || role->system)
         result = rebuild_group(self, node, at);
     else
@@ -259,68 +262,69 @@ static vr_node *rebuild(builder *self, vr_node *written, position at, bool is_op
 }
 
 /* A piece is shown while any of its props is. One with none, and the root's, also while its scene leads. */
-static void find_showings(builder *self)
+static void find_showings(piece_builder *self)
 {
-    const vr_reel_scene *scene = self->scene;
+    const vr_bake_clip_scene *scene = self->scene;
     const vr_stage *stage = scene->view->stage;
     if (!vr_bake_check(self->baker, VR_RESIZE(self->showings, stage->frames.count)))
         return;
     memset(self->showings.items, 0, self->showings.count * sizeof *self->showings.items);
     for (size_t i = 0; i < stage->content.count; i++) {
         uint32_t frame = stage->content.items[i].frame;
-        while (scene->movers.items[frame] == VR_NONE)
+        while (scene->tracks.items[frame] == VR_NONE)
             frame = stage->frames.items[frame].parent;
-        if (scene->props.items[i].first_mover == VR_NONE)
-            vr_showing_join(self->baker, &self->showings.items[frame], &scene->props.items[i].showing);
+        if (scene->shape_tracks.items[i].first_track == VR_NONE)
+            vr_visibility_join(self->baker, &self->showings.items[frame],
+                               &scene->shape_tracks.items[i].visibility);
     }
     for (size_t frame = 0; frame < self->showings.count; frame++)
         if (frame == 0 || self->showings.items[frame].count == 0)
-            vr_showing_join(self->baker, &self->showings.items[frame], &scene->leading);
+            vr_visibility_join(self->baker, &self->showings.items[frame], &scene->leading);
 }
 
-static void build_scene(builder *self, const vr_reel_scene *scene)
+static void build_scene(piece_builder *self, const vr_bake_clip_scene *scene)
 {
     self->scene = scene;
     self->next_frame = 1;
-    self->next_spot = self->next_level = 0;
+    self->next_use = self->next_level = 0;
     find_showings(self);
     vr_node *root = scene->view->root;
     vr_node *group = vr_bake_make(self->baker, "Group");
     if (group) {
-        bool is_open = root == self->reel->player->node || vr_node_as(root, vr_type_VobScene());
-        vr_bake_add_child(self->baker, group, rebuild(self, root, (position){0, NO_CELLS}, is_open));
-        add_piece(self, scene->movers.items[0], group, &self->showings.items[0]);
+        bool is_open = root == self->clip->animator->node || vr_node_as(root, vr_type_VobScene());
+        vr_bake_add_child(self->baker, group, rebuild_node(self, root, (stage_cursor){0, NO_CELLS}, is_open));
+        add_tracked_piece(self, scene->tracks.items[0], group, &self->showings.items[0]);
     }
     for (size_t i = 0; i < self->showings.count; i++)
         VR_FREE(self->showings.items[i]);
     self->showings.count = 0;
 }
 
-static int by_mover(const void *a, const void *b)
+static int by_track(const void *a, const void *b)
 {
     const piece *p = a;
     const piece *q = b;
-    if (p->mover != q->mover)
-        return p->mover < q->mover ? -1 : 1;
+    if (p->track != q->track)
+        return p->track < q->track ? -1 : 1;
     return (p->group->index > q->group->index) - (p->group->index < q->group->index);
 }
 
-static void place_piece(builder *self, const piece *each, vr_node *transform)
+static void place_piece(piece_builder *self, const piece *each, vr_node *transform)
 {
-    const vr_MFNode *children = children_of(each->group);
+    const vr_MFNode *children = baked_children(each->group);
     vr_node *content = children->count == 1 ? children->items[0] : each->group;
     vr_bake_add_child(self->baker, transform,
-                      vr_timeline_gate(&self->reel->timeline, &each->showing, content));
+                      vr_timeline_gate(&self->clip->timeline, &each->visibility, content));
 }
 
 /* Pieces in one Transform that hold the same nodes become one. */
-static void place_pieces(builder *self, piece *pieces, size_t count, vr_node *transform)
+static void place_pieces(piece_builder *self, piece *pieces, size_t count, vr_node *transform)
 {
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = i + 1; pieces[i].showing.count > 0 && k < count; k++) {
-            if (vr_value_equal(VR_MFNode, children_of(pieces[i].group), children_of(pieces[k].group))) {
-                vr_showing_join(self->baker, &pieces[i].showing, &pieces[k].showing);
-                pieces[k].showing.count = 0;
+        for (size_t k = i + 1; pieces[i].visibility.count > 0 && k < count; k++) {
+            if (vr_value_equal(VR_MFNode, baked_children(pieces[i].group), baked_children(pieces[k].group))) {
+                vr_visibility_join(self->baker, &pieces[i].visibility, &pieces[k].visibility);
+                pieces[k].visibility.count = 0;
             }
         }
         place_piece(self, &pieces[i], transform);
@@ -328,36 +332,36 @@ static void place_pieces(builder *self, piece *pieces, size_t count, vr_node *tr
 }
 
 /* A keyed system gets its Transform even if nothing is in it, for the author to route from or add to. */
-static void assemble(builder *self, vr_node *top)
+static void assemble(piece_builder *self, vr_node *top)
 {
-    vr_reel *reel = self->reel;
+    vr_bake_clip *clip = self->clip;
     if (self->pieces.count > 0)
-        qsort(self->pieces.items, self->pieces.count, sizeof(piece), by_mover);
+        qsort(self->pieces.items, self->pieces.count, sizeof(piece), by_track);
     size_t end = 0;
-    for (uint32_t i = 0; !self->baker->failed && i < reel->movers.count; i++) {
-        const vr_mover *mover = &reel->movers.items[i];
+    for (uint32_t i = 0; !self->baker->failed && i < clip->tracks.count; i++) {
+        const vr_transform_track *track = &clip->tracks.items[i];
         size_t first = end;
-        while (end < self->pieces.count && self->pieces.items[end].mover == i)
+        while (end < self->pieces.count && self->pieces.items[end].track == i)
             end++;
-        if (first == end && !(mover->path && *mover->path && !mover->is_split))
+        if (first == end && !(track->path && *track->path && !track->is_split))
             continue;
-        vr_node *transform = vr_reel_transform(reel, i);
-        vr_timeline_move(&reel->timeline, &mover->motion, transform);
+        vr_node *transform = vr_bake_clip_transform(clip, i);
+        vr_timeline_move(&clip->timeline, &track->motion, transform);
         vr_bake_add_child(self->baker, top, transform);
         if (first < end)
             place_pieces(self, self->pieces.items + first, end - first, transform);
     }
 }
 
-vr_node *vr_reel_build(vr_reel *reel)
+vr_node *vr_bake_clip_build(vr_bake_clip *clip)
 {
-    builder self = {.baker = reel->timeline.baker, .reel = reel};
-    for (size_t i = 0; !self.baker->failed && i < reel->scenes.count; i++)
-        build_scene(&self, &reel->scenes.items[i]);
+    piece_builder self = {.baker = clip->timeline.baker, .clip = clip};
+    for (size_t i = 0; !self.baker->failed && i < clip->scenes.count; i++)
+        build_scene(&self, &clip->scenes.items[i]);
     vr_node *top = vr_bake_make(self.baker, "Group");
     assemble(&self, top);
     for (size_t i = 0; i < self.pieces.count; i++)
-        VR_FREE(self.pieces.items[i].showing);
+        VR_FREE(self.pieces.items[i].visibility);
     VR_FREE(self.pieces);
     VR_FREE(self.showings);
     VR_FREE(self.sensors);

@@ -5,25 +5,25 @@
 
 #include <string.h>
 
-typedef struct edge {
+typedef struct route_edge {
     vr_route_info route;
     uint32_t next; /* from the same node */
     uint32_t seen_by;
-} edge;
+} route_edge;
 
 typedef struct router {
     vr_baker *baker;
-    VR_ARRAY(edge) edges;
+    VR_ARRAY(route_edge) edges;
     VR_ARRAY(uint32_t) waiting;
     vr_map added;
 } router;
 
-static void collect(const vr_route_info *route, void *user)
+static void collect_route(const vr_route_info *route, void *user)
 {
     router *self = user;
-    vr_fate *fate = vr_bake_fate(self->baker, route->from);
-    if (vr_bake_check(self->baker, VR_PUSH(self->edges, (edge){*route, fate->first_route, VR_NONE})))
-        fate->first_route = (uint32_t)self->edges.count - 1;
+    vr_bake_record *record = vr_bake_record_of(self->baker, route->from);
+    if (vr_bake_check(self->baker, VR_PUSH(self->edges, (route_edge){*route, record->first_route, VR_NONE})))
+        record->first_route = (uint32_t)self->edges.count - 1;
 }
 
 /* Whether a link leads from a node in a body to its instance. No PROTO has its own type in its body. */
@@ -39,13 +39,13 @@ static bool leads_outward(const vr_route_info *link)
 }
 
 /* The stand-in's field for the old one, or NULL. */
-static const vr_field *counterpart(const vr_stand_in *stand_in, const vr_field *old, vr_access wanted)
+static const vr_field *counterpart(const vr_replacement *replacement, const vr_field *old, vr_access wanted)
 {
-    const vr_node_type *type = stand_in->node->type;
-    if (!stand_in->fields)
+    const vr_node_type *type = replacement->node->type;
+    if (!replacement->fields)
         return old;
     size_t length = strlen(old->name);
-    const char *at = stand_in->fields;
+    const char *at = replacement->fields;
     while ((at = strstr(at, old->name)) && !(at[-1] == ' ' && at[length] == ' '))
         at += length;
     if (!at)
@@ -59,7 +59,7 @@ static const vr_field *counterpart(const vr_stand_in *stand_in, const vr_field *
 
 static bool is_written(const vr_baker *baker, const vr_node *node)
 {
-    return (vr_bake_flags(baker, node) & VR_FATE_WRITTEN) != 0;
+    return (vr_bake_flags(baker, node) & VR_BAKE_WRITTEN) != 0;
 }
 
 static void add(router *self, vr_route_statement route)
@@ -75,25 +75,25 @@ static void add(router *self, vr_route_statement route)
 static void route_to(router *self, vr_route_end from, vr_node *to, const vr_field *input)
 {
     vr_baker *baker = self->baker;
-    vr_fate fate = *vr_bake_fate(baker, to);
+    vr_bake_record record = *vr_bake_record_of(baker, to);
     bool is_kept = false;
     if (is_written(baker, to))
         add(self, (vr_route_statement){from, {.node = to, .field = input}, to->place});
-    for (uint32_t i = fate.first_stand_in; i != VR_NONE; i = baker->stand_ins.items[i].next) {
-        const vr_stand_in *stand_in = &baker->stand_ins.items[i];
-        const vr_field *field = counterpart(stand_in, input, VR_IN);
-        if (field && is_written(baker, stand_in->node))
-            add(self, (vr_route_statement){from, {.node = stand_in->node, .field = field}, to->place});
+    for (uint32_t i = record.first_replacement; i != VR_NONE; i = baker->replacements.items[i].next) {
+        const vr_replacement *replacement = &baker->replacements.items[i];
+        const vr_field *field = counterpart(replacement, input, VR_IN);
+        if (field && is_written(baker, replacement->node))
+            add(self, (vr_route_statement){from, {.node = replacement->node, .field = field}, to->place});
         is_kept = is_kept || field;
     }
-    if ((fate.flags & VR_FATE_REPLACED) && !is_kept)
+    if ((record.flags & VR_BAKE_REPLACED) && !is_kept)
         vr_node_warn(to, "the route to \"%s\" is not baked; the field keeps its first value", input->name);
-    else if (fate.flags & VR_FATE_HOLLOWED)
+    else if (record.flags & VR_BAKE_HOLLOWED)
         vr_node_warn(to, "the route to \"%s\" is not baked for the vob systems inside it", input->name);
 }
 
 /* Follows the edge, and those beyond it that lead on from dissolved instances. */
-static void follow(router *self, vr_route_end from, uint32_t first)
+static void follow_routes(router *self, vr_route_end from, uint32_t first)
 {
     vr_baker *baker = self->baker;
     self->waiting.count = 0;
@@ -103,13 +103,13 @@ static void follow(router *self, vr_route_end from, uint32_t first)
         bool is_outward = route.is_link && leads_outward(&route);
         if (!is_outward)
             route_to(self, from, route.to, route.input);
-        if (!(vr_bake_flags(baker, route.to) & VR_FATE_DISSOLVED))
+        if (!(vr_bake_flags(baker, route.to) & VR_BAKE_DISSOLVED))
             continue;
         /* An instance that is written as well sends the event on by itself. */
         bool sends_on = is_outward || !is_written(baker, route.to);
-        for (uint32_t i = vr_bake_fate(baker, route.to)->first_route; i != VR_NONE;
+        for (uint32_t i = vr_bake_record_of(baker, route.to)->first_route; i != VR_NONE;
              i = self->edges.items[i].next) {
-            edge *next = &self->edges.items[i];
+            route_edge *next = &self->edges.items[i];
             bool is_inward = next->route.is_link && !leads_outward(&next->route);
             if (next->route.output == route.input && next->seen_by != first && (is_inward || sends_on)) {
                 next->seen_by = first;
@@ -124,12 +124,12 @@ static vr_route_end sender(vr_baker *baker, vr_node *old, const vr_field *output
 {
     if (is_written(baker, old))
         return (vr_route_end){.node = old, .field = output};
-    for (uint32_t i = vr_bake_fate(baker, old)->first_stand_in; i != VR_NONE;
-         i = baker->stand_ins.items[i].next) {
-        const vr_stand_in *stand_in = &baker->stand_ins.items[i];
-        const vr_field *field = counterpart(stand_in, output, VR_OUT);
-        if (field && is_written(baker, stand_in->node))
-            return (vr_route_end){.node = stand_in->node, .field = field};
+    for (uint32_t i = vr_bake_record_of(baker, old)->first_replacement; i != VR_NONE;
+         i = baker->replacements.items[i].next) {
+        const vr_replacement *replacement = &baker->replacements.items[i];
+        const vr_field *field = counterpart(replacement, output, VR_OUT);
+        if (field && is_written(baker, replacement->node))
+            return (vr_route_end){.node = replacement->node, .field = field};
     }
     return (vr_route_end){0};
 }
@@ -163,7 +163,7 @@ void vr_bake_routes(vr_baker *baker)
 {
     vr_scope *root = baker->graph->root;
     router self = {.baker = baker};
-    vr_graph_visit_routes(baker->graph, collect, &self);
+    vr_graph_visit_routes(baker->graph, collect_route, &self);
     vr_route_statement *old = root->routes.items;
     size_t old_count = root->routes.count;
     root->routes.items = NULL;
@@ -176,7 +176,7 @@ void vr_bake_routes(vr_baker *baker)
         vr_route_info route = self.edges.items[i].route;
         vr_route_end from = sender(baker, route.from, route.output);
         if (from.node && (!route.is_link || leads_outward(&route)))
-            follow(&self, from, i);
+            follow_routes(&self, from, i);
     }
     for (size_t i = 0; i < baker->routes.count; i++)
         if (is_written(baker, baker->routes.items[i].to.node))

@@ -4,81 +4,82 @@
 #include <string.h>
 
 enum { FEWEST_STEPS = 16, USUAL_STEPS = 256, MOST_STEPS = 4096 };
-#define MOST_SAMPLES_IN_A_LEG 4e6 /* of all rows together: it bounds memory */
-#define MOST_SAMPLES 4e7          /* and this, time */
+#define MOST_SAMPLES_IN_A_SEGMENT 4e6 /* of all rows together: it bounds memory */
+#define MOST_SAMPLES 4e7              /* and this, time */
 
-typedef struct look_sample {
+typedef struct appearance_sample {
     vr_material material;
     float is_drawn;
-} look_sample;
+} appearance_sample;
 
 /* Where a row's matrices come from: a slot of the plan, or a part of the connection in that slot. */
 typedef struct motion_row {
-    uint32_t mover, slot;
-    uint32_t look; /* the connection's row of looks, or VR_NONE */
+    uint32_t track, slot;
+    uint32_t appearance; /* the connection's row of looks, or VR_NONE */
     bool is_head;
 } motion_row;
 
 /* The samples of one leg, row by row. The looks are the source's props, then the destination's. */
 typedef struct film {
-    vr_reel *reel;
-    vr_leg *leg;
+    vr_bake_clip *clip;
+    vr_bake_segment *segment;
     VR_ARRAY(motion_row) rows;
     VR_ARRAY(vr_mat4) matrices;
-    VR_ARRAY(look_sample) looks;
+    VR_ARRAY(appearance_sample) appearances;
     VR_ARRAY(vr_vec2) strokes; /* by look, at one step */
     VR_ARRAY(vr_material) own; /* by look */
     VR_ARRAY(bool) destination_leads;
-    size_t first_look[2], look_count;
+    size_t first_appearance[2], appearance_count;
 } film;
 
 static void add_row(film *self, motion_row row)
 {
-    vr_mover *mover = row.mover != VR_NONE ? &self->reel->movers.items[row.mover] : NULL;
-    if (mover && !mover->is_listed)
-        mover->is_listed = vr_bake_check(self->reel->timeline.baker, VR_PUSH(self->rows, row));
+    vr_transform_track *track = row.track != VR_NONE ? &self->clip->tracks.items[row.track] : NULL;
+    if (track && !track->is_listed)
+        track->is_listed = vr_bake_check(self->clip->timeline.baker, VR_PUSH(self->rows, row));
 }
 
 static void list_rows(film *self)
 {
-    vr_baker *baker = self->reel->timeline.baker;
-    const vr_vob_plan *plan = &self->reel->player->transition.plan;
+    vr_baker *baker = self->clip->timeline.baker;
+    const vr_vob_plan *plan = &self->clip->animator->transition.plan;
     self->rows.count = self->own.count = 0;
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
-        const vr_reel_scene *scene = vr_reel_side(self->reel, self->leg, side);
-        self->first_look[side] = self->own.count;
-        for (size_t i = 0; scene && i < scene->movers.count; i++)
-            add_row(self, (motion_row){scene->movers.items[i], plan->slots[side].items[i], VR_NONE, false});
-        for (size_t i = 0; scene && i < scene->props.count; i++) {
-            uint32_t mover = scene->props.items[i].first_mover;
+        const vr_bake_clip_scene *scene = vr_bake_clip_side(self->clip, self->segment, side);
+        self->first_appearance[side] = self->own.count;
+        for (size_t i = 0; scene && i < scene->tracks.count; i++)
+            add_row(self, (motion_row){scene->tracks.items[i], plan->slots[side].items[i], VR_NONE, false});
+        for (size_t i = 0; scene && i < scene->shape_tracks.count; i++) {
+            uint32_t track = scene->shape_tracks.items[i].first_track;
             uint32_t slot = plan->slots[side].items[scene->view->scene.map.items[i].system];
-            for (uint32_t part = 0; mover != VR_NONE && part < 2; part++)
-                add_row(self, (motion_row){mover + part, slot, (uint32_t)self->own.count, part == 1});
+            for (uint32_t part = 0; track != VR_NONE && part < 2; part++)
+                add_row(self, (motion_row){track + part, slot, (uint32_t)self->own.count, part == 1});
             vr_node *node = scene->view->stage->content.items[i].node;
-            vr_bake_check(baker, VR_PUSH(self->own, node->type->role->shape ? vr_shape_look(node).material
-                                                                            : (vr_material){0}));
+            vr_bake_check(baker,
+                          VR_PUSH(self->own, node->type->role->shape ? vr_shape_appearance(node).material
+                                                                     : (vr_material){0}));
         }
     }
-    self->look_count = self->own.count;
+    self->appearance_count = self->own.count;
     for (size_t i = 0; i < self->rows.count; i++)
-        self->reel->movers.items[self->rows.items[i].mover].is_listed = false;
+        self->clip->tracks.items[self->rows.items[i].track].is_listed = false;
 }
 
 static void take_sample(film *self, uint32_t step)
 {
-    const vr_player *player = self->reel->player;
-    const vr_transition *transition = &player->transition;
-    size_t length = self->leg->steps + 1;
+    const vr_animator *animator = self->clip->animator;
+    const vr_transition *transition = &animator->transition;
+    size_t length = self->segment->steps + 1;
     self->destination_leads.items[step] = vr_transition_side(transition) == VR_DESTINATION;
     for (size_t i = 0; i < transition->picture.count; i++) {
         const vr_drawn *drawn = &transition->picture.items[i];
-        vr_outfit outfit = vr_player_outfit(player, drawn);
-        size_t row = self->first_look[drawn->side] + drawn->vobs[drawn->side];
-        vr_material material = outfit.has_material ? outfit.material : self->own.items[row];
+        vr_vob_style style = vr_animator_style(animator, drawn);
+        size_t row = self->first_appearance[drawn->side] + drawn->vobs[drawn->side];
+        vr_material material = style.has_material ? style.material : self->own.items[row];
         if (drawn->opacity < 1)
             material.transparency = 1 - (1 - material.transparency) * drawn->opacity;
-        self->looks.items[row * length + step] = (look_sample){material, 1};
-        self->strokes.items[row] = outfit.stroke;
+        self->appearances.items[row * length + step] = (appearance_sample){material, 1};
+        self->strokes.items[row] = style.stroke;
     }
     for (size_t i = 0; i < self->rows.count; i++) {
         const motion_row *row = &self->rows.items[i];
@@ -86,11 +87,11 @@ static void take_sample(film *self, uint32_t step)
         vr_affine frame = vr_spacemap_tangent(&map);
         vr_mat4 *matrix = &self->matrices.items[i * length + step];
         *matrix = vr_affine_mat4(&frame);
-        if (row->look != VR_NONE) {
+        if (row->appearance != VR_NONE) {
             vr_mat4 parts[2];
-            vr_arrow_parts(&frame, self->strokes.items[row->look], parts);
+            vr_arrow_parts(&frame, self->strokes.items[row->appearance], parts);
             *matrix = parts[row->is_head];
-            if (self->looks.items[row->look * length + step].is_drawn == 0)
+            if (self->appearances.items[row->appearance * length + step].is_drawn == 0)
                 matrix->m[0] = NAN;
         }
     }
@@ -112,132 +113,134 @@ static void bridge_gaps(void *row, size_t size, size_t length, bool (*is_sound)(
     }
 }
 
-static bool is_placed(const void *matrix)
+static bool matrix_is_placed(const void *matrix)
 {
     return vr_mat4_is_finite(matrix);
 }
 
-static bool is_drawn(const void *look)
+static bool is_drawn(const void *appearance)
 {
-    return ((const look_sample *)look)->is_drawn > 0;
+    return ((const appearance_sample *)appearance)->is_drawn > 0;
 }
 
 /* False if it needs more steps. */
 static bool shoot(film *self)
 {
-    vr_baker *baker = self->reel->timeline.baker;
-    const vr_leg *leg = self->leg;
-    size_t length = leg->steps + 1;
+    vr_baker *baker = self->clip->timeline.baker;
+    const vr_bake_segment *segment = self->segment;
+    size_t length = segment->steps + 1;
     if (!vr_bake_check(baker, VR_RESIZE(self->matrices, self->rows.count * length) &&
-                                  VR_RESIZE(self->looks, self->look_count * length + 1) &&
-                                  VR_RESIZE(self->strokes, self->look_count + 1) &&
+                                  VR_RESIZE(self->appearances, self->appearance_count * length + 1) &&
+                                  VR_RESIZE(self->strokes, self->appearance_count + 1) &&
                                   VR_RESIZE(self->destination_leads, length)))
         return true;
-    memset(self->looks.items, 0, self->looks.count * sizeof *self->looks.items);
+    memset(self->appearances.items, 0, self->appearances.count * sizeof *self->appearances.items);
     memset(self->strokes.items, 0, self->strokes.count * sizeof *self->strokes.items);
-    for (uint32_t step = 0; step < length && vr_reel_seek(self->reel, leg, (float)step / (float)leg->steps);
-         step++)
+    for (uint32_t step = 0;
+         step < length && vr_bake_clip_seek(self->clip, segment, (float)step / (float)segment->steps); step++)
         take_sample(self, step);
     bool is_fine = true;
     for (size_t i = 0; !baker->failed && i < self->rows.count; i++) {
         vr_mat4 *row = self->matrices.items + i * length;
-        bridge_gaps(row, sizeof *row, length, is_placed, &VR_IDENTITY, sizeof *row);
-        is_fine = is_fine && !vr_motion_is_coarse(leg, row);
+        bridge_gaps(row, sizeof *row, length, matrix_is_placed, &VR_IDENTITY, sizeof *row);
+        is_fine = is_fine && !vr_pose_samples_are_coarse(segment, row);
     }
     return is_fine;
 }
 
 /* From this sample up to the next, which may be the next leg's first. */
-static vr_stretch stretch_of(const film *self, uint32_t step)
+static vr_time_range stretch_of(const film *self, uint32_t step)
 {
-    const vr_leg *leg = self->leg;
-    bool is_first = leg == self->reel->legs.items && step == 0;
-    float after = leg == &VR_LAST(self->reel->legs) ? INFINITY : leg[1].begin;
-    return (vr_stretch){is_first ? -INFINITY : vr_leg_key(leg, step),
-                        step < leg->steps ? vr_leg_key(leg, step + 1) : after};
+    const vr_bake_segment *segment = self->segment;
+    bool is_first = segment == self->clip->segments.items && step == 0;
+    float after = segment == &VR_LAST(self->clip->segments) ? INFINITY : segment[1].begin;
+    return (vr_time_range){is_first ? -INFINITY : vr_bake_segment_key(segment, step),
+                           step < segment->steps ? vr_bake_segment_key(segment, step + 1) : after};
 }
 
-static void fit_prop(const film *self, vr_prop *prop, look_sample *row)
+static void fit_shape_track(const film *self, vr_shape_track *shape_track, appearance_sample *row)
 {
-    vr_baker *baker = self->reel->timeline.baker;
-    const vr_leg *leg = self->leg;
+    vr_baker *baker = self->clip->timeline.baker;
+    const vr_bake_segment *segment = self->segment;
     bool is_seen = false;
-    for (uint32_t step = 0; step <= leg->steps; step++) {
+    for (uint32_t step = 0; step <= segment->steps; step++) {
         if (is_drawn(&row[step])) {
-            vr_showing_add(baker, &prop->showing, stretch_of(self, step));
+            vr_visibility_add(baker, &shape_track->visibility, stretch_of(self, step));
             is_seen = true;
         }
     }
     if (!is_seen)
         return;
-    bridge_gaps(row, sizeof *row, leg->steps + 1, is_drawn, row, sizeof row->material);
+    bridge_gaps(row, sizeof *row, segment->steps + 1, is_drawn, row, sizeof row->material);
     for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++)
-        vr_curve_fit(baker, &prop->material[i], vr_material_fields[i].type, leg,
-                     vr_material_numbers(&row->material, i), sizeof *row / sizeof(float));
+        vr_keyframes_fit(baker, &shape_track->material[i], vr_material_fields[i].type, segment,
+                         vr_material_numbers(&row->material, i), sizeof *row / sizeof(float));
 }
 
 static void fit(const film *self)
 {
-    vr_reel *reel = self->reel;
-    vr_baker *baker = reel->timeline.baker;
-    size_t length = self->leg->steps + 1;
+    vr_bake_clip *clip = self->clip;
+    vr_baker *baker = clip->timeline.baker;
+    size_t length = self->segment->steps + 1;
     for (size_t i = 0; i < self->rows.count; i++)
-        vr_motion_fit(baker, &reel->movers.items[self->rows.items[i].mover].motion, self->leg,
-                      self->matrices.items + i * length);
+        vr_pose_keyframes_fit(baker, &clip->tracks.items[self->rows.items[i].track].motion, self->segment,
+                              self->matrices.items + i * length);
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
-        vr_reel_scene *scene = vr_reel_side(reel, self->leg, side);
-        for (size_t i = 0; scene && i < scene->props.count; i++)
-            fit_prop(self, &scene->props.items[i], self->looks.items + (self->first_look[side] + i) * length);
+        vr_bake_clip_scene *scene = vr_bake_clip_side(clip, self->segment, side);
+        for (size_t i = 0; scene && i < scene->shape_tracks.count; i++)
+            fit_shape_track(self, &scene->shape_tracks.items[i],
+                            self->appearances.items + (self->first_appearance[side] + i) * length);
         for (uint32_t step = 0; scene && step < length; step++)
             if (self->destination_leads.items[step] == (side == VR_DESTINATION))
-                vr_showing_add(baker, &scene->leading, stretch_of(self, step));
+                vr_visibility_add(baker, &scene->leading, stretch_of(self, step));
     }
 }
 
-static double rows_in(const vr_reel *reel, const vr_leg *leg)
+static double rows_in(const vr_bake_clip *clip, const vr_bake_segment *segment)
 {
     double rows = 1;
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
-        const vr_reel_scene *scene = vr_reel_side(reel, leg, side);
-        rows += scene ? (double)(scene->movers.count + scene->props.count) : 0;
+        const vr_bake_clip_scene *scene = vr_bake_clip_side(clip, segment, side);
+        rows += scene ? (double)(scene->tracks.count + scene->shape_tracks.count) : 0;
     }
     return rows;
 }
 
-void vr_reel_sample(vr_reel *reel)
+void vr_bake_clip_sample(vr_bake_clip *clip)
 {
-    vr_baker *baker = reel->timeline.baker;
+    vr_baker *baker = clip->timeline.baker;
     vr_graph *graph = baker->graph;
     double all_rows = 0;
-    for (size_t i = 0; i < reel->legs.count; i++)
-        all_rows += rows_in(reel, &reel->legs.items[i]);
+    for (size_t i = 0; i < clip->segments.count; i++)
+        all_rows += rows_in(clip, &clip->segments.items[i]);
     baker->failed =
         baker->failed || !vr_within(&graph->quotas, VR_QUOTA_INSTANCES, (uint64_t)(all_rows * FEWEST_STEPS),
                                     graph->log, baker->place);
 
-    film self = {.reel = reel};
-    for (size_t i = 0; i < reel->legs.count && vr_reel_seek(reel, &reel->legs.items[i], 0); i++) {
-        vr_leg *leg = self.leg = &reel->legs.items[i];
-        double most =
-            fmin(MOST_STEPS, fmin(MOST_SAMPLES / all_rows, MOST_SAMPLES_IN_A_LEG / rows_in(reel, leg)));
-        leg->steps = leg->begin == leg->end ? 1 : USUAL_STEPS;
-        while (leg->steps > most && leg->steps > FEWEST_STEPS)
-            leg->steps /= 2;
+    film self = {.clip = clip};
+    for (size_t i = 0; i < clip->segments.count && vr_bake_clip_seek(clip, &clip->segments.items[i], 0);
+         i++) {
+        vr_bake_segment *segment = self.segment = &clip->segments.items[i];
+        double most = fmin(MOST_STEPS,
+                           fmin(MOST_SAMPLES / all_rows, MOST_SAMPLES_IN_A_SEGMENT / rows_in(clip, segment)));
+        segment->steps = segment->begin == segment->end ? 1 : USUAL_STEPS;
+        while (segment->steps > most && segment->steps > FEWEST_STEPS)
+            segment->steps /= 2;
         list_rows(&self);
         while (!baker->failed && !shoot(&self)) {
-            if (2 * leg->steps > most) {
-                vr_node_warn(reel->player->node, "it turns too fast to be baked exactly in %u steps",
-                             leg->steps);
+            if (2 * segment->steps > most) {
+                vr_node_warn(clip->animator->node, "it turns too fast to be baked exactly in %u steps",
+                             segment->steps);
                 break;
             }
-            leg->steps *= 2;
+            segment->steps *= 2;
         }
         if (!baker->failed)
             fit(&self);
     }
     VR_FREE(self.rows);
     VR_FREE(self.matrices);
-    VR_FREE(self.looks);
+    VR_FREE(self.appearances);
     VR_FREE(self.strokes);
     VR_FREE(self.own);
     VR_FREE(self.destination_leads);

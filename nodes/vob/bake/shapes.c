@@ -35,14 +35,15 @@ static vr_node *own_child(vr_baker *baker, vr_node *parent, const char *name)
     return copy;
 }
 
-vr_node *vr_reel_dress(vr_reel *reel, const vr_prop *prop, vr_node *shape)
+vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *shape)
 {
-    vr_baker *baker = reel->timeline.baker;
-    vr_material own = vr_shape_look(shape).material;
+    vr_baker *baker = clip->timeline.baker;
+    vr_material own = vr_shape_appearance(shape).material;
     vr_node *copy = NULL;
     vr_node *material = NULL;
     for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++) {
-        if (vr_curve_is_always(&prop->material[i], vr_material_fields[i].type, vr_material_numbers(&own, i)))
+        if (vr_keyframes_are_always(&shape_track->material[i], vr_material_fields[i].type,
+                                    vr_material_numbers(&own, i)))
             continue;
         if (!copy) {
             copy = vr_bake_copy(baker, shape);
@@ -56,17 +57,18 @@ vr_node *vr_reel_dress(vr_reel *reel, const vr_prop *prop, vr_node *shape)
         const vr_material_field *field = &vr_material_fields[i];
         bool is_base =
             field->offset == offsetof(vr_material, diffuse) && vr_bake_field(material, "baseColor");
-        vr_timeline_drive(&reel->timeline, &prop->material[i], material, is_base ? "baseColor" : field->name);
+        vr_timeline_drive(&clip->timeline, &shape_track->material[i], material,
+                          is_base ? "baseColor" : field->name);
     }
     return vr_bake_node(baker, copy ? copy : shape);
 }
 
-vr_node *vr_reel_arrow_part(vr_reel *reel, const vr_prop *prop, bool is_head)
+vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head)
 {
-    vr_baker *baker = reel->timeline.baker;
+    vr_baker *baker = clip->timeline.baker;
     vr_node *points = vr_bake_make(baker, "Coordinate");
     vr_node *geometry = vr_bake_make(baker, "IndexedFaceSet");
-    vr_node *material = make_unlit_material(baker, reel->player->node);
+    vr_node *material = make_unlit_material(baker, clip->animator->node);
     vr_node *appearance = vr_bake_make(baker, "Appearance");
     vr_node *shape = vr_bake_make(baker, "Shape");
     vr_bake_parse(baker, points, "point",
@@ -80,7 +82,8 @@ vr_node *vr_reel_arrow_part(vr_reel *reel, const vr_prop *prop, bool is_head)
     for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++) {
         size_t offset = vr_material_fields[i].offset;
         if (offset == offsetof(vr_material, emissive) || offset == offsetof(vr_material, transparency))
-            vr_timeline_drive(&reel->timeline, &prop->material[i], material, vr_material_fields[i].name);
+            vr_timeline_drive(&clip->timeline, &shape_track->material[i], material,
+                              vr_material_fields[i].name);
     }
     return shape;
 }

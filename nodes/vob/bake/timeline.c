@@ -3,26 +3,27 @@
 
 #include <string.h>
 
-void vr_showing_add(vr_baker *baker, vr_showing *showing, vr_stretch stretch)
+void vr_visibility_add(vr_baker *baker, vr_visibility *visibility, vr_time_range stretch)
 {
-    if (showing->count > 0 && stretch.on <= VR_LAST(*showing).off)
-        VR_LAST(*showing).off = vr_max(VR_LAST(*showing).off, stretch.off);
+    if (visibility->count > 0 && stretch.on <= VR_LAST(*visibility).off)
+        VR_LAST(*visibility).off = vr_max(VR_LAST(*visibility).off, stretch.off);
     else if (stretch.on < stretch.off)
-        vr_bake_check(baker, VR_PUSH(*showing, stretch));
+        vr_bake_check(baker, VR_PUSH(*visibility, stretch));
 }
 
-void vr_showing_join(vr_baker *baker, vr_showing *showing, const vr_showing *more)
+void vr_visibility_join(vr_baker *baker, vr_visibility *visibility, const vr_visibility *more)
 {
-    vr_showing joined = {0};
-    for (size_t i = 0, k = 0; i < showing->count || k < more->count;) {
-        bool is_own = k == more->count || (i < showing->count && showing->items[i].on < more->items[k].on);
-        vr_showing_add(baker, &joined, is_own ? showing->items[i++] : more->items[k++]);
+    vr_visibility joined = {0};
+    for (size_t i = 0, k = 0; i < visibility->count || k < more->count;) {
+        bool is_own =
+            k == more->count || (i < visibility->count && visibility->items[i].on < more->items[k].on);
+        vr_visibility_add(baker, &joined, is_own ? visibility->items[i++] : more->items[k++]);
     }
-    VR_FREE(*showing);
-    *showing = joined;
+    VR_FREE(*visibility);
+    *visibility = joined;
 }
 
-bool vr_showing_equal(const vr_showing *a, const vr_showing *b)
+bool vr_visibility_equal(const vr_visibility *a, const vr_visibility *b)
 {
     for (size_t i = 0; a->count == b->count && i < a->count; i++)
         if (a->items[i].on != b->items[i].on || a->items[i].off != b->items[i].off)
@@ -30,7 +31,7 @@ bool vr_showing_equal(const vr_showing *a, const vr_showing *b)
     return a->count == b->count;
 }
 
-static void fill(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
+static void fill_field(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
 {
     const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
     vr_list *list = vr_bake_field(node, name);
@@ -43,8 +44,8 @@ static void animate(vr_timeline *timeline, const char *kind, const float *keys, 
 {
     vr_baker *baker = timeline->baker;
     vr_node *interpolator = vr_bake_make(baker, kind);
-    fill(baker, interpolator, "key", keys, count);
-    fill(baker, interpolator, "keyValue", values, count);
+    fill_field(baker, interpolator, "key", keys, count);
+    fill_field(baker, interpolator, "keyValue", values, count);
     vr_map_slot *slot =
         baker->failed ? NULL : vr_map_add(&timeline->interpolators, vr_node_hash(interpolator) | 1);
     if (!vr_bake_check(baker, slot != NULL))
@@ -53,13 +54,13 @@ static void animate(vr_timeline *timeline, const char *kind, const float *keys, 
         interpolator = slot->pointer;
     } else {
         slot->pointer = interpolator;
-        vr_bake_send_backstage(baker, interpolator);
+        vr_bake_add_undrawn(baker, interpolator);
         vr_bake_route(baker, timeline->driver, timeline->output, interpolator, "set_fraction");
     }
     vr_bake_route(baker, interpolator, "value_changed", node, field);
 }
 
-static vr_any value_at(const vr_curve *curve, vr_type type, float key)
+static vr_any keyframe_value(const vr_keyframes *curve, vr_type type, float key)
 {
     const float *keys = curve->keys.items;
     size_t width = vr_types[type].width;
@@ -82,23 +83,23 @@ static vr_any value_at(const vr_curve *curve, vr_type type, float key)
     return value;
 }
 
-void vr_timeline_drive(vr_timeline *timeline, const vr_curve *curve, vr_node *node, const char *name)
+void vr_timeline_drive(vr_timeline *timeline, const vr_keyframes *curve, vr_node *node, const char *name)
 {
     const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
     if (!field || curve->keys.count == 0 || timeline->baker->failed)
         return;
     vr_type type = field->type;
-    vr_any first = value_at(curve, type, timeline->start);
+    vr_any first = keyframe_value(curve, type, timeline->start);
     vr_bake_set(node, name, &first);
     const char *kind = type == VR_SFFloat      ? "ScalarInterpolator"
                        : type == VR_SFColor    ? "ColorInterpolator"
                        : type == VR_SFRotation ? "OrientationInterpolator"
                                                : "PositionInterpolator";
-    if (!vr_curve_is_always(curve, type, curve->numbers.items))
+    if (!vr_keyframes_are_always(curve, type, curve->numbers.items))
         animate(timeline, kind, curve->keys.items, curve->numbers.items, curve->keys.count, node, name);
 }
 
-void vr_timeline_move(vr_timeline *timeline, const vr_motion_curves *motion, vr_node *transform)
+void vr_timeline_move(vr_timeline *timeline, const vr_pose_keyframes *motion, vr_node *transform)
 {
     vr_timeline_drive(timeline, &motion->translation, transform, "translation");
     vr_timeline_drive(timeline, &motion->rotation, transform, "rotation");
@@ -106,21 +107,23 @@ void vr_timeline_move(vr_timeline *timeline, const vr_motion_curves *motion, vr_
     vr_timeline_drive(timeline, &motion->scale_orientation, transform, "scaleOrientation");
 }
 
-vr_node *vr_timeline_gate(vr_timeline *timeline, const vr_showing *showing, vr_node *node)
+vr_node *vr_timeline_gate(vr_timeline *timeline, const vr_visibility *visibility, vr_node *node)
 {
     vr_baker *baker = timeline->baker;
-    if (!node || showing->count == 0)
+    if (!node || visibility->count == 0)
         return NULL;
-    if (isinf(showing->items[0].on) && isinf(showing->items[0].off))
+    if (isinf(visibility->items[0].on) && isinf(visibility->items[0].off))
         return node;
 
-    size_t room = 2 * showing->count + 1;
+    size_t room = 2 * visibility->count + 1;
     float *keys = malloc(room * sizeof *keys);
     int32_t *choices = malloc(room * sizeof *choices);
     vr_node *gate = vr_bake_check(baker, keys && choices) ? vr_bake_make(baker, "Switch") : NULL;
     size_t count = 0;
     for (size_t i = 0; gate && i < room; i++) {
-        float key = i == 0 ? -INFINITY : i % 2 ? showing->items[i / 2].on : showing->items[i / 2 - 1].off;
+        float key = i == 0  ? -INFINITY
+                    : i % 2 ? visibility->items[i / 2].on
+                            : visibility->items[i / 2 - 1].off;
         count -= i == 1 && isinf(key);
         if (key < INFINITY) {
             keys[count] = key;

@@ -17,7 +17,7 @@ typedef struct explainer {
     vr_map by_key[2]; /* from a key's hash to a system that has it, an unmatched one if possible */
     size_t comparisons;
     vr_key_list paths[3];
-    vr_text why, advice;
+    vr_buffer why, advice;
 } explainer;
 
 static const vr_matcher *matcher_of(const explainer *x, vr_end side)
@@ -25,7 +25,7 @@ static const vr_matcher *matcher_of(const explainer *x, vr_end side)
     return &x->views[side]->scene.matcher;
 }
 
-static const vr_identity *identity_of(const explainer *x, vr_end side, uint32_t system)
+static const vr_identity *describe_side(const explainer *x, vr_end side, uint32_t system)
 {
     return &matcher_of(x, side)->identities.items[system];
 }
@@ -40,7 +40,7 @@ static uint32_t partner_of(const explainer *x, vr_end side, uint32_t system)
     return x->pairing.partners[side].items[system];
 }
 
-static const char *key_of(const explainer *x, vr_end side, uint32_t system)
+static const char *system_key(const explainer *x, vr_end side, uint32_t system)
 {
     return vr_matcher_key(matcher_of(x, side), system);
 }
@@ -51,23 +51,23 @@ static bool identify(const explainer *x, vr_end side, uint32_t system, vr_key_li
     if (system == VR_NONE)
         return true;
     const vr_node *node = vr_vob_view_node(x->views[side], system);
-    if (!vr_list_path(matcher_of(x, side), system, keys))
+    if (!vr_key_path_list(matcher_of(x, side), system, keys))
         return false;
     *out = (vr_system_identity){{keys->items, keys->count}, node->type->name, node->place};
     return true;
 }
 
-static void name(const explainer *x, vr_text *text, vr_end side, uint32_t system)
+static void name(const explainer *x, vr_buffer *text, vr_end side, uint32_t system)
 {
     const vr_node *node = system == VR_NONE ? NULL : vr_vob_view_node(x->views[side], system);
     if (!node)
-        vr_text_add(text, system == VR_NONE ? "nothing"
-                          : system == 0     ? "the root"
-                                            : "a place in a VobLayout");
-    else if (*key_of(x, side, system))
-        vr_write_path_of(text, matcher_of(x, side), system);
+        vr_buffer_add(text, system == VR_NONE ? "nothing"
+                            : system == 0     ? "the root"
+                                              : "a place in a VobLayout");
+    else if (*system_key(x, side, system))
+        vr_key_path_print_of(text, matcher_of(x, side), system);
     else
-        vr_text_format(text, "the %s without a key at line %u", node->type->name, node->place.line);
+        vr_buffer_format(text, "the %s without a key at line %u", node->type->name, node->place.line);
 }
 
 static bool could_be_keyed(const explainer *x, vr_end side, uint32_t system)
@@ -78,89 +78,92 @@ static bool could_be_keyed(const explainer *x, vr_end side, uint32_t system)
 
 static bool is_standard_node(const explainer *x, vr_end side, uint32_t system)
 {
-    return !*key_of(x, side, system) && !vr_vob_view_node(x->views[side], system)->type->role->system;
+    return !*system_key(x, side, system) && !vr_vob_view_node(x->views[side], system)->type->role->system;
 }
 
 static void advise_on_inputs(explainer *x, const uint32_t inputs[2], const char *key, const char *role)
 {
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         if (inputs[side] != VR_NONE && inputs[side] != 0 && !vr_vob_view_node(x->views[side], inputs[side])) {
-            vr_text_add(&x->advice,
-                        "Wrap it in a VobTranslate with a key, which can take over its place in the layout.");
+            vr_buffer_add(
+                &x->advice,
+                "Wrap it in a VobTranslate with a key, which can take over its place in the layout.");
             return;
         }
     }
     if (!could_be_keyed(x, VR_SOURCE, inputs[VR_SOURCE]) ||
         !could_be_keyed(x, VR_DESTINATION, inputs[VR_DESTINATION])) {
-        vr_text_format(&x->advice,
-                       "If it should not go in a straight line, give it the same %s in both scenes.", role);
+        vr_buffer_format(&x->advice,
+                         "If it should not go in a straight line, give it the same %s in both scenes.", role);
         return;
     }
-    const char *keys[] = {key_of(x, VR_SOURCE, inputs[VR_SOURCE]),
-                          key_of(x, VR_DESTINATION, inputs[VR_DESTINATION])};
+    const char *keys[] = {system_key(x, VR_SOURCE, inputs[VR_SOURCE]),
+                          system_key(x, VR_DESTINATION, inputs[VR_DESTINATION])};
     if (*keys[0] && strcmp(keys[0], keys[1]) == 0)
-        vr_text_format(&x->advice, "Make the two systems with the key \"%s\" match.", keys[0]);
+        vr_buffer_format(&x->advice, "Make the two systems with the key \"%s\" match.", keys[0]);
     else if (*keys[0] || *keys[1])
-        vr_text_format(&x->advice, "Give both the key \"%s\".", *keys[0] ? keys[0] : keys[1]);
+        vr_buffer_format(&x->advice, "Give both the key \"%s\".", *keys[0] ? keys[0] : keys[1]);
     else
-        vr_text_format(&x->advice, "Give both one key, such as \"%s-%s\".", key, role);
+        vr_buffer_format(&x->advice, "Give both one key, such as \"%s-%s\".", key, role);
     if (is_standard_node(x, VR_SOURCE, inputs[VR_SOURCE]) ||
         is_standard_node(x, VR_DESTINATION, inputs[VR_DESTINATION]))
-        vr_text_add(&x->advice,
-                    " For a Transform, write VobTransform, or give it a DEF name and set autoKey.");
+        vr_buffer_add(&x->advice,
+                      " For a Transform, write VobTransform, or give it a DEF name and set autoKey.");
 }
 
 static void explain_inputs(explainer *x, const uint32_t systems[2], bool by_parent)
 {
     const char *role = by_parent ? "parent" : "determining system";
     uint32_t inputs[2];
-    vr_text_format(&x->why, "its %s is ", role);
+    vr_buffer_format(&x->why, "its %s is ", role);
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         const vr_system *system = system_of(x, side, systems[side]);
         inputs[side] = by_parent ? system->parent : system->determining;
         name(x, &x->why, side, inputs[side]);
-        vr_text_format(&x->why, " in the %s%s", side_names[side], side == VR_SOURCE ? " and " : "");
+        vr_buffer_format(&x->why, " in the %s%s", side_names[side], side == VR_SOURCE ? " and " : "");
     }
-    vr_text_add(&x->why, ", and those do not match.");
-    advise_on_inputs(x, inputs, key_of(x, VR_DESTINATION, systems[VR_DESTINATION]), role);
+    vr_buffer_add(&x->why, ", and those do not match.");
+    advise_on_inputs(x, inputs, system_key(x, VR_DESTINATION, systems[VR_DESTINATION]), role);
 }
 
-static vr_passage explain_pair(explainer *x, const uint32_t systems[2], const vr_system_account *account)
+static vr_pair_kind explain_pair(explainer *x, const uint32_t systems[2],
+                                 const vr_match_explanation *explanation)
 {
-    const vr_identity *to = identity_of(x, VR_DESTINATION, systems[VR_DESTINATION]);
-    bool by_key = strcmp(key_of(x, VR_SOURCE, systems[0]), key_of(x, VR_DESTINATION, systems[1])) == 0 &&
-                  partner_of(x, VR_DESTINATION, to->parent) == identity_of(x, VR_SOURCE, systems[0])->parent;
-    vr_text_add(&x->why, by_key ? "The keys match, " : "A VobMatch pairs them, ");
+    const vr_identity *to = describe_side(x, VR_DESTINATION, systems[VR_DESTINATION]);
+    bool by_key =
+        strcmp(system_key(x, VR_SOURCE, systems[0]), system_key(x, VR_DESTINATION, systems[1])) == 0 &&
+        partner_of(x, VR_DESTINATION, to->parent) == describe_side(x, VR_SOURCE, systems[0])->parent;
+    vr_buffer_add(&x->why, by_key ? "The keys match, " : "A VobMatch pairs them, ");
     vr_obstacle obstacle = vr_pairing_obstacle(&x->pairing, systems[VR_DESTINATION]);
     if (obstacle == VR_OBSTACLE_NONE) {
-        vr_text_add(&x->why, "the types are the same, and the inputs match.");
-        return VR_PASSAGE_PARAMETERWISE;
+        vr_buffer_add(&x->why, "the types are the same, and the inputs match.");
+        return VR_PAIR_KIND_PARAMETERWISE;
     }
-    vr_text_add(&x->why, "but ");
+    vr_buffer_add(&x->why, "but ");
     if (obstacle != VR_OBSTACLE_TYPE) {
         explain_inputs(x, systems, obstacle == VR_OBSTACLE_PARENT);
-    } else if (strcmp(account->source.type, account->destination.type) == 0) {
-        vr_text_add(&x->why, "inverse is set in only one of the scenes.");
+    } else if (strcmp(explanation->source.type, explanation->destination.type) == 0) {
+        vr_buffer_add(&x->why, "inverse is set in only one of the scenes.");
     } else {
-        vr_text_format(&x->why, "its type is %s in the source and %s in the destination.",
-                       account->source.type, account->destination.type);
-        vr_text_add(&x->advice, "Use one type in both scenes to interpolate its parameters.");
+        vr_buffer_format(&x->why, "its type is %s in the source and %s in the destination.",
+                         explanation->source.type, explanation->destination.type);
+        vr_buffer_add(&x->advice, "Use one type in both scenes to interpolate its parameters.");
     }
-    return VR_PASSAGE_POINTWISE;
+    return VR_PAIR_KIND_POINTWISE;
 }
 
 static uint32_t find_near_miss(explainer *x, vr_end side, uint32_t system)
 {
     vr_end other = vr_other_end(side);
-    const char *key = key_of(x, side, system);
+    const char *key = system_key(x, side, system);
     const vr_map_slot *slot =
-        vr_map_find(&x->by_key[other], (uint64_t)identity_of(x, side, system)->hash + 1);
-    if (slot && strcmp(key_of(x, other, (uint32_t)slot->number), key) == 0)
+        vr_map_find(&x->by_key[other], (uint64_t)describe_side(x, side, system)->hash + 1);
+    if (slot && strcmp(system_key(x, other, (uint32_t)slot->number), key) == 0)
         return (uint32_t)slot->number;
     vr_nearest nearest = {.wanted = key};
     uint32_t best = VR_NONE;
     for (size_t i = 0; i < x->unmatched[other].count && x->comparisons++ < MOST_COMPARISONS; i++) {
-        const char *candidate = key_of(x, other, x->unmatched[other].items[i]);
+        const char *candidate = system_key(x, other, x->unmatched[other].items[i]);
         vr_nearest_offer(&nearest, candidate);
         if (nearest.best == candidate)
             best = x->unmatched[other].items[i];
@@ -172,70 +175,70 @@ static uint32_t find_near_miss(explainer *x, vr_end side, uint32_t system)
 static uint32_t explain_loner(explainer *x, vr_end side, uint32_t system)
 {
     vr_end other = vr_other_end(side);
-    const vr_identity *identity = identity_of(x, side, system);
-    if (identity->standing == VR_OUSTED) {
-        vr_text_add(&x->why, "An earlier system of its scene has the same key path.");
-        vr_text_add(&x->advice, "Give it another key, or set keyScope on a keyed system around each.");
+    const vr_identity *identity = describe_side(x, side, system);
+    if (identity->key_state == VR_DUPLICATE_KEY) {
+        vr_buffer_add(&x->why, "An earlier system of its scene has the same key path.");
+        vr_buffer_add(&x->advice, "Give it another key, or set keyScope on a keyed system around each.");
         return VR_NONE;
     }
     uint32_t scope = partner_of(x, side, identity->parent);
-    uint32_t taken = vr_matcher_child(matcher_of(x, other), scope, key_of(x, side, system));
+    uint32_t taken = vr_matcher_child(matcher_of(x, other), scope, system_key(x, side, system));
     if (scope == VR_NONE) {
-        vr_text_add(&x->why, "Its match parent ");
+        vr_buffer_add(&x->why, "Its match parent ");
         name(x, &x->why, side, identity->parent);
-        vr_text_format(&x->why, " has no match in the %s.", side_names[other]);
+        vr_buffer_format(&x->why, " has no match in the %s.", side_names[other]);
     } else if (taken != VR_NONE) {
-        vr_text_format(&x->why, "A VobMatch pairs the %s's system of that key with another.",
-                       side_names[other]);
-        vr_text_add(&x->advice, "Add a VobMatch for this one too.");
+        vr_buffer_format(&x->why, "A VobMatch pairs the %s's system of that key with another.",
+                         side_names[other]);
+        vr_buffer_add(&x->advice, "Add a VobMatch for this one too.");
         return taken;
     } else {
-        vr_text_format(&x->why, "The %s has no system with this key%s.", side_names[other],
-                       scope ? " in the matching scope" : "");
+        vr_buffer_format(&x->why, "The %s has no system with this key%s.", side_names[other],
+                         scope ? " in the matching scope" : "");
     }
     uint32_t miss = find_near_miss(x, side, system);
     if (miss == VR_NONE)
         return miss;
-    bool has_same_key = strcmp(key_of(x, other, miss), key_of(x, side, system)) == 0;
-    vr_text_format(&x->advice, "The %s has %s: ", side_names[other],
-                   has_same_key ? "the same key in another scope" : "a like key");
+    bool has_same_key = strcmp(system_key(x, other, miss), system_key(x, side, system)) == 0;
+    vr_buffer_format(&x->advice, "The %s has %s: ", side_names[other],
+                     has_same_key ? "the same key in another scope" : "a like key");
     name(x, &x->advice, other, miss);
-    vr_text_add(&x->advice, has_same_key
-                                ? ". If that is the same thing, set matchParent or add a VobMatch."
-                                : ". If that is the same thing, spell them alike or add a VobMatch.");
+    vr_buffer_add(&x->advice, has_same_key
+                                  ? ". If that is the same thing, set matchParent or add a VobMatch."
+                                  : ". If that is the same thing, spell them alike or add a VobMatch.");
     return miss;
 }
 
-static bool explain_system(explainer *x, vr_end side, uint32_t system, vr_system_account *account)
+static bool explain_system(explainer *x, vr_end side, uint32_t system, vr_match_explanation *explanation)
 {
     uint32_t systems[2];
     systems[side] = system;
     systems[vr_other_end(side)] = partner_of(x, side, system);
-    vr_text_clear(&x->why);
-    vr_text_clear(&x->advice);
-    if (!identify(x, VR_SOURCE, systems[VR_SOURCE], &x->paths[0], &account->source) ||
-        !identify(x, VR_DESTINATION, systems[VR_DESTINATION], &x->paths[1], &account->destination))
+    vr_buffer_clear(&x->why);
+    vr_buffer_clear(&x->advice);
+    if (!identify(x, VR_SOURCE, systems[VR_SOURCE], &x->paths[0], &explanation->source) ||
+        !identify(x, VR_DESTINATION, systems[VR_DESTINATION], &x->paths[1], &explanation->destination))
         return false;
     if (partner_of(x, side, system) != VR_NONE) {
-        account->passage = explain_pair(x, systems, account);
+        explanation->pair_kind = explain_pair(x, systems, explanation);
     } else {
-        account->passage = side == VR_SOURCE ? VR_PASSAGE_LEAVING : VR_PASSAGE_ENTERING;
+        explanation->pair_kind = side == VR_SOURCE ? VR_PAIR_KIND_LEAVING : VR_PAIR_KIND_ENTERING;
         if (!identify(x, vr_other_end(side), explain_loner(x, side, system), &x->paths[2],
-                      &account->near_miss))
+                      &explanation->near_miss))
             return false;
     }
-    account->why = vr_text_chars(&x->why);
-    account->advice = vr_text_chars(&x->advice);
+    explanation->why = vr_buffer_chars(&x->why);
+    explanation->advice = vr_buffer_chars(&x->advice);
     return !x->why.failed && !x->advice.failed;
 }
 
 static bool index_keys(explainer *x, vr_end side)
 {
     for (uint32_t i = 1; i < matcher_of(x, side)->identities.count; i++) {
-        if (identity_of(x, side, i)->standing != VR_KEYED)
+        if (describe_side(x, side, i)->key_state != VR_KEYED)
             continue;
         bool is_free = partner_of(x, side, i) == VR_NONE;
-        vr_map_slot *slot = vr_map_add(&x->by_key[side], (uint64_t)identity_of(x, side, i)->hash + 1);
+        vr_map_slot *slot = vr_map_add(&x->by_key[side], (uint64_t)describe_side(x, side, i)->hash + 1);
         if (!slot || (is_free && !VR_PUSH(x->unmatched[side], i)))
             return false;
         if (slot->number == 0 || (is_free && partner_of(x, side, (uint32_t)slot->number) != VR_NONE))
@@ -244,22 +247,22 @@ static bool index_keys(explainer *x, vr_end side)
     return true;
 }
 
-static bool explain_side(explainer *x, vr_end side, vr_account_visitor *visit, void *user)
+static bool explain_side(explainer *x, vr_end side, vr_explanation_visitor *visit, void *user)
 {
     for (uint32_t i = 1; i < matcher_of(x, side)->identities.count; i++) {
-        if (!*key_of(x, side, i) || (side == VR_SOURCE && partner_of(x, side, i) != VR_NONE))
+        if (!*system_key(x, side, i) || (side == VR_SOURCE && partner_of(x, side, i) != VR_NONE))
             continue;
-        vr_system_account account = {.why = ""};
-        if (!explain_system(x, side, i, &account))
+        vr_match_explanation explanation = {.why = ""};
+        if (!explain_system(x, side, i, &explanation))
             return false;
-        visit(&account, user);
+        visit(&explanation, user);
     }
     return true;
 }
 
-bool vr_player_explain(vr_node *player, size_t from, size_t to, vr_account_visitor *visit, void *user)
+bool vr_animator_explain(vr_node *animator, size_t from, size_t to, vr_explanation_visitor *visit, void *user)
 {
-    vr_player *self = vr_player_catch_up(player);
+    vr_animator *self = vr_animator_catch_up(animator);
     if (!self)
         return false;
     explainer x = {.views = {self->views.items[from], self->views.items[to]}};
@@ -276,7 +279,7 @@ bool vr_player_explain(vr_node *player, size_t from, size_t to, vr_account_visit
     }
     for (size_t i = 0; i < VR_COUNT_OF(x.paths); i++)
         VR_FREE(x.paths[i]);
-    vr_text_free(&x.why);
-    vr_text_free(&x.advice);
-    return ok || vr_out_of_memory(player->graph->log);
+    vr_buffer_free(&x.why);
+    vr_buffer_free(&x.advice);
+    return ok || vr_out_of_memory(animator->graph->log);
 }

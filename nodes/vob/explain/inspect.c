@@ -4,35 +4,35 @@
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/explain/key_paths.h"
 
-const char *vr_passage_name(vr_passage passage)
+const char *vr_pair_kind_name(vr_pair_kind pair_kind)
 {
-    static const char *const names[] = {[VR_PASSAGE_PARAMETERWISE] = "parameterwise",
-                                        [VR_PASSAGE_POINTWISE] = "pointwise",
-                                        [VR_PASSAGE_ENTERING] = "entering",
-                                        [VR_PASSAGE_LEAVING] = "leaving"};
-    return names[passage];
+    static const char *const names[] = {[VR_PAIR_KIND_PARAMETERWISE] = "parameterwise",
+                                        [VR_PAIR_KIND_POINTWISE] = "pointwise",
+                                        [VR_PAIR_KIND_ENTERING] = "entering",
+                                        [VR_PAIR_KIND_LEAVING] = "leaving"};
+    return names[pair_kind];
 }
 
-vr_node *vr_as_player(const vr_node *node)
+vr_node *vr_as_animator(const vr_node *node)
 {
-    vr_node *player = vr_node_as(node, vr_type_VobSwitch());
-    return player ? player : vr_node_as(node, vr_type_VobSceneInterpolator());
+    vr_node *animator = vr_node_as(node, vr_type_VobSwitch());
+    return animator ? animator : vr_node_as(node, vr_type_VobSceneInterpolator());
 }
 
-size_t vr_player_scene_count(const vr_node *player)
+size_t vr_animator_scene_count(const vr_node *animator)
 {
-    return ((const vr_player_node *)player)->children.count;
+    return ((const vr_animator_node *)animator)->children.count;
 }
 
-bool vr_player_can_go(const vr_node *player, size_t from, size_t to)
+bool vr_animator_can_go(const vr_node *animator, size_t from, size_t to)
 {
-    return player->type == vr_type_VobSwitch() ? from != to : from + 1 == to;
+    return animator->type == vr_type_VobSwitch() ? from != to : from + 1 == to;
 }
 
-static vr_system_state state_of(const vr_transition *transition, uint32_t slot, vr_vec3 local)
+static vr_system_state system_state(const vr_transition *transition, uint32_t slot, vr_vec3 local)
 {
     vr_spacemap map = vr_vob_plan_map(&transition->plan, slot);
-    vr_system_state state = {.passage = vr_transition_passage(transition, slot),
+    vr_system_state state = {.pair_kind = vr_transition_pair_kind(transition, slot),
                              .opacity = vr_transition_opacity(transition, slot),
                              .is_placed = vr_spacemap_is_finite(&map),
                              .is_warped = map.bend != NULL};
@@ -44,24 +44,24 @@ static vr_system_state state_of(const vr_transition *transition, uint32_t slot, 
     return state;
 }
 
-bool vr_player_query(vr_node *player, vr_key_path path, vr_vec3 local, vr_system_state *state)
+bool vr_animator_query(vr_node *animator, vr_key_path path, vr_vec3 local, vr_system_state *state)
 {
-    const vr_player *self = vr_player_catch_up(player);
+    const vr_animator *self = vr_animator_catch_up(animator);
     uint32_t slot = self ? vr_transition_find(&self->transition, path.keys, path.count) : VR_NONE;
     if (slot != VR_NONE)
-        *state = state_of(&self->transition, slot, local);
+        *state = system_state(&self->transition, slot, local);
     return slot != VR_NONE;
 }
 
-bool vr_player_suggest(vr_node *player, vr_key_path path, vr_text *suggestion)
+bool vr_animator_suggest(vr_node *animator, vr_key_path path, vr_buffer *suggestion)
 {
-    const vr_player *self = path.count ? vr_player_catch_up(player) : NULL;
+    const vr_animator *self = path.count ? vr_animator_catch_up(animator) : NULL;
     const vr_end sides[] = {VR_DESTINATION, VR_SOURCE};
     for (size_t i = 0; self && i < VR_COUNT_OF(sides); i++) {
         const vr_matcher *matcher = &self->transition.plan.scenes[sides[i]]->matcher;
         uint32_t guess = vr_guess_system(matcher, path.keys[path.count - 1]);
         if (guess != VR_NONE) {
-            vr_write_path_of(suggestion, matcher, guess);
+            vr_key_path_print_of(suggestion, matcher, guess);
             return true;
         }
     }
@@ -69,7 +69,7 @@ bool vr_player_suggest(vr_node *player, vr_key_path path, vr_text *suggestion)
 }
 
 typedef struct sighting {
-    vr_system_sight sight;
+    vr_system_track track;
     vr_end side;
     uint32_t system, slot;
 } sighting;
@@ -85,8 +85,8 @@ static bool choose_sightings(const vr_transition *transition, vr_end side, size_
         if (vr_vob_plan_side(plan, slot) != side || !*vr_matcher_key(&scene->matcher, i) ||
             scene->coorder.systems.items[i].type == VR_SYSTEM_IDENTITY)
             continue;
-        sighting seen = {{.state = state_of(transition, slot, (vr_vec3){0, 0, 0})}, side, i, slot};
-        if (seen.sight.state.is_placed && !VR_PUSH(*all, seen))
+        sighting seen = {{.state = system_state(transition, slot, (vr_vec3){0, 0, 0})}, side, i, slot};
+        if (seen.track.state.is_placed && !VR_PUSH(*all, seen))
             return false;
     }
     return true;
@@ -101,19 +101,19 @@ static bool trace_trails(vr_vob_plan *plan, sightings *all)
         if (!vr_vob_plan_evaluate(plan, &clock))
             return false;
         for (size_t i = 0; i < all->count; i++) {
-            vr_system_sight *sight = &all->items[i].sight;
+            vr_system_track *track = &all->items[i].track;
             vr_spacemap map = vr_vob_plan_map(plan, all->items[i].slot);
-            sight->trail[step] = vr_spacemap_is_finite(&map)
+            track->trail[step] = vr_spacemap_is_finite(&map)
                                      ? vr_quad_vec3(vr_spacemap_apply(&map, (vr_quad){0, 0, 0, 0}))
-                                     : sight->state.point;
+                                     : track->state.point;
         }
     }
     return vr_vob_plan_evaluate(plan, &now);
 }
 
-bool vr_player_survey(vr_node *player, size_t most, vr_sight_visitor *visit, void *user)
+bool vr_animator_visit_trails(vr_node *animator, size_t most, vr_track_visitor *visit, void *user)
 {
-    vr_player *self = vr_player_catch_up(player);
+    vr_animator *self = vr_animator_catch_up(animator);
     if (!self)
         return false;
     vr_transition *transition = &self->transition;
@@ -123,12 +123,12 @@ bool vr_player_survey(vr_node *player, size_t most, vr_sight_visitor *visit, voi
               choose_sightings(transition, VR_SOURCE, most, &all) && trace_trails(&transition->plan, &all);
     for (size_t i = 0; ok && i < all.count; i++) {
         sighting *seen = &all.items[i];
-        ok = vr_list_path(&transition->plan.scenes[seen->side]->matcher, seen->system, &keys);
-        seen->sight.path = (vr_key_path){keys.items, keys.count};
+        ok = vr_key_path_list(&transition->plan.scenes[seen->side]->matcher, seen->system, &keys);
+        seen->track.path = (vr_key_path){keys.items, keys.count};
         if (ok)
-            visit(&seen->sight, user);
+            visit(&seen->track, user);
     }
     VR_FREE(all);
     VR_FREE(keys);
-    return ok || vr_out_of_memory(player->graph->log);
+    return ok || vr_out_of_memory(animator->graph->log);
 }

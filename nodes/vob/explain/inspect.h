@@ -6,7 +6,7 @@
 #include "vob/pairing.h"
 
 /* "parameterwise", "pointwise", "entering" or "leaving". */
-const char *vr_passage_name(vr_passage passage);
+const char *vr_pair_kind_name(vr_pair_kind pair_kind);
 
 typedef struct vr_key_path {
     const char *const *keys;
@@ -15,11 +15,11 @@ typedef struct vr_key_path {
 
 /* The VobSceneInterpolator or VobSwitch that the node is or stands for, else NULL. The rest take its result.
  */
-vr_node *vr_as_player(const vr_node *node);
+vr_node *vr_as_animator(const vr_node *node);
 
 /* One system of a player, now. */
 typedef struct vr_system_state {
-    vr_passage passage;
+    vr_pair_kind pair_kind;
     float opacity;
     bool is_placed; /* false where the result is not finite; `matrix` and `point` are then unset */
     bool is_warped; /* under a fisheye: `matrix` is only the nearest at the origin */
@@ -28,10 +28,10 @@ typedef struct vr_system_state {
 } vr_system_state;
 
 /* Looks in the destination scene, then in the source. False if neither has that path. */
-bool vr_player_query(vr_node *player, vr_key_path path, vr_vec3 local, vr_system_state *state);
+bool vr_animator_query(vr_node *animator, vr_key_path path, vr_vec3 local, vr_system_state *state);
 /* For a message about a path that was not found: adds the most alike, written as in a route test. False if
  * none is close. */
-bool vr_player_suggest(vr_node *player, vr_key_path path, vr_text *suggestion);
+bool vr_animator_suggest(vr_node *animator, vr_key_path path, vr_buffer *suggestion);
 
 /* One side of a pair. `path.count` is 0 and `type` NULL where there is no such side. */
 typedef struct vr_system_identity {
@@ -41,33 +41,34 @@ typedef struct vr_system_identity {
 } vr_system_identity;
 
 /* Its pointers last until the visitor returns. No string is NULL, but for a missing side's type. */
-typedef struct vr_system_account {
-    vr_passage passage;
+typedef struct vr_match_explanation {
+    vr_pair_kind pair_kind;
     vr_system_identity source, destination;
     const char *why;    /* one sentence */
     const char *advice; /* which key would mend it, or the near miss; "" if there is nothing to say */
     vr_system_identity near_miss; /* in the other scene, for one that enters or leaves */
-} vr_system_account;
+} vr_match_explanation;
 
-typedef void vr_account_visitor(const vr_system_account *account, void *user);
+typedef void vr_explanation_visitor(const vr_match_explanation *explanation, void *user);
 
-size_t vr_player_scene_count(const vr_node *player);
+size_t vr_animator_scene_count(const vr_node *animator);
 /* Whether the player can ever go from the one scene to the other: a VobSceneInterpolator only to the next. */
-bool vr_player_can_go(const vr_node *player, size_t from, size_t to);
+bool vr_animator_can_go(const vr_node *animator, size_t from, size_t to);
 /* Visits each keyed system: the destination's in document order, then those that leave. False after an error.
  */
-bool vr_player_explain(vr_node *player, size_t from, size_t to, vr_account_visitor *visit, void *user);
+bool vr_animator_explain(vr_node *animator, size_t from, size_t to, vr_explanation_visitor *visit,
+                         void *user);
 
 enum { VR_TRAIL_POINTS = 17 };
 
 /* For the overlay: a keyed system of the transition that is shown now. */
-typedef struct vr_system_sight {
+typedef struct vr_system_track {
     vr_key_path path;
     vr_system_state state;          /* its point is the origin */
     vr_vec3 trail[VR_TRAIL_POINTS]; /* where the origin goes from start to end, in the player's frame */
-} vr_system_sight;
+} vr_system_track;
 
-typedef void vr_sight_visitor(const vr_system_sight *sight, void *user);
+typedef void vr_track_visitor(const vr_system_track *track, void *user);
 
 /* Visits the first `most` systems that are placed. False after an error. */
-bool vr_player_survey(vr_node *player, size_t most, vr_sight_visitor *visit, void *user);
+bool vr_animator_visit_trails(vr_node *animator, size_t most, vr_track_visitor *visit, void *user);

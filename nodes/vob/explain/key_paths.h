@@ -9,13 +9,13 @@
 typedef VR_ARRAY(const char *) vr_key_list;
 
 /* VR_NONE if there is none. */
-uint32_t vr_find_path(const vr_matcher *matcher, const vr_MFString *path);
+uint32_t vr_key_path_find(const vr_matcher *matcher, const vr_MFString *path);
 /* The keys last as long as the matcher is unchanged. False when memory runs out. */
-bool vr_list_path(const vr_matcher *matcher, uint32_t system, vr_key_list *keys);
+bool vr_key_path_list(const vr_matcher *matcher, uint32_t system, vr_key_list *keys);
 
 /* These write a path as a route test has it: "a", or ["a" "b"]. */
-void vr_write_path_of(vr_text *text, const vr_matcher *matcher, uint32_t system);
-void vr_write_path(vr_text *text, const vr_MFString *path);
+void vr_key_path_print_of(vr_buffer *text, const vr_matcher *matcher, uint32_t system);
+void vr_key_path_print(vr_buffer *text, const vr_MFString *path);
 
 /* A system with that key in any scope, else one with a like key, else VR_NONE. Looks at a bounded number. */
 uint32_t vr_guess_system(const vr_matcher *matcher, const char *key);

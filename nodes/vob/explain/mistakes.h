@@ -11,7 +11,7 @@ void vr_warn_of_unknown_path(const vr_vob_view *view, const vr_node *node, const
 void vr_warn_of_keys(const vr_vob_view *view);
 void vr_warn_of_circular_inputs(const vr_vob_view *view);
 /* Results that are not finite. A view is NULL where the plan's scene is none's. */
-void vr_warn_of_flaws(const vr_vob_plan *plan, vr_vob_view *const views[2]);
+void vr_warn_of_non_finite(const vr_vob_plan *plan, vr_vob_view *const views[2]);
 /* The destination's matches that the pairing overruled. */
 void vr_warn_of_overruled_matches(const vr_pairing *pairing, const vr_vob_view *destination);
 /* The destination's matches whose `from` is in none of the views, which must be up to date. */

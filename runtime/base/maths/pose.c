@@ -31,7 +31,7 @@ static inline __attribute__((always_inline)) basis basis_of(const vr_rotation *r
                    t * a[2] + __builtin_shufflevector(s, rest, 1, 4, 7, 3)};
 }
 
-static inline column apply(basis by, column v)
+static inline column apply_basis(basis by, column v)
 {
     return by.x * v[0] + by.y * v[1] + by.z * v[2];
 }
@@ -43,7 +43,7 @@ static inline basis stretched(basis b, vr_vec3 scale)
 
 static basis product(basis outer, basis inner)
 {
-    return (basis){apply(outer, inner.x), apply(outer, inner.y), apply(outer, inner.z)};
+    return (basis){apply_basis(outer, inner.x), apply_basis(outer, inner.y), apply_basis(outer, inner.z)};
 }
 
 static basis transposed(basis b)
@@ -51,11 +51,11 @@ static basis transposed(basis b)
     return (basis){{b.x[0], b.y[0], b.z[0], 0}, {b.x[1], b.y[1], b.z[1], 0}, {b.x[2], b.y[2], b.z[2], 0}};
 }
 
-static inline void put(vr_mat4 *matrix, basis b, const vr_pose *pose)
+static inline void put_matrix(vr_mat4 *matrix, basis b, const vr_pose *pose)
 {
     column origin = column_of(pose->translation) + (column){0, 0, 0, 1};
     if (fabsf(pose->center.x) + fabsf(pose->center.y) + fabsf(pose->center.z) != 0)
-        origin += column_of(pose->center) - apply(b, column_of(pose->center));
+        origin += column_of(pose->center) - apply_basis(b, column_of(pose->center));
     column *columns = (column *)matrix->m;
     columns[0] = b.x;
     columns[1] = b.y;
@@ -66,15 +66,16 @@ static inline void put(vr_mat4 *matrix, basis b, const vr_pose *pose)
 static __attribute__((noinline)) void put_sheared(vr_mat4 *matrix, const vr_pose *pose)
 {
     basis along = basis_of(&pose->scale_orientation);
-    put(matrix, product(basis_of(&pose->rotation), product(stretched(along, pose->scale), transposed(along))),
-        pose);
+    put_matrix(matrix,
+               product(basis_of(&pose->rotation), product(stretched(along, pose->scale), transposed(along))),
+               pose);
 }
 
 void vr_mat4_set_pose(vr_mat4 *matrix, const vr_pose *pose)
 {
     const vr_vec3 *scale = &pose->scale;
     if (pose->scale_orientation.angle == 0 || (scale->x == scale->y && scale->y == scale->z))
-        put(matrix, stretched(basis_of(&pose->rotation), *scale), pose);
+        put_matrix(matrix, stretched(basis_of(&pose->rotation), *scale), pose);
     else
         put_sheared(matrix, pose);
 }

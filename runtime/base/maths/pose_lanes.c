@@ -3,7 +3,7 @@
 #include "base/maths/trig.h"
 
 /* Four floats from that offset on, each in its own vector. */
-VR_LANE_INLINE void gather(vr_lanes parts[4], const vr_pose *const *poses, size_t offset)
+VR_LANE_INLINE void gather_poses(vr_lanes parts[4], const vr_pose *const *poses, size_t offset)
 {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
@@ -81,10 +81,10 @@ VR_LANE_KERNEL(set_poses, (vr_mat4 *const *matrices, const vr_pose *const *poses
     vr_lanes rotation[4];
     vr_lanes scale[4];
     vr_lanes tail[4]; /* the angle of scale_orientation, then the center */
-    gather(origin, poses, offsetof(vr_pose, translation));
-    gather(rotation, poses, offsetof(vr_pose, rotation));
-    gather(scale, poses, offsetof(vr_pose, scale));
-    gather(tail, poses, offsetof(vr_pose, scale_orientation.angle));
+    gather_poses(origin, poses, offsetof(vr_pose, translation));
+    gather_poses(rotation, poses, offsetof(vr_pose, rotation));
+    gather_poses(scale, poses, offsetof(vr_pose, scale));
+    gather_poses(tail, poses, offsetof(vr_pose, scale_orientation.angle));
     *odd = (tail[0] != 0) & ((scale[0] != scale[1]) | (scale[1] != scale[2]));
 
     const vr_lanes zero = {0};

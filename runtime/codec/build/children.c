@@ -121,7 +121,7 @@ static const char *advice(const vr_node_type *kind)
     return "";
 }
 
-static bool put(vr_builder *builder, vr_slot slot, vr_node *child, vr_place place)
+static bool put_child(vr_builder *builder, vr_slot slot, vr_node *child, vr_place place)
 {
     const vr_field *field = slot.field;
     const vr_node_type *kind = vr_built_in_type(child->type);
@@ -165,7 +165,7 @@ bool vr_build_attach(vr_builder *builder, vr_node *child, const char *container,
     if (!top)
         return add_root(builder, child, place);
     if (top->target.field)
-        return put(builder, top->target, child, place);
+        return put_child(builder, top->target, child, place);
 
     const vr_node *parent = top->node;
     const vr_field *field = parent ? choose_field(builder, parent, child, container, place) : NULL;
@@ -178,5 +178,5 @@ bool vr_build_attach(vr_builder *builder, vr_node *child, const char *container,
     const vr_proto *proto = parent->type->proto;
     if (proto && vr_value_equal(field->type, slot.value, vr_node_value(proto->defaults, field)))
         vr_value_clear(field->type, slot.value);
-    return put(builder, slot, child, place);
+    return put_child(builder, slot, child, place);
 }

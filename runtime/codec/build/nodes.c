@@ -93,19 +93,19 @@ const vr_node_type *vr_build_find_type(vr_builder *builder, const char *name, bo
     return type;
 }
 
-static bool say_not_implemented(vr_builder *builder, const vr_node_type *type, vr_place place)
+static bool warn_not_implemented(vr_builder *builder, const vr_node_type *type, vr_place place)
 {
     /* Of a file that an EXTERNPROTO names, only the PROTOs are used. */
     if (builder->scopes.count == 1 && builder->scopes.items[0].scope->is_template)
         return true;
-    vr_map_slot *said = vr_map_add(&builder->loader->unimplemented_said, vr_key(type));
-    if (!said)
+    vr_map_slot *reported = vr_map_add(&builder->loader->unimplemented_reported, vr_key(type));
+    if (!reported)
         return vr_out_of_memory(builder->graph->log);
-    if (!said->number)
+    if (!reported->number)
         vr_warn(builder->graph->log, place, "%s is not implemented; %s", type->name,
                 type->role ? "what it holds is shown as in a plain group"
                            : "it keeps its fields, but does nothing");
-    said->number = 1;
+    reported->number = 1;
     return true;
 }
 
@@ -128,7 +128,7 @@ bool vr_build_begin_node(vr_builder *builder, const vr_node_type *type, const ch
     size_t nesting = builder->loader->nesting + builder->nodes.count + 1;
     if (!vr_within(&graph->quotas, VR_QUOTA_NESTING, nesting, graph->log, place))
         return false;
-    if (type->not_implemented && !say_not_implemented(builder, type, place))
+    if (type->not_implemented && !warn_not_implemented(builder, type, place))
         return false;
     vr_open_node open = {.first_declaration = builder->declarations.count,
                          .first_link = builder->links.count};
@@ -166,20 +166,21 @@ static void replace_in_fields(vr_node *holder, const vr_node *old, vr_node *new)
     }
 }
 
-static bool replace_stand_in(vr_builder *builder, vr_node *stand_in, vr_node *node)
+static bool replace_placeholder(vr_builder *builder, vr_node *placeholder, vr_node *node)
 {
     vr_open_scope *open = &VR_LAST(builder->scopes);
-    vr_node_set_name(node, stand_in->name);
+    vr_node_set_name(node, placeholder->name);
     if (!node->name)
         return true;
-    if (vr_scope_find(open->scope, node->name) == stand_in && !vr_scope_define(open->scope, node->name, node))
+    if (vr_scope_find(open->scope, node->name) == placeholder &&
+        !vr_scope_define(open->scope, node->name, node))
         return false;
-    replace_in_fields(node, stand_in, node);
-    for (size_t i = builder->holders.count; i-- > 0 && stand_in->refs > 1;)
-        replace_in_fields(builder->holders.items[i], stand_in, node);
-    for (size_t i = open->routes.count; i-- > 0 && stand_in->refs > 1;) {
-        replace_reference(&open->routes.items[i].from.node, stand_in, node);
-        replace_reference(&open->routes.items[i].to.node, stand_in, node);
+    replace_in_fields(node, placeholder, node);
+    for (size_t i = builder->holders.count; i-- > 0 && placeholder->refs > 1;)
+        replace_in_fields(builder->holders.items[i], placeholder, node);
+    for (size_t i = open->routes.count; i-- > 0 && placeholder->refs > 1;) {
+        replace_reference(&open->routes.items[i].from.node, placeholder, node);
+        replace_reference(&open->routes.items[i].to.node, placeholder, node);
     }
     return true;
 }
@@ -203,18 +204,18 @@ static vr_node *create_with_declared_fields(vr_builder *builder, const vr_open_n
 /* Now that its fields are known, the real node takes over from the stand-in. */
 static bool complete_declared_node(vr_builder *builder, vr_open_node *open)
 {
-    vr_node *stand_in = open->node;
+    vr_node *placeholder = open->node;
     vr_node *node = create_with_declared_fields(builder, open);
     if (!node)
         return false;
-    for (size_t i = 0; i < stand_in->type->field_count; i++) {
-        const vr_field *field = &stand_in->type->fields[i];
-        vr_value_assign(field->type, vr_node_value(node, field), vr_node_value(stand_in, field));
-        vr_value_clear(field->type, vr_node_value(stand_in, field));
+    for (size_t i = 0; i < placeholder->type->field_count; i++) {
+        const vr_field *field = &placeholder->type->fields[i];
+        vr_value_assign(field->type, vr_node_value(node, field), vr_node_value(placeholder, field));
+        vr_value_clear(field->type, vr_node_value(placeholder, field));
     }
     vr_build_end_declarations(builder, open->first_declaration, node);
 
-    bool ok = replace_stand_in(builder, stand_in, node);
+    bool ok = replace_placeholder(builder, placeholder, node);
     for (size_t i = open->first_link; ok && i < builder->links.count; i++) {
         const vr_waiting_link *link = &builder->links.items[i];
         vr_is_statement statement = {node, vr_node_type_field(node->type, link->field), link->proto_field};
@@ -223,7 +224,7 @@ static bool complete_declared_node(vr_builder *builder, vr_open_node *open)
     }
     builder->links.count = open->first_link;
     open->node = node;
-    vr_node_release(stand_in);
+    vr_node_release(placeholder);
     return ok;
 }
 

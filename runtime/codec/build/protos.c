@@ -114,7 +114,7 @@ static const vr_node_type *definition_in(vr_builder *builder, const vr_scope *li
         vr_nearest_offer(&nearest, proto->type.name);
     }
     vr_build_warn(builder, search->node->place, "EXTERNPROTO %.100s: \"%.200s\" has no PROTO%s%.100s%s",
-                  search->node->type->name, vr_text_chars(&search->path), *name ? " " : "", name,
+                  search->node->type->name, vr_buffer_chars(&search->path), *name ? " " : "", name,
                   vr_build_hint(*name ? nearest.best : NULL).chars);
     return NULL;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const vr_import *find_import(const vr_builder *builder, const char *name)
+static const vr_import *find_open_import(const vr_builder *builder, const char *name)
 {
     const vr_open_scope *open = &VR_LAST(builder->scopes);
     if (open->imports.count == 0)
@@ -14,10 +14,11 @@ static const vr_import *find_import(const vr_builder *builder, const char *name)
 }
 
 /* Fills in all of a route's end but its field. The node stays NULL for an Inline that is not loaded. */
-static bool find_end(vr_builder *builder, const vr_waiting_end *written, vr_place place, vr_route_end *end)
+static bool find_route_end(vr_builder *builder, const vr_waiting_end *written, vr_place place,
+                           vr_route_end *end)
 {
     end->node = written->node ? written->node : vr_scope_find(VR_LAST(builder->scopes).scope, written->name);
-    const vr_import *import = find_import(builder, written->name);
+    const vr_import *import = find_open_import(builder, written->name);
     if (import && !vr_map_find(&VR_LAST(builder->scopes).scope->names, vr_key(import->name))) {
         end->import = import->name;
         end->import_field = vr_build_intern(builder, written->field);
@@ -62,8 +63,8 @@ static const char *proper_name(const vr_builder *builder, const vr_node *node, c
 static bool add_route(vr_builder *builder, const vr_waiting_route *written)
 {
     vr_route_statement route = {.place = written->place};
-    bool valid = find_end(builder, &written->from, route.place, &route.from) &&
-                 find_end(builder, &written->to, route.place, &route.to);
+    bool valid = find_route_end(builder, &written->from, route.place, &route.from) &&
+                 find_route_end(builder, &written->to, route.place, &route.to);
     if (valid && route.from.node && route.to.node) {
         valid = vr_route_check(builder->graph->log, route.place, route.from.node,
                                proper_name(builder, route.from.node, written->from.field), route.to.node,
@@ -80,7 +81,7 @@ static bool add_route(vr_builder *builder, const vr_waiting_route *written)
     return vr_scope_add_route(VR_LAST(builder->scopes).scope, route);
 }
 
-static bool is_ready(const vr_node *node)
+static bool can_be_routed(const vr_node *node)
 {
     return node && (node->flags & VR_NODE_FINISHED);
 }
@@ -99,7 +100,7 @@ bool vr_build_route(vr_builder *builder, const char *from, const char *output, c
     vr_waiting_route route = {
         {vr_scope_find(open->scope, from), from, output}, {vr_scope_find(open->scope, to), to, input}, place};
     /* Once one route waits for a node, the later ones wait too, so that they stay in order. */
-    if (open->routes.count == 0 && is_ready(route.from.node) && is_ready(route.to.node))
+    if (open->routes.count == 0 && can_be_routed(route.from.node) && can_be_routed(route.to.node))
         return add_route(builder, &route);
 
     vr_graph *graph = builder->graph;

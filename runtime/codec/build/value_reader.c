@@ -6,45 +6,47 @@
 #include <stdio.h>
 #include <string.h>
 
-void vr_draft_begin(vr_draft *draft, vr_builder *builder, vr_slot slot, vr_place place)
+void vr_value_reader_begin(vr_value_reader *value_reader, vr_builder *builder, vr_slot slot, vr_place place)
 {
     vr_type type = slot.field->type;
-    draft->builder = builder;
-    draft->slot = slot;
-    draft->place = place;
-    draft->list_type = vr_type_item(type) == VR_SFImage ? VR_MFInt32 : (vr_type)(vr_type_item(type) + 1);
-    draft->scalar = vr_types[draft->list_type].scalar;
-    draft->list = (vr_list){0};
-    draft->used = 0;
-    draft->failed = false;
-    draft->bad_word[0] = '\0';
+    value_reader->builder = builder;
+    value_reader->slot = slot;
+    value_reader->place = place;
+    value_reader->list_type =
+        vr_type_item(type) == VR_SFImage ? VR_MFInt32 : (vr_type)(vr_type_item(type) + 1);
+    value_reader->scalar = vr_types[value_reader->list_type].scalar;
+    value_reader->list = (vr_list){0};
+    value_reader->used = 0;
+    value_reader->failed = false;
+    value_reader->bad_word[0] = '\0';
 }
 
-void vr_draft_abandon(vr_draft *draft)
+void vr_value_reader_abandon(vr_value_reader *value_reader)
 {
-    vr_value_clear(draft->list_type, &draft->list);
+    vr_value_clear(value_reader->list_type, &value_reader->list);
 }
 
 /* Moves the whole items in the chunk to the list. */
-static void flush(vr_draft *draft)
+static void flush(vr_value_reader *value_reader)
 {
-    const vr_type_info *info = &vr_types[draft->list_type];
-    size_t count = draft->used / info->width;
-    size_t before = draft->list.count;
-    draft->used = 0;
-    if (count == 0 || draft->failed)
+    const vr_type_info *info = &vr_types[value_reader->list_type];
+    size_t count = value_reader->used / info->width;
+    size_t before = value_reader->list.count;
+    value_reader->used = 0;
+    if (count == 0 || value_reader->failed)
         return;
 
     /* Numbers can take more room than their text does. */
-    vr_graph *graph = draft->builder->graph;
-    vr_loader *loader = draft->builder->loader;
+    vr_graph *graph = value_reader->builder->graph;
+    vr_loader *loader = value_reader->builder->loader;
     loader->bytes_stored += count * info->item_size;
-    if (!vr_within(&graph->quotas, VR_QUOTA_BYTES, loader->bytes_stored, graph->log, draft->place))
-        draft->failed = true;
-    else if (!vr_list_edit(draft->list_type, &draft->list, before + count))
-        draft->failed = !vr_out_of_memory(graph->log);
+    if (!vr_within(&graph->quotas, VR_QUOTA_BYTES, loader->bytes_stored, graph->log, value_reader->place))
+        value_reader->failed = true;
+    else if (!vr_list_edit(value_reader->list_type, &value_reader->list, before + count))
+        value_reader->failed = !vr_out_of_memory(graph->log);
     else
-        memcpy((char *)draft->list.items + before * info->item_size, &draft->chunk, count * info->item_size);
+        memcpy((char *)value_reader->list.items + before * info->item_size, &value_reader->chunk,
+               count * info->item_size);
 }
 
 /* Where numbers are printed in columns, a minus sign may take the place of the space. */
@@ -55,9 +57,9 @@ static bool ends_number(const char *end)
            c == '"' || c == '\'' || c == '-';
 }
 
-const char *vr_draft_scan(vr_draft *draft, const char *at)
+const char *vr_value_reader_scan(vr_value_reader *value_reader, const char *at)
 {
-    vr_scalar scalar = draft->scalar;
+    vr_scalar scalar = value_reader->scalar;
     for (;;) {
         while (*at == ' ' || *at == ',' || *at == '\t')
             at++;
@@ -65,174 +67,179 @@ const char *vr_draft_scan(vr_draft *draft, const char *at)
         if (*at > '9' || *at < '+')
             return at;
         if (scalar == VR_SCALAR_FLOAT)
-            end = vr_parse_float(at, &draft->chunk.floats[draft->used]);
+            end = vr_parse_float(at, &value_reader->chunk.floats[value_reader->used]);
         else if (scalar == VR_SCALAR_INT32)
-            end = vr_parse_int32(at, &draft->chunk.ints[draft->used]);
+            end = vr_parse_int32(at, &value_reader->chunk.ints[value_reader->used]);
         else if (scalar == VR_SCALAR_DOUBLE)
-            end = vr_parse_double(at, &draft->chunk.doubles[draft->used]);
+            end = vr_parse_double(at, &value_reader->chunk.doubles[value_reader->used]);
         if (!end || !ends_number(end))
             return at;
         at = end;
-        if (++draft->used == VR_DRAFT_SCALARS)
-            flush(draft);
+        if (++value_reader->used == VR_VALUE_READER_SCALARS)
+            flush(value_reader);
     }
 }
 
-static bool add_bool(vr_draft *draft, const char *word)
+static bool add_bool(vr_value_reader *value_reader, const char *word)
 {
     bool is_true = vr_same_letters(word, "true") || !strcmp(word, "1");
-    draft->chunk.bools[draft->used] = is_true;
+    value_reader->chunk.bools[value_reader->used] = is_true;
     return is_true || vr_same_letters(word, "false") || !strcmp(word, "0");
 }
 
 /* Exporters write whole numbers as 3.0, and floats as 1.5f. */
-static bool add_odd_number(vr_draft *draft, const char *word)
+static bool add_odd_number(vr_value_reader *value_reader, const char *word)
 {
     double number = 0;
     const char *end = vr_parse_double(word, &number);
     if (!end || (*end && (vr_lower_case(*end) != 'f' || end[1])))
         return false;
-    if (draft->scalar == VR_SCALAR_FLOAT)
-        return vr_parse_float(word, &draft->chunk.floats[draft->used]) != NULL;
-    if (draft->scalar == VR_SCALAR_DOUBLE) {
-        draft->chunk.doubles[draft->used] = number;
+    if (value_reader->scalar == VR_SCALAR_FLOAT)
+        return vr_parse_float(word, &value_reader->chunk.floats[value_reader->used]) != NULL;
+    if (value_reader->scalar == VR_SCALAR_DOUBLE) {
+        value_reader->chunk.doubles[value_reader->used] = number;
         return true;
     }
     if (number < INT32_MIN || number > INT32_MAX || number != floor(number))
         return false;
-    draft->chunk.ints[draft->used] = (int32_t)number;
+    value_reader->chunk.ints[value_reader->used] = (int32_t)number;
     return true;
 }
 
-void vr_draft_add_word(vr_draft *draft, const char *word, size_t length, vr_place place)
+void vr_value_reader_add_word(vr_value_reader *value_reader, const char *word, size_t length, vr_place place)
 {
-    if (draft->bad_word[0])
+    if (value_reader->bad_word[0])
         return;
-    char text[sizeof draft->bad_word];
+    char text[sizeof value_reader->bad_word];
     snprintf(text, sizeof text, "%.*s", (int)vr_min_size(length, sizeof text), word);
     if (length >= sizeof text ||
-        !(draft->scalar == VR_SCALAR_BOOL ? add_bool(draft, text) : add_odd_number(draft, text))) {
-        memcpy(draft->bad_word, text, sizeof text);
-        draft->place = place;
-    } else if (++draft->used == VR_DRAFT_SCALARS) {
-        flush(draft);
+        !(value_reader->scalar == VR_SCALAR_BOOL ? add_bool(value_reader, text)
+                                                 : add_odd_number(value_reader, text))) {
+        memcpy(value_reader->bad_word, text, sizeof text);
+        value_reader->place = place;
+    } else if (++value_reader->used == VR_VALUE_READER_SCALARS) {
+        flush(value_reader);
     }
 }
 
-static bool warn(const vr_draft *draft, const char *trouble)
+static bool warn_of_value(const vr_value_reader *value_reader, const char *trouble)
 {
-    return vr_build_warn(draft->builder, draft->place, "%s: %s (%s) %s", vr_build_label(draft->builder).chars,
-                         draft->slot.field->name, vr_types[draft->slot.field->type].name, trouble);
+    return vr_build_warn(value_reader->builder, value_reader->place, "%s: %s (%s) %s",
+                         vr_build_label(value_reader->builder).chars, value_reader->slot.field->name,
+                         vr_types[value_reader->slot.field->type].name, trouble);
 }
 
-static bool warn_of_bad_word(const vr_draft *draft)
+static bool warn_of_bad_word(const vr_value_reader *value_reader)
 {
     char trouble[160];
-    const char *wanted = draft->scalar == VR_SCALAR_BOOL    ? "TRUE or FALSE"
-                         : draft->scalar == VR_SCALAR_INT32 ? "a whole number of 32 bits"
-                                                            : "a finite number";
-    snprintf(trouble, sizeof trouble, "keeps its default: \"%s\" is not %s", draft->bad_word, wanted);
-    return warn(draft, trouble);
+    const char *wanted = value_reader->scalar == VR_SCALAR_BOOL    ? "TRUE or FALSE"
+                         : value_reader->scalar == VR_SCALAR_INT32 ? "a whole number of 32 bits"
+                                                                   : "a finite number";
+    snprintf(trouble, sizeof trouble, "keeps its default: \"%s\" is not %s", value_reader->bad_word, wanted);
+    return warn_of_value(value_reader, trouble);
 }
 
-static bool end_single(vr_draft *draft)
+static bool end_single(vr_value_reader *value_reader)
 {
-    const vr_type_info *info = &vr_types[draft->slot.field->type];
-    size_t count = draft->used + draft->list.count * info->width;
+    const vr_type_info *info = &vr_types[value_reader->slot.field->type];
+    size_t count = value_reader->used + value_reader->list.count * info->width;
     if (count != info->width) {
         char trouble[160];
-        bool has_commas = count > info->width && count <= 2U * info->width && draft->scalar != VR_SCALAR_BOOL;
+        bool has_commas =
+            count > info->width && count <= 2U * info->width && value_reader->scalar != VR_SCALAR_BOOL;
         snprintf(trouble, sizeof trouble, "takes %d value%s, not %zu, so %s%s", info->width,
                  info->width == 1 ? "" : "s", count,
                  count < info->width ? "it keeps its default" : "the rest is left out",
                  has_commas ? "; a comma parts numbers, and decimals take a point" : "");
-        warn(draft, trouble);
+        warn_of_value(value_reader, trouble);
     }
     if (count < info->width)
         return true;
     vr_any value;
-    memcpy(&value, draft->list.count > 0 ? draft->list.items : (void *)&draft->chunk, info->size);
-    return vr_build_store(draft->builder, draft->slot, &value, draft->place);
+    memcpy(&value, value_reader->list.count > 0 ? value_reader->list.items : (void *)&value_reader->chunk,
+           info->size);
+    return vr_build_store(value_reader->builder, value_reader->slot, &value, value_reader->place);
 }
 
-static bool end_list(vr_draft *draft)
+static bool end_list(vr_value_reader *value_reader)
 {
-    size_t width = vr_types[draft->list_type].width;
-    if (draft->used % width != 0) {
+    size_t width = vr_types[value_reader->list_type].width;
+    if (value_reader->used % width != 0) {
         char trouble[160];
         snprintf(trouble, sizeof trouble, "takes numbers in groups of %zu, so the last %zu left out", width,
-                 draft->used % width);
-        warn(draft, trouble);
+                 value_reader->used % width);
+        warn_of_value(value_reader, trouble);
     }
-    flush(draft);
-    if (draft->failed)
+    flush(value_reader);
+    if (value_reader->failed)
         return false;
-    vr_list_trim(draft->list_type, &draft->list);
+    vr_list_trim(value_reader->list_type, &value_reader->list);
     vr_any value;
-    value.list = draft->list;
-    draft->list = (vr_list){0};
-    return vr_build_store(draft->builder, draft->slot, &value, draft->place);
+    value.list = value_reader->list;
+    value_reader->list = (vr_list){0};
+    return vr_build_store(value_reader->builder, value_reader->slot, &value, value_reader->place);
 }
 
 /* Takes one image from the numbers at `*at`. Missing pixels are not made up. */
-static bool take_image(vr_draft *draft, size_t *at, vr_field_image *image)
+static bool take_image(vr_value_reader *value_reader, size_t *at, vr_field_image *image)
 {
-    const int32_t *numbers = (const int32_t *)draft->list.items + *at;
-    size_t left = draft->list.count - *at;
+    const int32_t *numbers = (const int32_t *)value_reader->list.items + *at;
+    size_t left = value_reader->list.count - *at;
     if (left < 3 || numbers[0] < 0 || numbers[1] < 0 || numbers[2] < 0 || numbers[2] > 4) {
-        *at = draft->list.count;
-        return warn(draft, "is left empty: it must begin with a width, a height, and 0 to 4 components");
+        *at = value_reader->list.count;
+        return warn_of_value(value_reader,
+                             "is left empty: it must begin with a width, a height, and 0 to 4 components");
     }
     *image = (vr_field_image){.width = numbers[0], .height = numbers[1], .components = numbers[2]};
     size_t wanted = (size_t)numbers[0] * (size_t)numbers[1];
     size_t count = vr_min_size(wanted, left - 3);
-    if (count < wanted || (count < left - 3 && draft->slot.field->type == VR_SFImage)) {
+    if (count < wanted || (count < left - 3 && value_reader->slot.field->type == VR_SFImage)) {
         char trouble[160];
         snprintf(trouble, sizeof trouble, "has %zu pixels, but its size calls for %zu", left - 3, wanted);
-        warn(draft, trouble);
+        warn_of_value(value_reader, trouble);
     }
     *at += 3 + count;
     if (!vr_list_renew(VR_MFInt32, &image->pixels, count))
-        return vr_out_of_memory(draft->builder->graph->log);
+        return vr_out_of_memory(value_reader->builder->graph->log);
     if (count > 0)
         memcpy(image->pixels.items, numbers + 3, count * sizeof *numbers);
     return true;
 }
 
-static bool end_images(vr_draft *draft)
+static bool end_images(vr_value_reader *value_reader)
 {
-    flush(draft);
-    vr_type type = draft->slot.field->type;
+    flush(value_reader);
+    vr_type type = value_reader->slot.field->type;
     vr_any value = VR_ZERO_VALUE;
-    bool ok = !draft->failed;
+    bool ok = !value_reader->failed;
     size_t at = 0;
-    if (ok && type == VR_SFImage && draft->list.count > 0)
-        ok = take_image(draft, &at, &value.SFImage);
-    while (ok && type == VR_MFImage && at < draft->list.count) {
+    if (ok && type == VR_SFImage && value_reader->list.count > 0)
+        ok = take_image(value_reader, &at, &value.SFImage);
+    while (ok && type == VR_MFImage && at < value_reader->list.count) {
         vr_field_image image = {0};
-        ok = take_image(draft, &at, &image) &&
-             (vr_list_append(type, &value, &image) || vr_out_of_memory(draft->builder->graph->log));
+        ok = take_image(value_reader, &at, &image) &&
+             (vr_list_append(type, &value, &image) || vr_out_of_memory(value_reader->builder->graph->log));
         vr_value_clear(VR_SFImage, &image);
     }
     if (ok)
-        return vr_build_store(draft->builder, draft->slot, &value, draft->place);
+        return vr_build_store(value_reader->builder, value_reader->slot, &value, value_reader->place);
     vr_value_clear(type, &value);
     return false;
 }
 
-bool vr_draft_end(vr_draft *draft)
+bool vr_value_reader_end(vr_value_reader *value_reader)
 {
-    vr_type type = draft->slot.field->type;
+    vr_type type = value_reader->slot.field->type;
     bool ok = false;
-    if (draft->failed)
+    if (value_reader->failed)
         ok = false;
-    else if (draft->bad_word[0])
-        ok = warn_of_bad_word(draft);
+    else if (value_reader->bad_word[0])
+        ok = warn_of_bad_word(value_reader);
     else if (vr_type_item(type) == VR_SFImage)
-        ok = end_images(draft);
+        ok = end_images(value_reader);
     else
-        ok = vr_type_is_list(type) ? end_list(draft) : end_single(draft);
-    if (draft->list.items)
-        vr_draft_abandon(draft);
+        ok = vr_type_is_list(type) ? end_list(value_reader) : end_single(value_reader);
+    if (value_reader->list.items)
+        vr_value_reader_abandon(value_reader);
     return ok;
 }

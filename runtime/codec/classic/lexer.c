@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-enum { WINDOW_SIZE = 2 * VR_INPUT_BLOCK };
+enum { WINDOW_SIZE = 2 * VR_TEXT_STREAM_BLOCK };
 
 static bool is_separator(char c)
 {
     return (unsigned char)c <= ' ' || c == ',';
 }
 
-static bool grow(vr_lexer *lexer)
+static bool grow_window(vr_lexer *lexer)
 {
     char *window = realloc(lexer->window, 2 * lexer->size + 1);
     if (!window) {
@@ -35,9 +35,9 @@ static bool refill(vr_lexer *lexer)
     memmove(lexer->window, lexer->end, lexer->filled);
 
     size_t end = 0;
-    while (end == 0 && (lexer->filled < lexer->size || grow(lexer))) {
+    while (end == 0 && (lexer->filled < lexer->size || grow_window(lexer))) {
         size_t before = lexer->filled;
-        lexer->filled += vr_input_read(lexer->input, lexer->window + before, lexer->size - before);
+        lexer->filled += vr_text_stream_read(lexer->input, lexer->window + before, lexer->size - before);
         end = lexer->filled;
         if (lexer->filled == before)
             break;
@@ -55,7 +55,7 @@ static bool refill(vr_lexer *lexer)
     return end > 0;
 }
 
-bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_input *input, size_t line, size_t column)
+bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
 {
     *lexer = (vr_lexer){.builder = builder, .input = input, .size = WINDOW_SIZE, .line = line};
     lexer->line_start = 1 - (ptrdiff_t)column;
@@ -153,11 +153,11 @@ bool vr_lexer_take_word(vr_lexer *lexer, const char *word)
     return true;
 }
 
-bool vr_lexer_string(vr_lexer *lexer, vr_text *text)
+bool vr_lexer_string(vr_lexer *lexer, vr_buffer *text)
 {
     vr_place place = vr_lexer_place(lexer);
     if (text)
-        vr_text_clear(text);
+        vr_buffer_clear(text);
     for (lexer->at++; *lexer->at != '"';) {
         /* Any other backslash is kept, for Windows paths and the escapes of Scripts. */
         bool is_escape = lexer->at[0] == '\\' && (lexer->at[1] == '"' || lexer->at[1] == '\\');
@@ -174,7 +174,7 @@ bool vr_lexer_string(vr_lexer *lexer, vr_text *text)
             return !lexer->failed &&
                    vr_build_fail(lexer->builder, place, "this string never ends; add its closing quote");
         if (text)
-            vr_text_add_bytes(text, start, (size_t)(lexer->at - start));
+            vr_buffer_add_bytes(text, start, (size_t)(lexer->at - start));
     }
     lexer->at++;
     return !text || !text->failed || vr_out_of_memory(lexer->builder->graph->log);

@@ -6,7 +6,7 @@
 
 typedef struct vr_lexer {
     vr_builder *builder;
-    vr_input *input;
+    vr_text_stream *input;
     char *window;
     size_t size, filled;
     /* No word crosses `end`. A NUL stands there in place of `hidden`. */
@@ -19,7 +19,7 @@ typedef struct vr_lexer {
 } vr_lexer;
 
 /* False after an error. */
-bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_input *input, size_t line, size_t column);
+bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_text_stream *input, size_t line, size_t column);
 void vr_lexer_free(vr_lexer *lexer);
 
 /* Passes over white space, commas and comments. Returns the next byte, or NUL at the end. */
@@ -54,6 +54,6 @@ size_t vr_lexer_word(vr_lexer *lexer);
 /* Takes the word if it comes next. */
 bool vr_lexer_take_word(vr_lexer *lexer, const char *word);
 /* Takes the string whose opening quote is at `at`. `text` may be NULL. False after an error. */
-bool vr_lexer_string(vr_lexer *lexer, vr_text *text);
+bool vr_lexer_string(vr_lexer *lexer, vr_buffer *text);
 /* Says that `wanted` should have come next. Returns false. */
 bool vr_lexer_expected(vr_lexer *lexer, const char *wanted);

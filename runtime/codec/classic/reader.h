@@ -22,8 +22,8 @@ typedef struct vr_classic_reader {
     vr_builder *builder;
     vr_lexer lexer;
     VR_ARRAY(vr_block) blocks;
-    vr_text words[4], string;
-    vr_draft draft;
+    vr_buffer words[4], string;
+    vr_value_reader value_reader;
 } vr_classic_reader;
 
 /* All are false after an error. This one reads a value that holds no node into the slot. */

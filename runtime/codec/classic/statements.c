@@ -9,16 +9,16 @@
 #include <string.h>
 
 /* Takes the next word into one of the reader's buffers. NULL after an error. */
-static char *take_word(vr_classic_reader *reader, size_t buffer, const char *wanted)
+static char *take_wanted_word(vr_classic_reader *reader, size_t buffer, const char *wanted)
 {
-    vr_text *word = &reader->words[buffer];
+    vr_buffer *word = &reader->words[buffer];
     size_t length = vr_lexer_word(&reader->lexer);
     if (length == 0) {
         vr_lexer_expected(&reader->lexer, wanted);
         return NULL;
     }
-    vr_text_clear(word);
-    vr_text_add_bytes(word, reader->lexer.at, length);
+    vr_buffer_clear(word);
+    vr_buffer_add_bytes(word, reader->lexer.at, length);
     reader->lexer.at += length;
     if (word->failed) {
         vr_out_of_memory(reader->builder->graph->log);
@@ -53,8 +53,8 @@ static bool read_node(vr_classic_reader *reader, const char *type_name, const ch
 static const char *take_name(vr_classic_reader *reader, size_t buffer, const char *wanted)
 {
     if (vr_lexer_peek(&reader->lexer) != '"')
-        return take_word(reader, buffer, wanted);
-    vr_text *name = &reader->words[buffer];
+        return take_wanted_word(reader, buffer, wanted);
+    vr_buffer *name = &reader->words[buffer];
     if (!vr_lexer_string(&reader->lexer, name))
         return NULL;
     if (name->length > 0)
@@ -68,12 +68,12 @@ static const char *take_type_after_name(vr_classic_reader *reader, const char *n
 {
     vr_lexer *lexer = &reader->lexer;
     size_t line = lexer->line;
-    const char *word = take_word(reader, 0, "a node's type");
+    const char *word = take_wanted_word(reader, 0, "a node's type");
     bool has_spaces = false;
     while (word && vr_lexer_word(lexer) > 0 && lexer->line == line &&
            !vr_build_lookup_type(reader->builder, word, false)) {
         has_spaces = true;
-        word = take_word(reader, 0, "a node's type");
+        word = take_wanted_word(reader, 0, "a node's type");
     }
     if (word && has_spaces)
         vr_build_warn(reader->builder, place,
@@ -96,7 +96,7 @@ static bool read_def(vr_classic_reader *reader, vr_place place)
 static bool read_dotted(vr_classic_reader *reader, size_t buffer, const char **name, const char **field)
 {
     static const char wanted[] = "a name, a dot and another name, as in Clock.time";
-    char *word = take_word(reader, buffer, wanted);
+    char *word = take_wanted_word(reader, buffer, wanted);
     if (!word)
         return false;
     *name = word;
@@ -105,7 +105,7 @@ static bool read_dotted(vr_classic_reader *reader, size_t buffer, const char **n
         *dot = '\0';
     else if (!vr_lexer_take(&reader->lexer, '.'))
         return vr_lexer_expected(&reader->lexer, wanted);
-    *field = dot && dot[1] ? dot + 1 : take_word(reader, buffer + 1, wanted);
+    *field = dot && dot[1] ? dot + 1 : take_wanted_word(reader, buffer + 1, wanted);
     return *field != NULL;
 }
 
@@ -128,7 +128,7 @@ static bool read_as(vr_classic_reader *reader, const char **name)
 {
     if (!vr_lexer_take_word(&reader->lexer, "AS"))
         return true;
-    *name = take_word(reader, 2, "a name after AS");
+    *name = take_wanted_word(reader, 2, "a name after AS");
     return *name != NULL;
 }
 
@@ -143,14 +143,14 @@ static bool read_import(vr_classic_reader *reader, vr_place place)
 
 static bool read_export(vr_classic_reader *reader, vr_place place)
 {
-    const char *node_name = take_word(reader, 0, "a name after EXPORT");
+    const char *node_name = take_wanted_word(reader, 0, "a name after EXPORT");
     const char *name = NULL;
     return node_name && read_as(reader, &name) && vr_build_export(reader->builder, node_name, name, place);
 }
 
 static bool read_proto_as(vr_classic_reader *reader, vr_block_kind kind, vr_place place)
 {
-    const char *name = take_word(reader, 0, "the name of the PROTO");
+    const char *name = take_wanted_word(reader, 0, "the name of the PROTO");
     return name && vr_build_begin_proto(reader->builder, name, place) && open_block(reader, kind);
 }
 
@@ -167,7 +167,7 @@ static bool read_external_proto(vr_classic_reader *reader, vr_place place)
 static bool read_profile(vr_classic_reader *reader, vr_place place)
 {
     (void)place;
-    const char *name = take_word(reader, 0, "the name of a profile");
+    const char *name = take_wanted_word(reader, 0, "the name of a profile");
     return name && vr_build_profile(reader->builder, name);
 }
 
@@ -175,7 +175,7 @@ static bool read_component(vr_classic_reader *reader, vr_place place)
 {
     (void)place;
     vr_lexer *lexer = &reader->lexer;
-    char *name = take_word(reader, 0, "the name of a component");
+    char *name = take_wanted_word(reader, 0, "the name of a component");
     if (!name)
         return false;
     char *colon = strchr(name, ':');
@@ -185,7 +185,7 @@ static bool read_component(vr_classic_reader *reader, vr_place place)
     else
         vr_lexer_take(lexer, ':');
     if (!*level_text && vr_starts_number(vr_lexer_peek(lexer)))
-        level_text = take_word(reader, 1, "a level");
+        level_text = take_wanted_word(reader, 1, "a level");
     int32_t level = 1;
     if (level_text)
         vr_parse_int32(level_text, &level);
@@ -201,14 +201,15 @@ static bool read_meta(vr_classic_reader *reader, vr_place place)
         if (!vr_lexer_string(&reader->lexer, &reader->words[i]))
             return false;
     }
-    return vr_build_meta(reader->builder, vr_text_chars(&reader->words[0]), vr_text_chars(&reader->words[1]));
+    return vr_build_meta(reader->builder, vr_buffer_chars(&reader->words[0]),
+                         vr_buffer_chars(&reader->words[1]));
 }
 
 static bool read_unit(vr_classic_reader *reader, vr_place place)
 {
-    const char *category = take_word(reader, 0, "angle, force, length or mass");
-    const char *name = category ? take_word(reader, 1, "the name of a unit") : NULL;
-    const char *number = name ? take_word(reader, 2, "a conversion factor") : NULL;
+    const char *category = take_wanted_word(reader, 0, "angle, force, length or mass");
+    const char *name = category ? take_wanted_word(reader, 1, "the name of a unit") : NULL;
+    const char *number = name ? take_wanted_word(reader, 2, "a conversion factor") : NULL;
     double factor = 0;
     if (number)
         vr_parse_double(number, &factor);
@@ -258,14 +259,14 @@ static bool read_statement(vr_classic_reader *reader, const char *wanted)
     if (vr_starts_number(vr_lexer_peek(&reader->lexer)))
         return vr_lexer_expected(&reader->lexer, wanted);
     vr_place place = vr_lexer_place(&reader->lexer);
-    const char *word = take_word(reader, 0, wanted);
+    const char *word = take_wanted_word(reader, 0, wanted);
     if (!word)
         return false;
     const keyword *key = find_keyword(word);
     return key ? key->read(reader, place) : read_node(reader, word, NULL, place);
 }
 
-static bool read_value(vr_classic_reader *reader, vr_slot slot)
+static bool read_field_value(vr_classic_reader *reader, vr_slot slot)
 {
     if (!slot.field)
         return vr_classic_value_is_missing(reader) || vr_classic_skip_value(reader);
@@ -286,15 +287,15 @@ static bool read_value(vr_classic_reader *reader, vr_slot slot)
 
 static bool read_link(vr_classic_reader *reader, const char *field_name, vr_place place)
 {
-    const char *outer = take_word(reader, 3, "the name of a PROTO's field after IS");
+    const char *outer = take_wanted_word(reader, 3, "the name of a PROTO's field after IS");
     return outer && vr_build_link(reader->builder, field_name, outer, place);
 }
 
 static bool read_declaration(vr_classic_reader *reader, vr_access access, vr_place place)
 {
     vr_lexer *lexer = &reader->lexer;
-    const char *type_name = take_word(reader, 1, "a field's type");
-    const char *name = type_name ? take_word(reader, 2, "a field's name") : NULL;
+    const char *type_name = take_wanted_word(reader, 1, "a field's type");
+    const char *name = type_name ? take_wanted_word(reader, 2, "a field's name") : NULL;
     vr_slot slot;
     if (!name || !vr_build_declare(reader->builder, access, type_name, name, place, &slot))
         return false;
@@ -302,7 +303,7 @@ static bool read_declaration(vr_classic_reader *reader, vr_access access, vr_pla
         return read_link(reader, name, place);
     if ((access == VR_INIT || access == VR_INOUT) &&
         VR_LAST(reader->blocks).kind != VR_BLOCK_EXTERNAL_INTERFACE)
-        return read_value(reader, slot);
+        return read_field_value(reader, slot);
 
     char next = vr_lexer_peek(lexer);
     if (!vr_starts_number(next) && next != '[' && next != '"' && !vr_lexer_take_word(lexer, "TRUE") &&
@@ -331,7 +332,7 @@ static bool read_node_element(vr_classic_reader *reader)
     if (vr_starts_number(vr_lexer_peek(lexer)))
         return vr_lexer_expected(lexer, wanted);
     vr_place place = vr_lexer_place(lexer);
-    const char *word = take_word(reader, 0, wanted);
+    const char *word = take_wanted_word(reader, 0, wanted);
     if (!word)
         return false;
     if (vr_lexer_take_word(lexer, "IS"))
@@ -339,7 +340,7 @@ static bool read_node_element(vr_classic_reader *reader)
 
     const vr_field *field = vr_build_lookup_field(builder, word);
     if (field && vr_has_initial_value(field))
-        return read_value(reader, (vr_slot){field, vr_node_value(VR_LAST(builder->nodes).node, field)});
+        return read_field_value(reader, (vr_slot){field, vr_node_value(VR_LAST(builder->nodes).node, field)});
     vr_access access = VR_INIT;
     if (vr_access_find(word, &access))
         return read_declaration(reader, access, place);
@@ -348,14 +349,14 @@ static bool read_node_element(vr_classic_reader *reader)
         return key->read(reader, place);
     if (key || vr_lexer_peek(lexer) == '{')
         return read_stray_node(reader, word, key, place);
-    return read_value(reader, vr_build_slot(builder, word, place));
+    return read_field_value(reader, vr_build_slot(builder, word, place));
 }
 
 static bool read_interface_element(vr_classic_reader *reader)
 {
     static const char wanted[] = "eventIn, eventOut, field, exposedField, one of X3D's words for them, or ]";
     vr_place place = vr_lexer_place(&reader->lexer);
-    const char *word = take_word(reader, 0, wanted);
+    const char *word = take_wanted_word(reader, 0, wanted);
     vr_access access = VR_INIT;
     if (word && !vr_access_find(word, &access))
         return vr_build_fail(reader->builder, place, "expected %s, but found \"%.40s\"", wanted, word);
@@ -445,12 +446,12 @@ static bool read_header(vr_classic_reader *reader, const char *start)
     return vr_build_version(builder, VR_VRML97);
 }
 
-bool vr_read_classic(vr_builder *builder, vr_input *input, size_t line, size_t column)
+bool vr_read_classic(vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
 {
     vr_classic_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return vr_out_of_memory(builder->graph->log);
-    memset(reader, 0, offsetof(vr_classic_reader, draft));
+    memset(reader, 0, offsetof(vr_classic_reader, value_reader));
     reader->builder = builder;
     char start[64];
     snprintf(start, sizeof start, "%.*s", (int)sizeof start - 1, input->at);
@@ -470,8 +471,8 @@ bool vr_read_classic(vr_builder *builder, vr_input *input, size_t line, size_t c
     vr_lexer_free(&reader->lexer);
     VR_FREE(reader->blocks);
     for (size_t i = 0; i < VR_COUNT_OF(reader->words); i++)
-        vr_text_free(&reader->words[i]);
-    vr_text_free(&reader->string);
+        vr_buffer_free(&reader->words[i]);
+    vr_buffer_free(&reader->string);
     free(reader);
     return ok;
 }

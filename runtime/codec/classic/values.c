@@ -94,7 +94,7 @@ static bool reject_value(vr_classic_reader *reader, vr_slot slot, const char *wa
 static bool take_string(vr_classic_reader *reader, vr_string *string)
 {
     return vr_lexer_string(&reader->lexer, &reader->string) &&
-           (vr_string_set(string, vr_text_chars(&reader->string), reader->string.length) ||
+           (vr_string_set(string, vr_buffer_chars(&reader->string), reader->string.length) ||
             vr_out_of_memory(reader->builder->graph->log));
 }
 
@@ -161,14 +161,14 @@ static size_t word_length(vr_lexer *lexer)
     return length;
 }
 
-static bool read_scalars(vr_classic_reader *reader, bool bracketed)
+static bool read_classic_scalars(vr_classic_reader *reader, bool bracketed)
 {
     vr_lexer *lexer = &reader->lexer;
-    vr_draft *draft = &reader->draft;
-    while (!draft->failed) {
+    vr_value_reader *value_reader = &reader->value_reader;
+    while (!value_reader->failed) {
         char next = vr_lexer_skip(lexer);
         const char *start = lexer->at;
-        lexer->at = vr_draft_scan(draft, start);
+        lexer->at = vr_value_reader_scan(value_reader, start);
         if (lexer->at != start)
             continue;
         if (bracketed ? next == ']' : !scalar_follows(lexer))
@@ -176,7 +176,7 @@ static bool read_scalars(vr_classic_reader *reader, bool bracketed)
         size_t length = word_length(lexer);
         if (length == 0)
             return vr_lexer_expected(lexer, "a number or ]");
-        vr_draft_add_word(draft, lexer->at, length, vr_lexer_place(lexer));
+        vr_value_reader_add_word(value_reader, lexer->at, length, vr_lexer_place(lexer));
         lexer->at += length;
     }
     return false;
@@ -192,10 +192,10 @@ bool vr_classic_value(vr_classic_reader *reader, vr_slot slot)
     bool bracketed = vr_lexer_peek(lexer) == '[';
     if (!bracketed && !scalar_follows(lexer))
         return reject_value(reader, slot, scalar == VR_SCALAR_BOOL ? "TRUE or FALSE" : "a number");
-    vr_draft_begin(&reader->draft, reader->builder, slot, vr_lexer_place(lexer));
+    vr_value_reader_begin(&reader->value_reader, reader->builder, slot, vr_lexer_place(lexer));
     lexer->at += bracketed;
-    if (read_scalars(reader, bracketed))
-        return vr_draft_end(&reader->draft);
-    vr_draft_abandon(&reader->draft);
+    if (read_classic_scalars(reader, bracketed))
+        return vr_value_reader_end(&reader->value_reader);
+    vr_value_reader_abandon(&reader->value_reader);
     return false;
 }

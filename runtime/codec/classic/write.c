@@ -20,9 +20,9 @@ static bool is_vrml97(const vr_writer *writer)
 /* Long lists of numbers are broken between items. */
 static void write_plain_value(vr_writer *writer, vr_type type, const void *value)
 {
-    vr_text_clear(&writer->value);
+    vr_buffer_clear(&writer->value);
     vr_value_print(&writer->value, type, value, VR_SYNTAX_CLASSIC);
-    const char *rest = vr_text_chars(&writer->value);
+    const char *rest = vr_buffer_chars(&writer->value);
     const char *end = rest + writer->value.length;
     writer->indent++;
     while (vr_types[type].scalar != VR_SCALAR_STRING && end - rest > LINE_LENGTH) {
@@ -30,12 +30,12 @@ static void write_plain_value(vr_writer *writer, vr_type type, const void *value
         const char *gap = strchr(rest + LINE_LENGTH * 3 / 4, has_commas ? ',' : ' ');
         if (!gap)
             break;
-        vr_text_add_bytes(writer->out, rest, (size_t)(gap - rest) + has_commas);
+        vr_buffer_add_bytes(writer->out, rest, (size_t)(gap - rest) + has_commas);
         vr_write_line(writer, "");
         rest = gap + has_commas + 1;
     }
     writer->indent--;
-    vr_text_add(writer->out, rest);
+    vr_buffer_add(writer->out, rest);
 }
 
 __attribute__((noinline)) static void write_plain_field(vr_writer *writer, const vr_node *node,
@@ -59,12 +59,12 @@ static void write_nodes(vr_writer *writer, const vr_MFNode *nodes)
 
 static void write_value(vr_writer *writer, const vr_node *node, const vr_field *field)
 {
-    vr_text_add(writer->out, " ");
+    vr_buffer_add(writer->out, " ");
     const void *value = vr_node_value(node, field);
     if (field->type == VR_SFNode) {
         write_node(writer, *(vr_node *const *)value);
     } else if (field->type == VR_MFNode && ((const vr_MFNode *)value)->count > 0) {
-        vr_text_add(writer->out, "[");
+        vr_buffer_add(writer->out, "[");
         writer->indent++;
         write_nodes(writer, value);
         writer->indent--;
@@ -85,13 +85,13 @@ static void write_declaration(vr_writer *writer, const vr_field *field, vr_place
     }
     vr_write_line(writer,
                   is_vrml97(writer) ? vr_vrml97_access_name(field->access) : vr_access_name(field->access));
-    vr_text_format(writer->out, " %s %s", type->name, vr_write_legal_name(writer, field->name, place));
+    vr_buffer_format(writer->out, " %s %s", type->name, vr_write_legal_name(writer, field->name, place));
 }
 
 static void write_is(vr_writer *writer, const vr_is_statement *link)
 {
-    vr_text_format(writer->out, " IS %s",
-                   vr_write_legal_name(writer, link->proto_field->name, link->node->place));
+    vr_buffer_format(writer->out, " IS %s",
+                     vr_write_legal_name(writer, link->proto_field->name, link->node->place));
 }
 
 /* The link that is written in the declaration of a Script's field, or NULL. */
@@ -149,15 +149,15 @@ static void write_node(vr_writer *writer, const vr_node *node)
 {
     vr_node_plan *plan = vr_write_node_plan(writer, node);
     if (!plan || plan->written) {
-        vr_text_format(writer->out, "%s%s", plan ? "USE " : "NULL", plan ? plan->name : "");
+        vr_buffer_format(writer->out, "%s%s", plan ? "USE " : "NULL", plan ? plan->name : "");
         return;
     }
     if (!vr_write_descend(writer, node))
         return;
     plan->written = true;
     if (plan->name)
-        vr_text_format(writer->out, "DEF %s ", plan->name);
-    vr_text_format(writer->out, "%s {", vr_write_type_name(writer, node->type));
+        vr_buffer_format(writer->out, "DEF %s ", plan->name);
+    vr_buffer_format(writer->out, "%s {", vr_write_type_name(writer, node->type));
 
     size_t length = writer->out->length;
     writer->indent++;
@@ -173,14 +173,14 @@ static void write_node(vr_writer *writer, const vr_node *node)
     writer->indent--;
     if (writer->out->length > length)
         vr_write_line(writer, "");
-    vr_text_add(writer->out, "}");
+    vr_buffer_add(writer->out, "}");
     writer->depth--;
 }
 
 static void write_proto(vr_writer *writer, const vr_proto *proto)
 {
     vr_write_line(writer, proto->is_external ? "EXTERNPROTO " : "PROTO ");
-    vr_text_format(writer->out, "%s [", vr_write_type_name(writer, &proto->type));
+    vr_buffer_format(writer->out, "%s [", vr_write_type_name(writer, &proto->type));
     vr_scope_plan *outer = proto->is_external ? writer->plan : vr_write_enter(writer, proto->body);
     writer->indent++;
     for (size_t i = 1; i < proto->type.field_count; i++) {
@@ -198,7 +198,7 @@ static void write_proto(vr_writer *writer, const vr_proto *proto)
         write_plain_value(writer, VR_MFString, &url);
         vr_value_clear(VR_MFString, &url);
     } else {
-        vr_text_add(writer->out, "{");
+        vr_buffer_add(writer->out, "{");
         writer->indent++;
         write_statements(writer, proto->body);
         writer->indent--;
@@ -218,9 +218,9 @@ static void write_imports_and_exports(vr_writer *writer, const vr_scope *scope)
             vr_warn(writer->graph->log, import->place, loss, "IMPORT", import->name);
         } else if (plan) {
             vr_write_line(writer, "IMPORT ");
-            vr_text_format(writer->out, "%s.%s AS %s", plan->name,
-                           vr_write_legal_name(writer, import->exported_name, import->place),
-                           vr_write_legal_name(writer, import->name, import->place));
+            vr_buffer_format(writer->out, "%s.%s AS %s", plan->name,
+                             vr_write_legal_name(writer, import->exported_name, import->place),
+                             vr_write_legal_name(writer, import->name, import->place));
         }
     }
     for (size_t i = 0; i < scope->exports.count; i++) {
@@ -230,8 +230,8 @@ static void write_imports_and_exports(vr_writer *writer, const vr_scope *scope)
             vr_warn(writer->graph->log, export->node->place, loss, "EXPORT", export->name);
         } else if (plan) {
             vr_write_line(writer, "EXPORT ");
-            vr_text_format(writer->out, "%s AS %s", plan->name,
-                           vr_write_legal_name(writer, export->name, export->node->place));
+            vr_buffer_format(writer->out, "%s AS %s", plan->name,
+                             vr_write_legal_name(writer, export->name, export->node->place));
         }
     }
 }
@@ -246,7 +246,7 @@ static void write_statements(vr_writer *writer, const vr_scope *scope)
         vr_route_names names;
         if (vr_write_route_names(writer, &scope->routes.items[i], &names)) {
             vr_write_line(writer, "ROUTE ");
-            vr_text_format(writer->out, "%s.%s TO %s.%s", names.from, names.output, names.to, names.input);
+            vr_buffer_format(writer->out, "%s.%s TO %s.%s", names.from, names.output, names.to, names.input);
         }
     }
 }
@@ -255,7 +255,7 @@ static void write_statements(vr_writer *writer, const vr_scope *scope)
 static void declare_built_in(vr_writer *writer, const vr_node_type *type)
 {
     vr_write_line(writer, "EXTERNPROTO ");
-    vr_text_format(writer->out, "%s [", type->name);
+    vr_buffer_format(writer->out, "%s [", type->name);
     writer->indent++;
     for (size_t i = 1; i < type->field_count; i++) {
         if (vr_map_find(&writer->used, vr_key(&type->fields[i])))
@@ -263,22 +263,22 @@ static void declare_built_in(vr_writer *writer, const vr_node_type *type)
     }
     writer->indent--;
     vr_write_line(writer, "] ");
-    vr_text_format(writer->out, "\"" VR_NODE_URN "%s\"", type->name);
+    vr_buffer_format(writer->out, "\"" VR_NODE_URN "%s\"", type->name);
 }
 
 static void write_comment_text(vr_writer *writer, const char *text)
 {
     for (; *text; text++)
-        vr_text_add_bytes(writer->out, (unsigned char)*text < ' ' ? " " : text, 1);
+        vr_buffer_add_bytes(writer->out, (unsigned char)*text < ' ' ? " " : text, 1);
 }
 
 static void write_vrml97_head(vr_writer *writer)
 {
-    vr_text_add(writer->out, "#VRML V2.0 utf8");
+    vr_buffer_add(writer->out, "#VRML V2.0 utf8");
     for (size_t i = 0; i < writer->head->metas.count; i++) {
         vr_write_line(writer, "# ");
         write_comment_text(writer, writer->head->metas.items[i].name);
-        vr_text_add(writer->out, ": ");
+        vr_buffer_add(writer->out, ": ");
         write_comment_text(writer, writer->head->metas.items[i].content);
     }
     for (size_t i = 0; i < writer->built_ins.count; i++) {
@@ -289,7 +289,7 @@ static void write_vrml97_head(vr_writer *writer)
 
 static void write_meta_text(vr_writer *writer, const char *text)
 {
-    vr_text_add(writer->out, " ");
+    vr_buffer_add(writer->out, " ");
     write_plain_value(writer, VR_SFString, &(vr_string){(char *)text});
 }
 
@@ -297,12 +297,12 @@ static void write_x3d_head(vr_writer *writer)
 {
     const vr_head *head = writer->head;
     vr_place place = {.file = writer->graph->loader->main_file};
-    vr_text_format(writer->out, "#X3D V%d.%d utf8\nPROFILE %s", (int)writer->version / 10,
-                   (int)writer->version % 10, vr_write_legal_name(writer, vr_write_profile(writer), place));
+    vr_buffer_format(writer->out, "#X3D V%d.%d utf8\nPROFILE %s", (int)writer->version / 10,
+                     (int)writer->version % 10, vr_write_legal_name(writer, vr_write_profile(writer), place));
     for (size_t i = 0; i < head->components.count; i++) {
-        vr_text_format(writer->out, "\nCOMPONENT %s:%d",
-                       vr_write_legal_name(writer, head->components.items[i].name, place),
-                       (int)head->components.items[i].level);
+        vr_buffer_format(writer->out, "\nCOMPONENT %s:%d",
+                         vr_write_legal_name(writer, head->components.items[i].name, place),
+                         (int)head->components.items[i].level);
     }
     for (size_t i = 0; i < head->metas.count; i++) {
         vr_write_line(writer, "META");
@@ -314,6 +314,6 @@ static void write_x3d_head(vr_writer *writer)
 void vr_write_classic(vr_writer *writer, const vr_scope *scope)
 {
     (is_vrml97(writer) ? write_vrml97_head : write_x3d_head)(writer);
-    vr_text_add(writer->out, "\n");
+    vr_buffer_add(writer->out, "\n");
     write_statements(writer, scope);
 }

@@ -13,8 +13,8 @@ enum { LONGEST_REBASED_URL = 64 };
 
 bool vr_write_is_news(vr_writer *writer, const void *subject)
 {
-    return !vr_map_find(&writer->said, vr_key(subject)) &&
-           vr_write_check(writer, vr_map_add(&writer->said, vr_key(subject)));
+    return !vr_map_find(&writer->reported, vr_key(subject)) &&
+           vr_write_check(writer, vr_map_add(&writer->reported, vr_key(subject)));
 }
 
 const char *vr_write_field_name(vr_writer *writer, const vr_node *node, const vr_field *field)
@@ -119,34 +119,34 @@ const vr_field *vr_write_next_field(const vr_node *node, const vr_field *field)
 
 static void append_url(vr_writer *writer, vr_MFString *url, const char *path, const char *fragment)
 {
-    vr_text *text = &writer->value;
-    vr_text_clear(text);
+    vr_buffer *text = &writer->value;
+    vr_buffer_clear(text);
     for (const char *at = path; *at; at++) {
         if (strchr("%#?: \\", *at))
-            vr_text_format(text, "%%%02X", (unsigned)*at);
+            vr_buffer_format(text, "%%%02X", (unsigned)*at);
         else
-            vr_text_add_bytes(text, at, 1);
+            vr_buffer_add_bytes(text, at, 1);
     }
-    vr_text_format(text, "%s%s", *fragment ? "#" : "", fragment);
+    vr_buffer_format(text, "%s%s", *fragment ? "#" : "", fragment);
     for (size_t i = 0; i < url->count; i++) {
-        if (!strcmp(vr_chars(url->items[i]), vr_text_chars(text)))
+        if (!strcmp(vr_chars(url->items[i]), vr_buffer_chars(text)))
             return;
     }
     vr_write_check(writer, vr_list_edit(VR_MFString, url, url->count + 1) &&
-                               vr_string_set(&VR_LAST(*url), vr_text_chars(text), text->length));
+                               vr_string_set(&VR_LAST(*url), vr_buffer_chars(text), text->length));
 }
 
 void vr_write_rebase(vr_writer *writer, const vr_node *node, vr_MFString *url)
 {
-    vr_text *way = &writer->scratch;
+    vr_buffer *way = &writer->scratch;
     if (!writer->path || url->count == 0 || url->count > LONGEST_REBASED_URL ||
-        !vr_path_between(way, writer->path, vr_log_file(writer->graph->log, node->place)) ||
-        !strchr(vr_text_chars(way), '/'))
+        !vr_file_path_between(way, writer->path, vr_log_file(writer->graph->log, node->place)) ||
+        !strchr(vr_buffer_chars(way), '/'))
         return;
     vr_url_search search = vr_url_begin(node, url);
     while (vr_url_next(&search)) {
-        if (search.path.length > 0 && vr_path_between(way, writer->path, search.path.chars))
-            append_url(writer, url, vr_text_chars(way), search.fragment);
+        if (search.path.length > 0 && vr_file_path_between(way, writer->path, search.path.chars))
+            append_url(writer, url, vr_buffer_chars(way), search.fragment);
     }
     search.exhausted = false;
     vr_url_end(&search);
@@ -165,11 +165,11 @@ static void use_vrml97_scheme(vr_writer *writer, vr_MFString *url)
         const char *code = vr_past_blanks(vr_chars(url->items[i]));
         if (!vr_begins_with(code, "ecmascript:"))
             continue;
-        vr_text_clear(&writer->value);
-        vr_text_format(&writer->value, "java%s", code + strlen("ecma"));
+        vr_buffer_clear(&writer->value);
+        vr_buffer_format(&writer->value, "java%s", code + strlen("ecma"));
         vr_write_check(
             writer, vr_list_edit(VR_MFString, url, url->count) &&
-                        vr_string_set(&url->items[i], vr_text_chars(&writer->value), writer->value.length));
+                        vr_string_set(&url->items[i], vr_buffer_chars(&writer->value), writer->value.length));
     }
 }
 
@@ -191,10 +191,10 @@ const char *vr_write_link_name(vr_writer *writer, const vr_is_statement *link)
     if (!name || link->field->access != VR_INOUT || vr_has_initial_value(link->proto_field) ||
         vr_write_is_declared(type, link->field))
         return name;
-    vr_text_clear(&writer->scratch);
-    vr_text_format(&writer->scratch, outer == VR_IN ? "set_%s" : "%s_changed", name);
+    vr_buffer_clear(&writer->scratch);
+    vr_buffer_format(&writer->scratch, outer == VR_IN ? "set_%s" : "%s_changed", name);
     const char *sided =
-        vr_names_intern(&writer->graph->names, vr_text_chars(&writer->scratch), writer->scratch.length);
+        vr_names_intern(&writer->graph->names, vr_buffer_chars(&writer->scratch), writer->scratch.length);
     return vr_write_check(writer, sided) && !vr_node_type_field(type, sided) ? sided : name;
 }
 

@@ -10,7 +10,7 @@
 static const char *intern_scratch(vr_writer *writer)
 {
     const char *name =
-        vr_names_intern(&writer->graph->names, vr_text_chars(&writer->scratch), writer->scratch.length);
+        vr_names_intern(&writer->graph->names, vr_buffer_chars(&writer->scratch), writer->scratch.length);
     return vr_write_check(writer, name && !writer->scratch.failed) ? name : "";
 }
 
@@ -33,14 +33,14 @@ const char *vr_write_legal_name(vr_writer *writer, const char *name, vr_place pl
 {
     if (writer->encoding == VR_ENCODING_XML)
         return name;
-    vr_text_clear(&writer->scratch);
+    vr_buffer_clear(&writer->scratch);
     if (!*name || vr_is_digit(*name) || *name == '+' || *name == '-' || is_keyword(name))
-        vr_text_add(&writer->scratch, "_");
+        vr_buffer_add(&writer->scratch, "_");
     for (const char *at = name; *at; at++) {
         bool is_illegal = (unsigned char)*at <= ' ' || strchr("\"#',.[\\]{}\x7F", *at);
-        vr_text_add_bytes(&writer->scratch, is_illegal ? "_" : at, 1);
+        vr_buffer_add_bytes(&writer->scratch, is_illegal ? "_" : at, 1);
     }
-    if (!strcmp(vr_text_chars(&writer->scratch), name))
+    if (!strcmp(vr_buffer_chars(&writer->scratch), name))
         return name;
     const char *legal = intern_scratch(writer);
     if (vr_write_is_news(writer, legal))
@@ -54,8 +54,8 @@ static const char *claim_name(vr_writer *writer, vr_map *taken, const char *name
 {
     const char *candidate = name;
     while (!writer->failed && vr_map_find(taken, vr_key(candidate))) {
-        vr_text_clear(&writer->scratch);
-        vr_text_format(&writer->scratch, "%s_%zu", name, ++vr_map_find(taken, vr_key(name))->number + 1);
+        vr_buffer_clear(&writer->scratch);
+        vr_buffer_format(&writer->scratch, "%s_%zu", name, ++vr_map_find(taken, vr_key(name))->number + 1);
         candidate = intern_scratch(writer);
     }
     vr_write_check(writer, vr_map_add(taken, vr_key(candidate)));
@@ -64,8 +64,8 @@ static const char *claim_name(vr_writer *writer, vr_map *taken, const char *name
 
 static const char *interned(vr_writer *writer, const char *name)
 {
-    vr_text_clear(&writer->scratch);
-    vr_text_add(&writer->scratch, name);
+    vr_buffer_clear(&writer->scratch);
+    vr_buffer_add(&writer->scratch, name);
     return intern_scratch(writer);
 }
 
@@ -100,7 +100,7 @@ static bool note_type(vr_writer *writer, const vr_node *node)
     return vr_write_check(writer, VR_PUSH(writer->built_ins, type));
 }
 
-static void meet(vr_writer *writer, const vr_node *node)
+static void plan_node(vr_writer *writer, const vr_node *node)
 {
     vr_scope_plan *plan = writer->plan;
     vr_node_plan *known = vr_write_node_plan(writer, node);
@@ -125,7 +125,7 @@ static void meet_children(vr_writer *writer, const vr_node *node, bool is_interf
             note_use(writer, field);
         vr_list children = vr_value_items(field->type, vr_node_value(node, field));
         for (size_t k = 0; vr_is_node_type(field->type) && k < children.count; k++)
-            meet(writer, ((vr_node **)children.items)[k]);
+            plan_node(writer, ((vr_node **)children.items)[k]);
     }
 }
 
@@ -215,7 +215,7 @@ static void plan_scope(vr_writer *writer, const vr_scope *scope, const vr_proto 
     if (proto)
         meet_children(writer, proto->defaults, true);
     for (size_t i = 0; i < scope->roots.count; i++)
-        meet(writer, scope->roots.items[i]);
+        plan_node(writer, scope->roots.items[i]);
     for (size_t i = 0; i < plan->nodes.count && !writer->failed; i++)
         meet_children(writer, plan->nodes.items[i].node, false);
     chain_links(writer);

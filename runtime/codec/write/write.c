@@ -22,10 +22,10 @@ bool vr_encoding_of_path(const char *path, vr_encoding *encoding)
 
 void vr_write_line(vr_writer *writer, const char *start)
 {
-    vr_text_add(writer->out, "\n");
+    vr_buffer_add(writer->out, "\n");
     for (size_t i = vr_min_size(writer->indent, DEEPEST_INDENT); i > 0; i--)
-        vr_text_add_bytes(writer->out, "  ", 2);
-    vr_text_add(writer->out, start);
+        vr_buffer_add_bytes(writer->out, "  ", 2);
+    vr_buffer_add(writer->out, start);
 }
 
 bool vr_write_descend(vr_writer *writer, const vr_node *node)
@@ -48,7 +48,7 @@ const char *vr_write_profile(const vr_writer *writer)
     return "Immersive";
 }
 
-bool vr_write_scope(vr_text *out, const vr_scope *scope, vr_encoding encoding, const char *path)
+bool vr_write_scope(vr_buffer *out, const vr_scope *scope, vr_encoding encoding, const char *path)
 {
     static const vr_head no_head = {.version = VR_X3D_4_0};
     vr_graph *graph = scope->graph;
@@ -63,12 +63,12 @@ bool vr_write_scope(vr_text *out, const vr_scope *scope, vr_encoding encoding, c
     if (!writer.failed) {
         vr_write_enter(&writer, scope);
         (encoding == VR_ENCODING_XML ? vr_write_xml : vr_write_classic)(&writer, scope);
-        vr_text_add(out, "\n");
+        vr_buffer_add(out, "\n");
     }
     vr_write_check(&writer, !out->failed && !writer.value.failed && !writer.scratch.failed);
     vr_write_free_plans(&writer);
-    vr_map_free(&writer.said);
-    vr_text_free(&writer.value);
-    vr_text_free(&writer.scratch);
+    vr_map_free(&writer.reported);
+    vr_buffer_free(&writer.value);
+    vr_buffer_free(&writer.scratch);
     return !writer.failed;
 }

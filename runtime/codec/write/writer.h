@@ -23,7 +23,7 @@ typedef struct vr_scope_plan {
 } vr_scope_plan;
 
 typedef struct vr_writer {
-    vr_text *out;
+    vr_buffer *out;
     vr_graph *graph;
     vr_encoding encoding;
     vr_version version;
@@ -38,9 +38,9 @@ typedef struct vr_writer {
     vr_map proto_names, type_names;
     VR_ARRAY(const vr_node_type *) built_ins; /* those that are used */
     vr_map used; /* built-in types, and their fields that have a value or a link */
-    vr_map said;
+    vr_map reported;
     size_t renamed;
-    vr_text value, scratch;
+    vr_buffer value, scratch;
 } vr_writer;
 
 typedef struct vr_route_names {

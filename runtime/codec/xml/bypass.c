@@ -15,7 +15,7 @@ enum {
     SURELY_INSIDE = 8000 /* more than libxml2 reads ahead, so the value cannot have ended unseen */
 };
 
-static void count_lines(vr_xml_bypass *bypass, vr_text *run)
+static void count_lines(vr_xml_bypass *bypass, vr_buffer *run)
 {
     const char *line = run->chars;
     char *end = run->chars + run->length;
@@ -29,17 +29,17 @@ static void count_lines(vr_xml_bypass *bypass, vr_text *run)
     bypass->columns += (size_t)(end - line);
 }
 
-static size_t take_run(vr_xml_bypass *bypass, vr_input *input, char *buffer)
+static size_t take_run(vr_xml_bypass *bypass, vr_text_stream *input, char *buffer)
 {
-    vr_text run = {0};
+    vr_buffer run = {0};
     do {
         size_t length = strcspn(input->at, MARKUP);
-        vr_text_add_bytes(&run, input->at, length);
+        vr_buffer_add_bytes(&run, input->at, length);
         input->at += length;
-    } while (input->at == input->end && vr_input_advance(input));
+    } while (input->at == input->end && vr_text_stream_advance(input));
 
     if (run.failed || !VR_PUSH(bypass->runs, run)) {
-        vr_text_free(&run);
+        vr_buffer_free(&run);
         bypass->failed = true;
         return 0;
     }
@@ -57,7 +57,7 @@ static bool has_markup(const char *text, size_t length)
     return false;
 }
 
-size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_input *input, bool in_attribute, char *buffer,
+size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_text_stream *input, bool in_attribute, char *buffer,
                           size_t size)
 {
     size_t done = 0;
@@ -66,13 +66,13 @@ size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_input *input, bool in_attrib
         bypass->runs.count < MOST_RUNS && input->charset != VR_CHARSET_DECLARED)
         done = take_run(bypass, input, buffer);
     for (size_t got = 1; got > 0 && done < size; done += got)
-        got = vr_input_read(input, buffer + done, size - done);
+        got = vr_text_stream_read(input, buffer + done, size - done);
     bypass->plain = in_attribute && !has_markup(buffer, done) ? bypass->plain + done : 0;
     return done;
 }
 
 /* The run whose marker is at `at`, or NULL. */
-static vr_text *run_at(const vr_xml_bypass *bypass, const char *at, const char *end)
+static vr_buffer *run_at(const vr_xml_bypass *bypass, const char *at, const char *end)
 {
     if (end - at < MARKER_SIZE || memcmp(at, MARKER, strlen(MARKER)))
         return NULL;
@@ -82,25 +82,25 @@ static vr_text *run_at(const vr_xml_bypass *bypass, const char *at, const char *
     return index < bypass->runs.count ? &bypass->runs.items[index] : NULL;
 }
 
-void vr_xml_bypass_restore(vr_xml_bypass *bypass, vr_attribute *attribute)
+void vr_xml_bypass_restore(vr_xml_bypass *bypass, vr_xml_attribute *attribute)
 {
     const char *rest = attribute->value;
     const char *end = rest + attribute->length;
-    vr_text whole = {0};
+    vr_buffer whole = {0};
     for (const char *at = rest; bypass->runs.count > 0 && at < end; at++) {
-        vr_text *run = run_at(bypass, at, end);
+        vr_buffer *run = run_at(bypass, at, end);
         if (!run || !run->chars)
             continue;
         size_t before = (size_t)(at - rest);
         if (whole.chars || whole.failed) {
-            vr_text_add_bytes(&whole, rest, before);
-            vr_text_add_bytes(&whole, run->chars, run->length);
-            vr_text_free(run);
+            vr_buffer_add_bytes(&whole, rest, before);
+            vr_buffer_add_bytes(&whole, run->chars, run->length);
+            vr_buffer_free(run);
         } else {
             /* The first run is mostly the only one, so the value is put together in its memory. */
             whole = *run;
-            *run = (vr_text){0};
-            vr_text_add_bytes(&whole, rest, before);
+            *run = (vr_buffer){0};
+            vr_buffer_add_bytes(&whole, rest, before);
             if (!whole.failed) {
                 memmove(whole.chars + before, whole.chars, whole.length - before);
                 memcpy(whole.chars, rest, before);
@@ -110,9 +110,9 @@ void vr_xml_bypass_restore(vr_xml_bypass *bypass, vr_attribute *attribute)
     }
     if (!whole.chars)
         return;
-    vr_text_add_bytes(&whole, rest, (size_t)(end - rest));
+    vr_buffer_add_bytes(&whole, rest, (size_t)(end - rest));
     if (whole.failed || !VR_PUSH(bypass->wholes, whole)) {
-        vr_text_free(&whole);
+        vr_buffer_free(&whole);
         bypass->failed = true;
         return;
     }
@@ -123,9 +123,9 @@ void vr_xml_bypass_restore(vr_xml_bypass *bypass, vr_attribute *attribute)
 void vr_xml_bypass_reset(vr_xml_bypass *bypass)
 {
     for (size_t i = 0; i < bypass->runs.count; i++)
-        vr_text_free(&bypass->runs.items[i]);
+        vr_buffer_free(&bypass->runs.items[i]);
     for (size_t i = 0; i < bypass->wholes.count; i++)
-        vr_text_free(&bypass->wholes.items[i]);
+        vr_buffer_free(&bypass->wholes.items[i]);
     VR_FREE(bypass->runs);
     VR_FREE(bypass->wholes);
     bypass->lines = bypass->columns = 0;

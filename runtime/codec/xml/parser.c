@@ -29,12 +29,12 @@ enum {
 };
 
 typedef struct xml_reader {
-    vr_input *input;
+    vr_text_stream *input;
     xmlParserCtxtPtr parser;
     size_t lines_before, columns_before; /* of the white space that the parser was spared */
     size_t last_line;                    /* where the last tag or text ended */
     bool failed;
-    VR_ARRAY(vr_attribute) attributes;
+    VR_ARRAY(vr_xml_attribute) attributes;
     vr_xml_bypass bypass;
     vr_xml_scene scene;
 } xml_reader;
@@ -45,7 +45,7 @@ static xml_reader *reader_of(void *context)
     return ((xmlParserCtxtPtr)context)->_private;
 }
 
-static void check(void *context, bool ok)
+static void stop_unless(void *context, bool ok)
 {
     if (!ok) {
         reader_of(context)->failed = true;
@@ -103,7 +103,8 @@ static bool gather_attributes(xml_reader *reader, const xmlChar **attributes, si
     reader->attributes.count = 0;
     for (size_t i = 0; i < count; i++) {
         const xmlChar **each = attributes + SAX_ATTRIBUTE_SIZE * i;
-        vr_attribute attribute = {(const char *)each[0], (const char *)each[3], (size_t)(each[4] - each[3])};
+        vr_xml_attribute attribute = {(const char *)each[0], (const char *)each[3],
+                                      (size_t)(each[4] - each[3])};
         vr_xml_bypass_restore(&reader->bypass, &attribute);
         /* One with a prefix belongs to another language, such as XML Schema. */
         if (reader->bypass.failed || (!each[1] && !VR_PUSH(reader->attributes, attribute)))
@@ -132,7 +133,8 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     if (end[0] != '>' && (end[0] != '/' || end[1] != '>'))
         return;
     const vr_graph *graph = reader->scene.builder->graph;
-    vr_element element = {.name = (const char *)name, .place = tag_place(reader, attributes, (size_t)count)};
+    vr_xml_element element = {.name = (const char *)name,
+                              .place = tag_place(reader, attributes, (size_t)count)};
     bool ok = !reader->failed && gather_attributes(reader, attributes, (size_t)count);
     element.attributes = reader->attributes.items;
     element.count = reader->attributes.count;
@@ -140,7 +142,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
      */
     ok = ok &&
          vr_within(&graph->quotas, VR_QUOTA_NESTING, reader->scene.open.count / 4, graph->log, element.place);
-    check(context, ok && vr_xml_begin_element(&reader->scene, &element));
+    stop_unless(context, ok && vr_xml_begin_element(&reader->scene, &element));
     if (reader->bypass.runs.count > 0)
         count_bypassed(reader);
     note_line(reader);
@@ -150,7 +152,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
 {
     (void)name, (void)prefix, (void)uri;
     xml_reader *reader = reader_of(context);
-    check(context, !reader->failed && vr_xml_end_element(&reader->scene));
+    stop_unless(context, !reader->failed && vr_xml_end_element(&reader->scene));
     note_line(reader);
 }
 
@@ -203,10 +205,10 @@ static void on_entity_declaration(void *context, const xmlChar *name, int type, 
             vr_build_warn(builder, current_place(reader),
                           "external entity \"%.60s\" is not read; use an Inline", name);
     } else if (refers_to_entity((const char *)content)) {
-        check(context, vr_build_fail(builder, current_place(reader),
-                                     "entity \"%.60s\" refers to another entity, "
-                                     "which could expand without bound; write its text out",
-                                     name));
+        stop_unless(context, vr_build_fail(builder, current_place(reader),
+                                           "entity \"%.60s\" refers to another entity, "
+                                           "which could expand without bound; write its text out",
+                                           name));
     } else {
         xmlSAX2EntityDecl(context, name, type, public_id, system_id, content);
     }
@@ -217,7 +219,8 @@ static xmlEntityPtr on_entity(void *context, const xmlChar *name)
     xml_reader *reader = reader_of(context);
     xmlEntityPtr entity = reader->failed ? NULL : xmlGetDocEntity(reader->parser->myDoc, name);
     reader->input->place = current_place(reader);
-    if (entity && !vr_input_charge(reader->input, ENTITY_WEIGHT * (size_t)entity->length + ENTITY_OVERHEAD)) {
+    if (entity &&
+        !vr_text_stream_charge(reader->input, ENTITY_WEIGHT * (size_t)entity->length + ENTITY_OVERHEAD)) {
         reader->failed = true;
         return NULL;
     }
@@ -237,7 +240,7 @@ static const char *cause(const xml_reader *reader, const xmlError *error)
                                                                 : "";
 }
 
-static void report(xml_reader *reader, const xmlError *error)
+static void report_xml_error(xml_reader *reader, const xmlError *error)
 {
     vr_builder *builder = reader->scene.builder;
     if (reader->failed || reader->input->failed)
@@ -257,15 +260,15 @@ static void report(xml_reader *reader, const xmlError *error)
     }
 }
 
-static void on_error(void *context, handed_error *error)
+static void on_xml_error(void *context, handed_error *error)
 {
     if (reader_of(context))
-        report(reader_of(context), error);
+        report_xml_error(reader_of(context), error);
 }
 
 static void on_error_outside_parser(void *reader, handed_error *error)
 {
-    report(reader, error);
+    report_xml_error(reader, error);
 }
 
 /* From 2.13 libxml2 does not tell, so it is given every attribute whole. */
@@ -276,7 +279,7 @@ static bool is_in_attribute(const xmlParserCtxt *parser)
 }
 
 /* After a failure the input seems to end, which is the one way to stop libxml2 from anywhere. */
-static int on_read(void *user, char *buffer, int size)
+static int on_xml_read(void *user, char *buffer, int size)
 {
     xml_reader *reader = user;
     const xmlParserCtxt *parser = reader->parser;
@@ -308,10 +311,10 @@ static void parse(xml_reader *reader)
                              .ignorableWhitespace = on_text,
                              .cdataBlock = on_cdata,
                              .comment = on_comment,
-                             .serror = on_error};
+                             .serror = on_xml_error};
     vr_builder *builder = reader->scene.builder;
     xmlParserCtxtPtr parser =
-        xmlCreateIOParserCtxt(&handler, NULL, on_read, NULL, reader, XML_CHAR_ENCODING_NONE);
+        xmlCreateIOParserCtxt(&handler, NULL, on_xml_read, NULL, reader, XML_CHAR_ENCODING_NONE);
     if (!parser) {
         reader->failed = !vr_out_of_memory(builder->graph->log);
         return;
@@ -328,12 +331,12 @@ static void parse(xml_reader *reader)
     xmlFreeParserCtxt(parser);
 }
 
-bool vr_read_xml(vr_builder *builder, vr_input *input, size_t line, size_t column)
+bool vr_read_xml(vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
 {
     xml_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return vr_out_of_memory(builder->graph->log);
-    memset(reader, 0, offsetof(xml_reader, scene.draft));
+    memset(reader, 0, offsetof(xml_reader, scene.value_reader));
     reader->input = input;
     reader->lines_before = line - 1;
     reader->columns_before = column - 1;

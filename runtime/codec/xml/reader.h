@@ -20,41 +20,42 @@ typedef enum vr_element_kind {
 } vr_element_kind;
 
 /* The value does not end in a NUL, but some byte that is no part of a number follows it. */
-typedef struct vr_attribute {
+typedef struct vr_xml_attribute {
     const char *name, *value;
     size_t length;
-} vr_attribute;
+} vr_xml_attribute;
 
-typedef struct vr_element {
+typedef struct vr_xml_element {
     const char *name;
-    const vr_attribute *attributes;
+    const vr_xml_attribute *attributes;
     size_t count;
     vr_place place;
-} vr_element;
+} vr_xml_element;
 
 typedef struct vr_xml_scene {
     vr_builder *builder;
     VR_ARRAY(vr_element_kind) open;
     bool found;
     bool failed; /* memory ran out for an attribute's text */
-    vr_text texts[4];
+    vr_buffer texts[4];
     vr_MFString external_url;
 
     /* The source code in the innermost Script or shader. */
-    vr_text code;
+    vr_buffer code;
     size_t code_line, cdata_end;
-    vr_draft draft;
+    vr_value_reader value_reader;
 } vr_xml_scene;
 
 /* All are false after an error. `line` is where the text begins. */
-bool vr_xml_begin_element(vr_xml_scene *scene, const vr_element *element);
+bool vr_xml_begin_element(vr_xml_scene *scene, const vr_xml_element *element);
 bool vr_xml_end_element(vr_xml_scene *scene);
 bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_cdata, size_t line);
 void vr_xml_scene_free(vr_xml_scene *scene);
 
 /* xml_values.c. An attribute's value as a string, in one of the scene's buffers. */
-const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_attribute *attribute);
-bool vr_xml_strings(vr_xml_scene *scene, const vr_attribute *attribute, vr_place place, vr_MFString *strings);
-bool vr_xml_value(vr_xml_scene *scene, vr_slot slot, const vr_attribute *attribute, vr_place place);
+const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_xml_attribute *attribute);
+bool vr_xml_strings(vr_xml_scene *scene, const vr_xml_attribute *attribute, vr_place place,
+                    vr_MFString *strings);
+bool vr_xml_value(vr_xml_scene *scene, vr_slot slot, const vr_xml_attribute *attribute, vr_place place);
 /* Adds the code that was gathered to the url of the top node. */
 bool vr_xml_store_code(vr_xml_scene *scene);

@@ -8,14 +8,14 @@
 
 enum { VALUE_BUFFER = 3 };
 
-const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_attribute *attribute)
+const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_xml_attribute *attribute)
 {
-    vr_text *text = &scene->texts[buffer];
-    vr_text_clear(text);
-    vr_text_add_bytes(text, attribute->value, attribute->length);
+    vr_buffer *text = &scene->texts[buffer];
+    vr_buffer_clear(text);
+    vr_buffer_add_bytes(text, attribute->value, attribute->length);
     if (text->failed && !scene->failed)
         scene->failed = !vr_out_of_memory(scene->builder->graph->log);
-    return vr_text_chars(text);
+    return vr_buffer_chars(text);
 }
 
 /* For a list whose quotes do not pair up: all between the outer ones is one string. */
@@ -31,7 +31,8 @@ static bool take_as_one_string(vr_xml_scene *scene, const char *text, vr_MFStrin
            vr_out_of_memory(scene->builder->graph->log);
 }
 
-bool vr_xml_strings(vr_xml_scene *scene, const vr_attribute *attribute, vr_place place, vr_MFString *strings)
+bool vr_xml_strings(vr_xml_scene *scene, const vr_xml_attribute *attribute, vr_place place,
+                    vr_MFString *strings)
 {
     const char *text = vr_xml_copy(scene, VALUE_BUFFER, attribute);
     vr_parse_result result = vr_value_parse(VR_MFString, strings, text, VR_SYNTAX_XML);
@@ -52,28 +53,30 @@ static bool parts_values(const char *at)
     return vr_is_blank(c) || c == ',' || c == '[' || c == ']' || vr_is_no_break_space(at);
 }
 
-static bool read_scalars(vr_xml_scene *scene, vr_slot slot, const vr_attribute *attribute, vr_place place)
+static bool read_xml_scalars(vr_xml_scene *scene, vr_slot slot, const vr_xml_attribute *attribute,
+                             vr_place place)
 {
     const char *at = attribute->value;
     const char *end = at + attribute->length;
     if (at == end && !vr_type_is_list(slot.field->type))
         return true;
-    vr_draft *draft = &scene->draft;
-    vr_draft_begin(draft, scene->builder, slot, place);
+    vr_value_reader *value_reader = &scene->value_reader;
+    vr_value_reader_begin(value_reader, scene->builder, slot, place);
     while (at < end) {
-        at = vr_draft_scan(draft, at);
+        at = vr_value_reader_scan(value_reader, at);
         const char *word = at;
         while (at < end && !parts_values(at))
             at++;
         if (at > word)
-            vr_draft_add_word(draft, word, (size_t)(at - word), place);
+            vr_value_reader_add_word(value_reader, word, (size_t)(at - word), place);
         else if (at < end)
             at += 1 + vr_is_no_break_space(at);
     }
-    return vr_draft_end(draft);
+    return vr_value_reader_end(value_reader);
 }
 
-static bool read_node_value(vr_xml_scene *scene, vr_slot slot, const vr_attribute *attribute, vr_place place)
+static bool read_node_value(vr_xml_scene *scene, vr_slot slot, const vr_xml_attribute *attribute,
+                            vr_place place)
 {
     const char *text = vr_past_blanks(vr_xml_copy(scene, VALUE_BUFFER, attribute));
     if (!*text || vr_same_letters(text, "NULL") || !strcmp(text, "[]")) {
@@ -85,13 +88,13 @@ static bool read_node_value(vr_xml_scene *scene, vr_slot slot, const vr_attribut
                          slot.field->name, vr_build_label(scene->builder).chars);
 }
 
-bool vr_xml_value(vr_xml_scene *scene, vr_slot slot, const vr_attribute *attribute, vr_place place)
+bool vr_xml_value(vr_xml_scene *scene, vr_slot slot, const vr_xml_attribute *attribute, vr_place place)
 {
     vr_type type = slot.field->type;
     if (vr_is_node_type(type))
         return read_node_value(scene, slot, attribute, place);
     if (vr_type_item(type) != VR_SFString)
-        return read_scalars(scene, slot, attribute, place);
+        return read_xml_scalars(scene, slot, attribute, place);
 
     vr_any value = VR_ZERO_VALUE;
     bool ok = false;
@@ -136,7 +139,7 @@ bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_c
         scene->code_line = line;
         scene->cdata_end = 0;
     }
-    vr_text_add_bytes(&scene->code, text, length);
+    vr_buffer_add_bytes(&scene->code, text, length);
     if (is_cdata)
         scene->cdata_end = scene->code.length;
     return !scene->code.failed || vr_out_of_memory(scene->builder->graph->log);
@@ -152,7 +155,7 @@ bool vr_xml_store_code(vr_xml_scene *scene)
     size_t index = url->count;
     bool stored = vr_list_edit(VR_MFString, url, index + 1) &&
                   vr_string_set(&url->items[index], scene->code.chars, length);
-    vr_text_clear(&scene->code);
+    vr_buffer_clear(&scene->code);
     if (!stored)
         return vr_out_of_memory(builder->graph->log);
     return builder->stands_at_origin ||

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static void write_node(vr_writer *writer, const vr_node *node, const char *container);
-static void write_statements(vr_writer *writer, const vr_scope *scope);
+static void write_node_element(vr_writer *writer, const vr_node *node, const char *container);
+static void write_scope_elements(vr_writer *writer, const vr_scope *scope);
 
 static bool has_control(const char *text, const char *allowed)
 {
@@ -21,10 +21,10 @@ static bool has_control(const char *text, const char *allowed)
 
 /* In single quotes, so that the double quotes of an MFString stay as they are. The text is cut up and mended.
  */
-static void write_attribute_text(vr_writer *writer, const char *name, vr_text *text)
+static void write_attribute_text(vr_writer *writer, const char *name, vr_buffer *text)
 {
-    vr_text_format(writer->out, " %s='", name);
-    if (has_control(vr_text_chars(text), "\t\n\r")) {
+    vr_buffer_format(writer->out, " %s='", name);
+    if (has_control(vr_buffer_chars(text), "\t\n\r")) {
         vr_warn(writer->graph->log, (vr_place){.file = writer->graph->loader->main_file},
                 "XML cannot hold the control characters in a %s; they become U+FFFD", name);
     }
@@ -32,23 +32,23 @@ static void write_attribute_text(vr_writer *writer, const char *name, vr_text *t
         char *quote = strchr(rest, '"');
         if (quote)
             *quote = '\0';
-        vr_text_add_xml(writer->out, rest);
-        vr_text_add(writer->out, quote ? "\"" : "");
+        vr_buffer_add_xml(writer->out, rest);
+        vr_buffer_add(writer->out, quote ? "\"" : "");
         rest = quote ? quote + 1 : NULL;
     }
-    vr_text_add(writer->out, "'");
+    vr_buffer_add(writer->out, "'");
 }
 
 static void write_attribute(vr_writer *writer, const char *name, const char *text)
 {
-    vr_text_clear(&writer->value);
-    vr_text_add(&writer->value, text);
+    vr_buffer_clear(&writer->value);
+    vr_buffer_add(&writer->value, text);
     write_attribute_text(writer, name, &writer->value);
 }
 
 static void write_value_attribute(vr_writer *writer, const char *name, vr_type type, const void *value)
 {
-    vr_text_clear(&writer->value);
+    vr_buffer_clear(&writer->value);
     vr_value_print(&writer->value, type, value, VR_SYNTAX_XML);
     write_attribute_text(writer, name, &writer->value);
 }
@@ -57,7 +57,7 @@ static void write_value_attribute(vr_writer *writer, const char *name, vr_type t
  */
 static size_t begin_content(vr_writer *writer)
 {
-    vr_text_add(writer->out, ">");
+    vr_buffer_add(writer->out, ">");
     writer->indent++;
     return writer->out->length;
 }
@@ -67,10 +67,10 @@ static void end_element(vr_writer *writer, const char *name, size_t content)
     writer->indent--;
     if (writer->out->length == content && !writer->out->failed) {
         writer->out->length--;
-        vr_text_add(writer->out, "/>");
+        vr_buffer_add(writer->out, "/>");
     } else {
         vr_write_line(writer, "</");
-        vr_text_format(writer->out, "%s>", name);
+        vr_buffer_format(writer->out, "%s>", name);
     }
 }
 
@@ -90,12 +90,12 @@ static void write_code(vr_writer *writer, const char *code)
 {
     vr_write_line(writer, "<![CDATA[");
     for (const char *end = strstr(code, "]]>"); end; end = strstr(code, "]]>")) {
-        vr_text_add_bytes(writer->out, code, (size_t)(end - code) + 2);
-        vr_text_add(writer->out, "]]><![CDATA[");
+        vr_buffer_add_bytes(writer->out, code, (size_t)(end - code) + 2);
+        vr_buffer_add(writer->out, "]]><![CDATA[");
         code = end + 2;
     }
-    vr_text_add(writer->out, code);
-    vr_text_add(writer->out, "]]>");
+    vr_buffer_add(writer->out, code);
+    vr_buffer_add(writer->out, "]]>");
 }
 
 __attribute__((noinline)) static void write_plain_field(vr_writer *writer, const char *attribute,
@@ -120,7 +120,7 @@ static void write_children(vr_writer *writer, const vr_node *node, const vr_fiel
 {
     vr_list children = vr_value_items(field->type, vr_node_value(node, field));
     for (size_t i = 0; i < children.count; i++)
-        write_node(writer, ((vr_node **)children.items)[i], container);
+        write_node_element(writer, ((vr_node **)children.items)[i], container);
 }
 
 /* A `field` or a `fieldValue`. */
@@ -129,11 +129,11 @@ static void write_field_element(vr_writer *writer, const vr_node *node, const vr
 {
     const char *element = declares ? "field" : "fieldValue";
     vr_write_line(writer, "<");
-    vr_text_add(writer->out, element);
+    vr_buffer_add(writer->out, element);
     write_attribute(writer, "name", field->name);
     if (declares)
-        vr_text_format(writer->out, " type='%s' accessType='%s'", vr_types[field->type].name,
-                       vr_access_name(field->access));
+        vr_buffer_format(writer->out, " type='%s' accessType='%s'", vr_types[field->type].name,
+                         vr_access_name(field->access));
     if (has_value && !vr_is_node_type(field->type))
         write_plain_field(writer, "value", node, field);
     size_t content = begin_content(writer);
@@ -142,7 +142,7 @@ static void write_field_element(vr_writer *writer, const vr_node *node, const vr
     end_element(writer, element, content);
 }
 
-static void write_links(vr_writer *writer, const vr_node_plan *plan)
+static void write_is_element(vr_writer *writer, const vr_node_plan *plan)
 {
     if (plan->first_link == VR_NONE)
         return;
@@ -153,7 +153,7 @@ static void write_links(vr_writer *writer, const vr_node_plan *plan)
         vr_write_line(writer, "<connect");
         write_attribute(writer, "nodeField", vr_write_link_name(writer, link));
         write_attribute(writer, "protoField", link->proto_field->name);
-        vr_text_add(writer->out, "/>");
+        vr_buffer_add(writer->out, "/>");
     }
     end_element(writer, "IS", content);
 }
@@ -171,7 +171,7 @@ static void write_node_content(vr_writer *writer, const vr_node_plan *plan)
          i++)
         write_field_element(writer, node, &type->fields[i], true,
                             vr_write_has_value(writer, node, &type->fields[i]));
-    write_links(writer, plan);
+    write_is_element(writer, plan);
 
     const char *code = NULL;
     for (const vr_field *field = NULL; (field = vr_write_next_field(node, field)) != NULL;) {
@@ -195,7 +195,7 @@ static bool is_default_container(const vr_node_type *type, const char *container
            strncmp(type->name, "Metadata", strlen("Metadata"));
 }
 
-static void write_node(vr_writer *writer, const vr_node *node, const char *container)
+static void write_node_element(vr_writer *writer, const vr_node *node, const char *container)
 {
     vr_node_plan *plan = vr_write_node_plan(writer, node);
     if (!plan)
@@ -203,7 +203,7 @@ static void write_node(vr_writer *writer, const vr_node *node, const char *conta
     const vr_node_type *type = node->type;
     const char *element = type->proto ? "ProtoInstance" : type->name;
     vr_write_line(writer, "<");
-    vr_text_add(writer->out, element);
+    vr_buffer_add(writer->out, element);
     if (type->proto)
         write_attribute(writer, "name", vr_write_type_name(writer, type));
     if (plan->name)
@@ -211,7 +211,7 @@ static void write_node(vr_writer *writer, const vr_node *node, const char *conta
     if (container && !is_default_container(type, container))
         write_attribute(writer, "containerField", container);
     if (plan->written || !vr_write_descend(writer, node)) {
-        vr_text_add(writer->out, "/>");
+        vr_buffer_add(writer->out, "/>");
         return;
     }
 
@@ -250,7 +250,7 @@ static void write_external_proto(vr_writer *writer, const vr_proto *proto)
     end_element(writer, "ExternProtoDeclare", content);
 }
 
-static void write_proto(vr_writer *writer, const vr_proto *proto)
+static void write_proto_element(vr_writer *writer, const vr_proto *proto)
 {
     vr_scope_plan *outer = vr_write_enter(writer, proto->body);
     vr_write_line(writer, "<ProtoDeclare");
@@ -264,7 +264,7 @@ static void write_proto(vr_writer *writer, const vr_proto *proto)
     }
     vr_write_line(writer, "<ProtoBody");
     size_t body = begin_content(writer);
-    write_statements(writer, proto->body);
+    write_scope_elements(writer, proto->body);
     end_element(writer, "ProtoBody", body);
     end_element(writer, "ProtoDeclare", whole);
     writer->plan = outer;
@@ -274,19 +274,19 @@ static void write_proto(vr_writer *writer, const vr_proto *proto)
 static void write_statement(vr_writer *writer, const char *element, const char *const pairs[])
 {
     vr_write_line(writer, "<");
-    vr_text_add(writer->out, element);
+    vr_buffer_add(writer->out, element);
     for (; *pairs; pairs += 2)
         write_attribute(writer, pairs[0], pairs[1]);
-    vr_text_add(writer->out, "/>");
+    vr_buffer_add(writer->out, "/>");
 }
 
-static void write_statements(vr_writer *writer, const vr_scope *scope)
+static void write_scope_elements(vr_writer *writer, const vr_scope *scope)
 {
     for (size_t i = 0; i < scope->protos.count; i++)
-        (scope->protos.items[i]->is_external ? write_external_proto : write_proto)(writer,
-                                                                                   scope->protos.items[i]);
+        (scope->protos.items[i]->is_external ? write_external_proto
+                                             : write_proto_element)(writer, scope->protos.items[i]);
     for (size_t i = 0; i < scope->roots.count; i++)
-        write_node(writer, scope->roots.items[i], NULL);
+        write_node_element(writer, scope->roots.items[i], NULL);
     for (size_t i = 0; i < scope->imports.count; i++) {
         const vr_import *import = &scope->imports.items[i];
         const vr_node_plan *plan = vr_write_node_plan(writer, import->inline_node);
@@ -323,7 +323,7 @@ static void write_head(vr_writer *writer)
     for (size_t i = 0; i < head->components.count; i++) {
         vr_write_line(writer, "<component");
         write_attribute(writer, "name", head->components.items[i].name);
-        vr_text_format(writer->out, " level='%d'/>", (int)head->components.items[i].level);
+        vr_buffer_format(writer->out, " level='%d'/>", (int)head->components.items[i].level);
     }
     for (size_t i = 0; i < head->metas.count; i++) {
         const vr_meta *meta = &head->metas.items[i];
@@ -334,14 +334,14 @@ static void write_head(vr_writer *writer)
 
 void vr_write_xml(vr_writer *writer, const vr_scope *scope)
 {
-    vr_text_add(writer->out, "<?xml version='1.0' encoding='UTF-8'?>\n<X3D");
+    vr_buffer_add(writer->out, "<?xml version='1.0' encoding='UTF-8'?>\n<X3D");
     write_attribute(writer, "profile", vr_write_profile(writer));
-    vr_text_format(writer->out, " version='%d.%d'", (int)writer->version / 10, (int)writer->version % 10);
+    vr_buffer_format(writer->out, " version='%d.%d'", (int)writer->version / 10, (int)writer->version % 10);
     size_t whole = begin_content(writer);
     write_head(writer);
     vr_write_line(writer, "<Scene");
     size_t scene = begin_content(writer);
-    write_statements(writer, scope);
+    write_scope_elements(writer, scope);
     end_element(writer, "Scene", scene);
     end_element(writer, "X3D", whole);
 }

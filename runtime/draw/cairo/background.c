@@ -4,7 +4,7 @@
 
 #define LONGEST_SIDE 2048.0f
 
-static vr_vec3 with_panorama(const vr_backdrop *backdrop, vr_vec3 d, vr_vec3 behind)
+static vr_vec3 with_panorama(const vr_background *background, vr_vec3 d, vr_vec3 behind)
 {
     /* Each side's x to the right, y upward, and distance. */
     const vr_vec3 on_sides[] = {{d.z, d.y, d.x},   {-d.z, d.y, -d.x}, {d.x, d.z, d.y},
@@ -12,38 +12,38 @@ static vr_vec3 with_panorama(const vr_backdrop *backdrop, vr_vec3 d, vr_vec3 beh
     size_t side = 0;
     for (size_t i = 1; i < VR_COUNT_OF(on_sides); i++)
         side = on_sides[i].z > on_sides[side].z ? i : side;
-    if (!backdrop->panorama[side])
+    if (!background->panorama[side])
         return behind;
     vr_vec3 p = on_sides[side];
-    vr_vec4 texel = vr_texture_sample(&(vr_texture){.image = backdrop->panorama[side]},
+    vr_vec4 texel = vr_texture_sample(&(vr_texture){.image = background->panorama[side]},
                                       (vr_vec2){(1 + p.x / p.z) / 2, (1 + p.y / p.z) / 2});
     return vr_lerp3(behind, (vr_vec3){texel.x, texel.y, texel.z}, texel.w);
 }
 
-static vr_vec4 color_toward(const vr_backdrop *backdrop, vr_vec3 direction)
+static vr_vec4 color_toward(const vr_background *background, vr_vec3 direction)
 {
     float angle = atan2f(hypotf(direction.x, direction.z), direction.y);
-    vr_vec3 color = with_panorama(backdrop, direction, vr_backdrop_color(backdrop, angle));
-    return (vr_vec4){color.x, color.y, color.z, 1 - vr_clamp(backdrop->transparency, 0, 1)};
+    vr_vec3 color = with_panorama(background, direction, vr_background_color(background, angle));
+    return (vr_vec4){color.x, color.y, color.z, 1 - vr_clamp(background->transparency, 0, 1)};
 }
 
-static bool is_one_color(const vr_backdrop *backdrop)
+static bool is_one_color(const vr_background *background)
 {
-    for (size_t i = 0; i < VR_COUNT_OF(backdrop->panorama); i++)
-        if (backdrop->panorama[i])
+    for (size_t i = 0; i < VR_COUNT_OF(background->panorama); i++)
+        if (background->panorama[i])
             return false;
-    return backdrop->sky_count <= 1 && backdrop->ground_count <= 1;
+    return background->sky_count <= 1 && background->ground_count <= 1;
 }
 
 static bool set_sky(vr_painter *painter)
 {
     const vr_camera *camera = &painter->list->camera;
-    const vr_backdrop *backdrop = &painter->list->backdrop;
+    const vr_background *background = &painter->list->background;
     vr_vec2 size = {(float)camera->width, (float)camera->height};
     /* A parallel view sees it at 45 degrees. */
     vr_mat4 lens =
         camera->orthographic ? vr_mat4_perspective(VR_PI_F / 4, size.x / size.y, 1, 2) : camera->projection;
-    vr_quat unturn = vr_quat_inverse(vr_quat_of(vr_pose_of_mat4(&backdrop->matrix).rotation));
+    vr_quat unturn = vr_quat_inverse(vr_quat_of(vr_pose_of_mat4(&background->matrix).rotation));
     vr_mat4 turn = vr_mat4_of_quat(unturn);
     vr_mat4 from_eye = vr_mat4_mul(vr_mat4_is_finite(&turn) ? &turn : &VR_IDENTITY, &camera->to_world);
 
@@ -57,7 +57,7 @@ static bool set_sky(vr_painter *painter)
         for (size_t x = 0; x < width; x++) {
             vr_vec3 ray = {((float)(2 * x + 1) / (float)width - 1 + lens.m[8]) / lens.m[0],
                            (1 - (float)(2 * y + 1) / (float)height + lens.m[9]) / lens.m[5], -1};
-            vr_bitmap_set(&bitmap, x, y, color_toward(backdrop, vr_mat4_direction(&from_eye, ray)));
+            vr_bitmap_set(&bitmap, x, y, color_toward(background, vr_mat4_direction(&from_eye, ray)));
         }
     }
     cairo_matrix_t matrix;
@@ -66,13 +66,13 @@ static bool set_sky(vr_painter *painter)
     return true;
 }
 
-bool vr_paint_backdrop(vr_painter *painter)
+bool vr_paint_background(vr_painter *painter)
 {
-    const vr_backdrop *backdrop = &painter->list->backdrop;
-    if (backdrop->transparency >= 1)
+    const vr_background *background = &painter->list->background;
+    if (background->transparency >= 1)
         return true;
-    if (is_one_color(backdrop))
-        vr_set_color(painter->cairo, color_toward(backdrop, (vr_vec3){0, 1, 0}));
+    if (is_one_color(background))
+        vr_set_color(painter->cairo, color_toward(background, (vr_vec3){0, 1, 0}));
     else if (!set_sky(painter))
         return false;
     cairo_paint(painter->cairo);

@@ -25,10 +25,10 @@ static slab slab_of(const vr_draw_list *list, uint32_t index)
                           vr_mat4_direction(&to_eye, (vr_vec3){0, 0, half.z})},
                  .on_screen = VR_EMPTY_BOX};
     for (unsigned i = 0; i < 8; i++) {
-        vr_corner corner = {.eye = made.centre};
+        vr_screen_vertex corner = {.eye = made.centre};
         for (unsigned axis = 0; axis < 3; axis++)
             corner.eye = vr_add(corner.eye, vr_scale(made.axes[axis], i >> axis & 1U ? 1 : -1));
-        vr_corner_project(&corner, &list->camera);
+        vr_screen_vertex_project(&corner, &list->camera);
         made.on_screen = vr_box_add(made.on_screen, (vr_vec3){corner.screen.x, corner.screen.y, 0});
         if (!(corner.w > 0))
             made.on_screen = (vr_box){{-INFINITY, -INFINITY, 0}, {INFINITY, INFINITY, 0}};

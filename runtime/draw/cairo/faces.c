@@ -8,21 +8,22 @@ static const vr_vec4 white = {1, 1, 1, 1};
 
 static bool trace_all(vr_painter *painter)
 {
-    return vr_trace_outline(painter->cairo, painter->facets.corners.items, painter->facets.corners.count);
+    return vr_trace_silhouette(painter->cairo, painter->projection.corners.items,
+                               painter->projection.corners.count);
 }
 
 static vr_vec4 untextured_color(const vr_painter *painter, size_t corner)
 {
-    return vr_shade_texel(&painter->shader, &painter->facets.corners.items[corner], white);
+    return vr_shade_texel(&painter->lighting, &painter->projection.corners.items[corner], white);
 }
 
 /* Where the triangles stop whose corners all have the colour of the first. */
 static size_t end_of_patch(const vr_painter *painter, size_t first)
 {
-    const vr_corner *corners = painter->facets.corners.items;
+    const vr_screen_vertex *corners = painter->projection.corners.items;
     vr_vec4 color = untextured_color(painter, first);
     size_t end = first + 1;
-    while (end < painter->facets.corners.count && corners[end].side == corners[first].side &&
+    while (end < painter->projection.corners.count && corners[end].side == corners[first].side &&
            vr_colors_match(color, untextured_color(painter, end)))
         end++;
     return end - end % 3;
@@ -36,23 +37,23 @@ static bool is_one_deep(const vr_mesh *mesh)
 
 static bool is_patchwork(const vr_painter *painter)
 {
-    for (size_t first = 0, end; first < painter->facets.corners.count; first = end) {
+    for (size_t first = 0, end; first < painter->projection.corners.count; first = end) {
         end = end_of_patch(painter, first);
         if (end == first)
             return false;
     }
-    return is_one_deep(painter->facets.item->mesh);
+    return is_one_deep(painter->projection.item->mesh);
 }
 
 /* Where two opaque patches meet, each covers only part of a pixel; a line under their edges makes up the
  * rest. The line would show through one that is not opaque. */
 static bool paint_patches(vr_painter *painter, bool as_underlay)
 {
-    for (size_t first = 0, end; first < painter->facets.corners.count; first = end) {
+    for (size_t first = 0, end; first < painter->projection.corners.count; first = end) {
         end = end_of_patch(painter, first);
         vr_vec4 color = untextured_color(painter, first);
         vr_set_color(painter->cairo, color);
-        if (!vr_trace_outline(painter->cairo, painter->facets.corners.items + first, end - first))
+        if (!vr_trace_silhouette(painter->cairo, painter->projection.corners.items + first, end - first))
             return false;
         if (!as_underlay)
             cairo_fill(painter->cairo);
@@ -73,18 +74,19 @@ static bool paint_patchwork(vr_painter *painter)
 }
 
 /* In the pixels of an image whose top row comes first. */
-static vr_vec2 place_in_image(const vr_look *look, const vr_corner *corner)
+static vr_vec2 place_in_image(const vr_appearance *appearance, const vr_screen_vertex *corner)
 {
-    vr_vec2 place = vr_place_in_texture(look, corner->texcoord);
-    return (vr_vec2){place.x * (float)look->texture.image->width,
-                     (1 - place.y) * (float)look->texture.image->height};
+    vr_vec2 place = vr_place_in_texture(appearance, corner->texcoord);
+    return (vr_vec2){place.x * (float)appearance->texture.image->width,
+                     (1 - place.y) * (float)appearance->texture.image->height};
 }
 
-static const vr_corner *largest_triangle(const vr_facets *facets)
+static const vr_screen_vertex *largest_triangle(const vr_projection *projection)
 {
-    const vr_corner *largest = facets->corners.items;
+    const vr_screen_vertex *largest = projection->corners.items;
     double most = 0;
-    for (const vr_corner *at = largest; at < facets->corners.items + facets->corners.count; at += 3) {
+    for (const vr_screen_vertex *at = largest; at < projection->corners.items + projection->corners.count;
+         at += 3) {
         double area = fabs(vr_screen_area(at[0].screen, at[1].screen, at[2].screen));
         largest = area > most ? at : largest;
         most = fmax(most, area);
@@ -92,7 +94,7 @@ static const vr_corner *largest_triangle(const vr_facets *facets)
     return largest;
 }
 
-static cairo_matrix_t frame_of(vr_vec2 origin, vr_vec2 a, vr_vec2 b)
+static cairo_matrix_t triangle_matrix(vr_vec2 origin, vr_vec2 a, vr_vec2 b)
 {
     cairo_matrix_t matrix;
     cairo_matrix_init(&matrix, a.x - origin.x, a.y - origin.y, b.x - origin.x, b.y - origin.y, origin.x,
@@ -102,12 +104,14 @@ static cairo_matrix_t frame_of(vr_vec2 origin, vr_vec2 a, vr_vec2 b)
 
 /* False unless one matrix takes the picture to the image, within which all corners lie, and Cairo would
  * filter it as the texture asks. */
-static bool find_image_matrix(const vr_facets *facets, const vr_look *look, cairo_matrix_t *matrix)
+static bool find_image_matrix(const vr_projection *projection, const vr_appearance *appearance,
+                              cairo_matrix_t *matrix)
 {
-    const vr_corner *at = largest_triangle(facets);
-    cairo_matrix_t from_screen = frame_of(at[0].screen, at[1].screen, at[2].screen);
+    const vr_screen_vertex *at = largest_triangle(projection);
+    cairo_matrix_t from_screen = triangle_matrix(at[0].screen, at[1].screen, at[2].screen);
     cairo_matrix_t to_image =
-        frame_of(place_in_image(look, at), place_in_image(look, at + 1), place_in_image(look, at + 2));
+        triangle_matrix(place_in_image(appearance, at), place_in_image(appearance, at + 1),
+                        place_in_image(appearance, at + 2));
     if (cairo_matrix_invert(&from_screen) != CAIRO_STATUS_SUCCESS)
         return false;
     cairo_matrix_multiply(matrix, &from_screen, &to_image);
@@ -115,10 +119,10 @@ static bool find_image_matrix(const vr_facets *facets, const vr_look *look, cair
     if (cairo_matrix_invert(&to_screen) != CAIRO_STATUS_SUCCESS)
         return false;
 
-    const vr_image *image = look->texture.image;
-    for (size_t i = 0; i < facets->corners.count; i++) {
-        const vr_corner *corner = &facets->corners.items[i];
-        vr_vec2 place = place_in_image(look, corner);
+    const vr_image *image = appearance->texture.image;
+    for (size_t i = 0; i < projection->corners.count; i++) {
+        const vr_screen_vertex *corner = &projection->corners.items[i];
+        vr_vec2 place = place_in_image(appearance, corner);
         double x = place.x;
         double y = place.y;
         cairo_matrix_transform_point(&to_screen, &x, &y);
@@ -141,35 +145,36 @@ static bool set_texture(vr_painter *painter, const vr_texture *texture, const ca
         return false;
     for (size_t y = 0; y < image->height; y++)
         for (size_t x = 0; x < image->width; x++)
-            vr_bitmap_set(
-                &bitmap, x, image->height - 1 - y,
-                vr_shade_texel(&painter->shader, painter->facets.corners.items, vr_image_texel(image, x, y)));
+            vr_bitmap_set(&bitmap, x, image->height - 1 - y,
+                          vr_shade_texel(&painter->lighting, painter->projection.corners.items,
+                                         vr_image_texel(image, x, y)));
     vr_bitmap_set_as_source(&bitmap, painter->cairo, matrix);
-    if (texture->blocky)
+    if (texture->nearest_mag)
         cairo_pattern_set_filter(cairo_get_source(painter->cairo), CAIRO_FILTER_NEAREST);
     return true;
 }
 
 static bool is_evenly_lit(const vr_painter *painter)
 {
-    return !painter->shader.is_uneven && end_of_patch(painter, 0) == painter->facets.corners.count;
+    return !painter->lighting.is_uneven && end_of_patch(painter, 0) == painter->projection.corners.count;
 }
 
 bool vr_paint_faces(vr_painter *painter)
 {
-    const vr_mesh *mesh = painter->facets.item->mesh;
-    const vr_look *look = vr_shader_look(&painter->shader, painter->facets.corners.items);
-    bool is_textured = painter->shader.front.texture.image || painter->shader.back.texture.image;
-    if (painter->texts && painter->wording)
+    const vr_mesh *mesh = painter->projection.item->mesh;
+    const vr_appearance *appearance =
+        vr_lighting_appearance(&painter->lighting, painter->projection.corners.items);
+    bool is_textured = painter->lighting.front.texture.image || painter->lighting.back.texture.image;
+    if (painter->texts && painter->glyph_run)
         return vr_mark_text(painter);
     painter->is_approximate |= !mesh->solid && !is_one_deep(mesh) && untextured_color(painter, 0).w < 1;
 
     bool is_even = is_evenly_lit(painter);
-    if (!is_even && !is_textured && !painter->shader.is_uneven && is_patchwork(painter))
+    if (!is_even && !is_textured && !painter->lighting.is_uneven && is_patchwork(painter))
         return paint_patchwork(painter);
 
-    bool is_plain = is_even && !look->texture.image;
-    if (is_plain && painter->embeds_fonts && painter->wording && vr_text_is_affine(painter)) {
+    bool is_plain = is_even && !appearance->texture.image;
+    if (is_plain && painter->embeds_fonts && painter->glyph_run && vr_text_is_affine(painter)) {
         vr_set_color(painter->cairo, untextured_color(painter, 0));
         return vr_show_text(painter);
     }
@@ -177,8 +182,8 @@ bool vr_paint_faces(vr_painter *painter)
     bool ok = true;
     if (is_plain)
         vr_set_color(painter->cairo, untextured_color(painter, 0));
-    else if (is_even && find_image_matrix(&painter->facets, look, &matrix))
-        ok = set_texture(painter, &look->texture, &matrix);
+    else if (is_even && find_image_matrix(&painter->projection, appearance, &matrix))
+        ok = set_texture(painter, &appearance->texture, &matrix);
     else
         ok = vr_set_shading(painter, &is_plain);
     if (!ok || !trace_all(painter))

@@ -10,54 +10,55 @@ typedef struct surface {
     vr_vec3 normal, to_viewer;
 } surface;
 
-static size_t count_lights(const vr_shader *self)
+static size_t light_count(const vr_lighting *self)
 {
     return self->around->lights.count + self->list->global_lights.count;
 }
 
-static const vr_light *light_at(const vr_shader *self, size_t index)
+static const vr_light *nth_light(const vr_lighting *self, size_t index)
 {
     size_t globals = self->list->global_lights.count;
     return index < globals ? &self->list->global_lights.items[index]
                            : &self->list->scoped_lights.items[self->around->lights.first + index - globals];
 }
 
-static bool has_highlights(const vr_look *look)
+static bool has_highlights(const vr_appearance *appearance)
 {
-    return look->shading == VR_PHYSICAL || vr_length(look->material.specular) > 0;
+    return appearance->shading == VR_PHYSICAL || vr_length(appearance->material.specular) > 0;
 }
 
-vr_shader vr_shader_for(const vr_draw_list *list, const vr_draw_item *item)
+vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_draw_item *item)
 {
     const vr_mesh *mesh = item->mesh;
-    const vr_look *look = &list->looks.items[item->look];
-    vr_shader self = {.list = list,
-                      .item = item,
-                      .around = &list->surroundings.items[item->surroundings],
-                      .front = *look,
-                      .back = *look};
-    if (look->back) {
-        self.back.shading = look->back->shading;
-        self.back.material = look->back->material;
-        self.back.texture = look->back->texture;
+    const vr_appearance *appearance = &list->appearances.items[item->appearance];
+    vr_lighting self = {.list = list,
+                        .item = item,
+                        .around = &list->surroundings.items[item->surroundings],
+                        .front = *appearance,
+                        .back = *appearance};
+    if (appearance->back) {
+        self.back.shading = appearance->back->shading;
+        self.back.material = appearance->back->material;
+        self.back.texture = appearance->back->texture;
     }
-    if (mesh->texcoords.count == 0 && (mesh->primitive != VR_TRIANGLES || look->mapping == VR_MAP_BY_MESH))
+    if (mesh->texcoords.count == 0 &&
+        (mesh->primitive != VR_TRIANGLES || appearance->mapping == VR_TEXGEN_NONE))
         self.front.texture.image = self.back.texture.image = NULL;
 
     self.is_lit = mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0;
     if (self.is_lit && (self.front.shading != VR_UNLIT || self.back.shading != VR_UNLIT)) {
         self.is_uneven =
             !list->camera.orthographic && (has_highlights(&self.front) || has_highlights(&self.back));
-        for (size_t i = 0; i < count_lights(&self); i++)
-            self.is_uneven |= light_at(&self, i)->kind != VR_DIRECTIONAL_LIGHT;
+        for (size_t i = 0; i < light_count(&self); i++)
+            self.is_uneven |= nth_light(&self, i)->kind != VR_DIRECTIONAL_LIGHT;
     }
     self.is_uneven |= self.around->fog.range > 0;
     return self;
 }
 
-vr_vec2 vr_place_in_texture(const vr_look *look, vr_vec2 texcoord)
+vr_vec2 vr_place_in_texture(const vr_appearance *appearance, vr_vec2 texcoord)
 {
-    const float *m = look->texture_matrix.m;
+    const float *m = appearance->texture_matrix.m;
     return (vr_vec2){m[0] * texcoord.x + m[3] * texcoord.y + m[6],
                      m[1] * texcoord.x + m[4] * texcoord.y + m[7]};
 }
@@ -69,7 +70,7 @@ vr_vec4 vr_image_texel(const vr_image *image, size_t x, size_t y)
                      (float)bytes[3] / 255};
 }
 
-static size_t wrap(float at, uint32_t size, bool repeats, bool mirrors)
+static size_t wrap_texel(float at, uint32_t size, bool repeats, bool mirrors)
 {
     float length = (float)size;
     if (repeats || mirrors) {
@@ -84,7 +85,7 @@ vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place)
 {
     const vr_image *image = texture->image;
     vr_vec2 at = {place.x * (float)image->width - 0.5f, place.y * (float)image->height - 0.5f};
-    if (texture->blocky)
+    if (texture->nearest_mag)
         at = (vr_vec2){roundf(at.x), roundf(at.y)};
     vr_vec2 low = {floorf(at.x), floorf(at.y)};
     vr_vec4 sum = {0};
@@ -92,8 +93,8 @@ vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place)
         vr_vec2 near = {low.x + (float)(i & 1U), low.y + (float)(i >> 1U)};
         float weight = (1 - fabsf(at.x - near.x)) * (1 - fabsf(at.y - near.y));
         vr_vec4 texel =
-            vr_image_texel(image, wrap(near.x, image->width, texture->repeat_s, texture->mirror_s),
-                           wrap(near.y, image->height, texture->repeat_t, texture->mirror_t));
+            vr_image_texel(image, wrap_texel(near.x, image->width, texture->repeat_s, texture->mirror_s),
+                           wrap_texel(near.y, image->height, texture->repeat_t, texture->mirror_t));
         sum = (vr_vec4){sum.x + weight * texel.x, sum.y + weight * texel.y, sum.z + weight * texel.z,
                         sum.w + weight * texel.w};
     }
@@ -156,15 +157,16 @@ static vr_vec3 light_from(const vr_light *light, const vr_mat4 *view, const surf
     return vr_scale(times(light->color, sum), strength);
 }
 
-static vr_vec3 lit(const vr_shader *self, const vr_look *look, const vr_corner *corner, vr_vec3 color)
+static vr_vec3 lit(const vr_lighting *self, const vr_appearance *appearance, const vr_screen_vertex *corner,
+                   vr_vec3 color)
 {
-    const vr_material *material = &look->material;
+    const vr_material *material = &appearance->material;
     const vr_camera *camera = &self->list->camera;
     surface on = {.diffuse = color,
                   .ambient = vr_scale(color, material->ambient),
                   .specular = material->specular,
                   .sharpness = material->shininess,
-                  .is_physical = look->shading == VR_PHYSICAL,
+                  .is_physical = appearance->shading == VR_PHYSICAL,
                   .normal = vr_unit(corner->normal),
                   .to_viewer =
                       camera->orthographic ? (vr_vec3){0, 0, 1} : vr_unit(vr_scale(corner->eye, -1))};
@@ -175,12 +177,12 @@ static vr_vec3 lit(const vr_shader *self, const vr_look *look, const vr_corner *
         on.sharpness = material->roughness;
     }
     vr_vec3 sum = material->emissive;
-    for (size_t i = 0; i < count_lights(self); i++)
-        sum = vr_add(sum, light_from(light_at(self, i), &camera->from_world, &on, corner->eye));
+    for (size_t i = 0; i < light_count(self); i++)
+        sum = vr_add(sum, light_from(nth_light(self, i), &camera->from_world, &on, corner->eye));
     return on.is_physical ? raised(sum, 1 / GAMMA) : sum;
 }
 
-static vr_vec3 fogged(const vr_shader *self, const vr_corner *corner, vr_vec3 color)
+static vr_vec3 fogged(const vr_lighting *self, const vr_screen_vertex *corner, vr_vec3 color)
 {
     const vr_fog *fog = &self->around->fog;
     if (!(fog->range > 0))
@@ -192,34 +194,34 @@ static vr_vec3 fogged(const vr_shader *self, const vr_corner *corner, vr_vec3 co
     return vr_lerp3(fog->color, saturated(color), left > 0 ? clear : 0);
 }
 
-vr_vec4 vr_shade_texel(const vr_shader *shader, const vr_corner *corner, vr_vec4 texel)
+vr_vec4 vr_shade_texel(const vr_lighting *lighting, const vr_screen_vertex *corner, vr_vec4 texel)
 {
-    const vr_look *look = vr_shader_look(shader, corner);
-    const vr_mesh *mesh = shader->item->mesh;
-    bool is_lit = shader->is_lit && look->shading != VR_UNLIT;
-    vr_vec3 color = is_lit ? look->material.diffuse : look->material.emissive;
-    float alpha = mesh->has_alpha ? corner->color.w : 1 - vr_clamp(look->material.transparency, 0, 1);
+    const vr_appearance *appearance = vr_lighting_appearance(lighting, corner);
+    const vr_mesh *mesh = lighting->item->mesh;
+    bool is_lit = lighting->is_lit && appearance->shading != VR_UNLIT;
+    vr_vec3 color = is_lit ? appearance->material.diffuse : appearance->material.emissive;
+    float alpha = mesh->has_alpha ? corner->color.w : 1 - vr_clamp(appearance->material.transparency, 0, 1);
     if (mesh->colors.count > 0)
         color = (vr_vec3){corner->color.x, corner->color.y, corner->color.z};
 
-    const vr_image *image = look->texture.image;
+    const vr_image *image = appearance->texture.image;
     if (image) {
         vr_vec3 tint = {texel.x, texel.y, texel.z};
-        tint = is_lit && look->shading == VR_PHYSICAL ? raised(tint, GAMMA) : tint;
-        color = look->texture_replaces && image->components > 2 ? tint : times(color, tint);
-        alpha = look->texture_replaces && image->components % 2 == 0 ? texel.w : alpha * texel.w;
+        tint = is_lit && appearance->shading == VR_PHYSICAL ? raised(tint, GAMMA) : tint;
+        color = appearance->texture_replaces && image->components > 2 ? tint : times(color, tint);
+        alpha = appearance->texture_replaces && image->components % 2 == 0 ? texel.w : alpha * texel.w;
     }
-    if (look->alpha_mode != VR_ALPHA_BLEND)
-        alpha = look->alpha_mode == VR_ALPHA_MASK && alpha < look->alpha_cutoff ? 0 : 1;
-    color = saturated(fogged(shader, corner, is_lit ? lit(shader, look, corner, color) : color));
-    return (vr_vec4){color.x, color.y, color.z, vr_clamp(alpha * shader->item->opacity, 0, 1)};
+    if (appearance->alpha_mode != VR_ALPHA_BLEND)
+        alpha = appearance->alpha_mode == VR_ALPHA_MASK && alpha < appearance->alpha_cutoff ? 0 : 1;
+    color = saturated(fogged(lighting, corner, is_lit ? lit(lighting, appearance, corner, color) : color));
+    return (vr_vec4){color.x, color.y, color.z, vr_clamp(alpha * lighting->item->opacity, 0, 1)};
 }
 
-vr_vec4 vr_shade(const vr_shader *shader, const vr_corner *corner)
+vr_vec4 vr_shade(const vr_lighting *lighting, const vr_screen_vertex *corner)
 {
-    const vr_look *look = vr_shader_look(shader, corner);
+    const vr_appearance *appearance = vr_lighting_appearance(lighting, corner);
     vr_vec4 texel = {1, 1, 1, 1};
-    if (look->texture.image)
-        texel = vr_texture_sample(&look->texture, vr_place_in_texture(look, corner->texcoord));
-    return vr_shade_texel(shader, corner, texel);
+    if (appearance->texture.image)
+        texel = vr_texture_sample(&appearance->texture, vr_place_in_texture(appearance, corner->texcoord));
+    return vr_shade_texel(lighting, corner, texel);
 }

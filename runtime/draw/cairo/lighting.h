@@ -3,27 +3,28 @@
 
 #include "draw/cairo/projection.h"
 
-typedef struct vr_shader {
+typedef struct vr_lighting {
     const vr_draw_list *list;
     const vr_draw_item *item;
     const vr_surroundings *around;
-    vr_look front, back; /* with no texture where the mesh has no coordinates for one */
+    vr_appearance front, back; /* with no texture where the mesh has no coordinates for one */
     bool is_lit;
     bool is_uneven; /* its light or fog can change between corners that have the same colour */
-} vr_shader;
+} vr_lighting;
 
-vr_shader vr_shader_for(const vr_draw_list *list, const vr_draw_item *item);
+vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_draw_item *item);
 
-static inline const vr_look *vr_shader_look(const vr_shader *shader, const vr_corner *corner)
+static inline const vr_appearance *vr_lighting_appearance(const vr_lighting *lighting,
+                                                          const vr_screen_vertex *corner)
 {
-    return corner->side < 0 ? &shader->back : &shader->front;
+    return corner->side < 0 ? &lighting->back : &lighting->front;
 }
 
 /* Both give numbers from 0 to 1, not premultiplied. The second takes a texel in place of looking one up. */
-vr_vec4 vr_shade(const vr_shader *shader, const vr_corner *corner);
-vr_vec4 vr_shade_texel(const vr_shader *shader, const vr_corner *corner, vr_vec4 texel);
+vr_vec4 vr_shade(const vr_lighting *lighting, const vr_screen_vertex *corner);
+vr_vec4 vr_shade_texel(const vr_lighting *lighting, const vr_screen_vertex *corner, vr_vec4 texel);
 
-vr_vec2 vr_place_in_texture(const vr_look *look, vr_vec2 texcoord);
+vr_vec2 vr_place_in_texture(const vr_appearance *appearance, vr_vec2 texcoord);
 vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place);
 vr_vec4 vr_image_texel(const vr_image *image, size_t x, size_t y);
 

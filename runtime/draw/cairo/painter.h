@@ -9,7 +9,7 @@
 
 /* The <text> elements of an SVG, each of which takes the place of a mark that Cairo has written. */
 typedef struct vr_svg_texts {
-    vr_text elements;
+    vr_buffer elements;
     VR_ARRAY(size_t) ends;
 } vr_svg_texts;
 
@@ -24,23 +24,23 @@ typedef struct vr_painter {
     bool is_approximate; /* in depth */
 
     /* Of the item in hand. */
-    vr_draw_item item;         /* with its mesh spelled */
-    const vr_wording *wording; /* NULL unless it is a Text */
-    vr_facets facets;
-    vr_shader shader;
+    vr_draw_item item;             /* with its mesh spelled */
+    const vr_glyph_run *glyph_run; /* NULL unless it is a Text */
+    vr_projection projection;
+    vr_lighting lighting;
 } vr_painter;
 
 typedef VR_ARRAY(uint32_t) vr_item_order;
 
 /* From far to near. */
 bool vr_order_items(vr_painter *painter, vr_item_order *order);
-bool vr_paint_backdrop(vr_painter *painter);
+bool vr_paint_background(vr_painter *painter);
 bool vr_paint_faces(vr_painter *painter);
 void vr_paint_lines(vr_painter *painter);
 void vr_paint_points(vr_painter *painter);
 
 /* Makes the path the outline of these triangles together, so that no seam shows between them. */
-bool vr_trace_outline(cairo_t *cairo, const vr_corner *corners, size_t count);
+bool vr_trace_silhouette(cairo_t *cairo, const vr_screen_vertex *corners, size_t count);
 /* Makes it what is seen of a rectangle around the item's text, with room for a viewer's other font. */
 bool vr_trace_room_for_text(vr_painter *painter);
 /* Makes the source the item's colour at each of its pixels. Says whether that is only one colour. */
@@ -54,7 +54,7 @@ bool vr_text_is_affine(const vr_painter *painter);
 bool vr_show_text(vr_painter *painter);
 void vr_painter_free_fonts(vr_painter *painter);
 /* Appends the document, with each mark replaced. */
-void vr_svg_insert_texts(const vr_svg_texts *texts, const char *svg, vr_text *out);
+void vr_svg_insert_texts(const vr_svg_texts *texts, const char *svg, vr_buffer *out);
 
 static inline void vr_set_color(cairo_t *cairo, vr_vec4 color)
 {

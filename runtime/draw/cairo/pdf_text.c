@@ -9,13 +9,14 @@
 #define MOST_STRAY 0.05f
 
 /* From the letter's ems, with y down as Cairo has it, to the picture. False if Cairo would refuse that. */
-static bool find_matrix(const vr_facets *facets, const vr_letter *letter, cairo_matrix_t *matrix)
+static bool glyph_matrix(const vr_projection *projection, const vr_placed_glyph *placed,
+                         cairo_matrix_t *matrix)
 {
     const vr_vec2 ems[] = {{0, 0}, {1, 0}, {0, 1}};
     vr_vec2 at[3];
     for (size_t i = 0; i < VR_COUNT_OF(at); i++) {
-        vr_vec3 point = vr_letter_point(letter, ems[i]);
-        if (!vr_facets_find_on_screen(facets, point.x, point.y, &at[i]))
+        vr_vec3 point = vr_placed_glyph_point(placed, ems[i]);
+        if (!vr_projection_find_on_screen(projection, point.x, point.y, &at[i]))
             return false;
     }
     cairo_matrix_init(matrix, at[1].x - at[0].x, at[1].y - at[0].y, at[0].x - at[2].x, at[0].y - at[2].y,
@@ -27,13 +28,13 @@ static bool find_matrix(const vr_facets *facets, const vr_letter *letter, cairo_
 
 bool vr_text_is_affine(const vr_painter *painter)
 {
-    for (size_t i = 0; i < painter->wording->letters.count; i++) {
-        const vr_letter *letter = &painter->wording->letters.items[i];
-        vr_vec3 corner = vr_letter_point(letter, (vr_vec2){1, 1});
+    for (size_t i = 0; i < painter->glyph_run->glyphs.count; i++) {
+        const vr_placed_glyph *placed = &painter->glyph_run->glyphs.items[i];
+        vr_vec3 corner = vr_placed_glyph_point(placed, (vr_vec2){1, 1});
         cairo_matrix_t m;
         vr_vec2 seen;
-        if (!find_matrix(&painter->facets, letter, &m) ||
-            !vr_facets_find_on_screen(&painter->facets, corner.x, corner.y, &seen) ||
+        if (!glyph_matrix(&painter->projection, placed, &m) ||
+            !vr_projection_find_on_screen(&painter->projection, corner.x, corner.y, &seen) ||
             !(hypot(m.x0 + m.xx - m.xy - seen.x, m.y0 + m.yx - m.yy - seen.y) < MOST_STRAY))
             return false;
     }
@@ -57,7 +58,7 @@ static cairo_font_face_t *face_of(vr_painter *painter, const vr_glyph *glyph)
 }
 
 /* Rounding differs from letter to letter, and each new matrix would break the word. */
-static bool are_alike(const cairo_matrix_t *a, const cairo_matrix_t *b)
+static bool share_font_and_matrix(const cairo_matrix_t *a, const cairo_matrix_t *b)
 {
     double apart = fabs(a->xx - b->xx) + fabs(a->xy - b->xy) + fabs(a->yx - b->yx) + fabs(a->yy - b->yy);
     return apart < 1e-3 * (fabs(a->xx) + fabs(a->yx)) && apart < MOST_STRAY;
@@ -68,22 +69,22 @@ bool vr_show_text(vr_painter *painter)
     cairo_t *cairo = painter->cairo;
     if (!vr_trace_room_for_text(painter))
         return false;
-    if (painter->shader.around->planes.count > 0)
+    if (painter->lighting.around->planes.count > 0)
         cairo_clip(cairo);
     cairo_new_path(cairo);
 
     cairo_matrix_t in_use = {0};
-    for (size_t i = 0; i < painter->wording->letters.count; i++) {
-        const vr_letter *letter = &painter->wording->letters.items[i];
-        cairo_font_face_t *face = face_of(painter, letter->glyph);
+    for (size_t i = 0; i < painter->glyph_run->glyphs.count; i++) {
+        const vr_placed_glyph *placed = &painter->glyph_run->glyphs.items[i];
+        cairo_font_face_t *face = face_of(painter, placed->glyph);
         cairo_matrix_t matrix;
         if (!face)
             return false;
-        if (!find_matrix(&painter->facets, letter, &matrix))
+        if (!glyph_matrix(&painter->projection, placed, &matrix))
             continue;
-        cairo_glyph_t glyph = {letter->glyph->number, matrix.x0, matrix.y0};
+        cairo_glyph_t glyph = {placed->glyph->number, matrix.x0, matrix.y0};
         matrix.x0 = matrix.y0 = 0;
-        if (!are_alike(&in_use, &matrix))
+        if (!share_font_and_matrix(&in_use, &matrix))
             in_use = matrix;
         cairo_set_font_face(cairo, face);
         cairo_set_font_matrix(cairo, &in_use);

@@ -5,7 +5,7 @@
 /* Things are cut off this many pixels outside the picture, where the cut does not show. */
 #define MARGIN 32.0f
 
-void vr_corner_project(vr_corner *corner, const vr_camera *camera)
+void vr_screen_vertex_project(vr_screen_vertex *corner, const vr_camera *camera)
 {
     vr_vec4 clip =
         vr_mat4_apply(&camera->projection, (vr_vec4){corner->eye.x, corner->eye.y, corner->eye.z, 1});
@@ -14,9 +14,9 @@ void vr_corner_project(vr_corner *corner, const vr_camera *camera)
                                (1 - clip.y / clip.w) * (float)camera->height / 2};
 }
 
-vr_corner vr_corner_blend(const vr_corner *corners, const float *weights, size_t count)
+vr_screen_vertex vr_screen_vertex_blend(const vr_screen_vertex *corners, const float *weights, size_t count)
 {
-    enum { NUMBERS = sizeof(vr_corner) / sizeof(float) };
+    enum { NUMBERS = sizeof(vr_screen_vertex) / sizeof(float) };
     float sum[NUMBERS] = {0};
     for (size_t i = 0; i < count; i++) {
         float numbers[NUMBERS];
@@ -24,13 +24,13 @@ vr_corner vr_corner_blend(const vr_corner *corners, const float *weights, size_t
         for (size_t k = 0; k < NUMBERS; k++)
             sum[k] += weights[i] * numbers[k];
     }
-    vr_corner blend;
+    vr_screen_vertex blend;
     memcpy(&blend, sum, sizeof blend);
     return blend;
 }
 
 /* The near plane and the four sides; nothing is too far to draw. */
-static bool list_planes(vr_facets *self)
+static bool list_planes(vr_projection *self)
 {
     const vr_camera *camera = &self->list->camera;
     float x = 1 + 2 * MARGIN / (float)camera->width;
@@ -49,24 +49,25 @@ static bool list_planes(vr_facets *self)
     return true;
 }
 
-static float height_over(vr_vec4 plane, const vr_corner *corner)
+static float height_over(vr_vec4 plane, const vr_screen_vertex *corner)
 {
     return vr_dot((vr_vec3){plane.x, plane.y, plane.z}, corner->eye) + plane.w;
 }
 
 /* Always from the inside out, so that the faces on both sides of an edge cut it at the same point. */
-static vr_corner cut(vr_vec4 plane, const vr_corner *inside, const vr_corner *outside)
+static vr_screen_vertex cut_edge(vr_vec4 plane, const vr_screen_vertex *inside,
+                                 const vr_screen_vertex *outside)
 {
     double in = height_over(plane, inside);
     double out = height_over(plane, outside);
-    return vr_corner_blend((vr_corner[]){*inside, *outside},
-                           (float[]){(float)(out / (out - in)), (float)(in / (in - out))}, 2);
+    return vr_screen_vertex_blend((vr_screen_vertex[]){*inside, *outside},
+                                  (float[]){(float)(out / (out - in)), (float)(in / (in - out))}, 2);
 }
 
-static bool clip_by_plane(vr_facets *self, vr_vec4 plane, bool is_closed)
+static bool clip_by_plane(vr_projection *self, vr_vec4 plane, bool is_closed)
 {
     size_t count = self->polygon.count;
-    const vr_corner *corners = self->polygon.items;
+    const vr_screen_vertex *corners = self->polygon.items;
     size_t inside = 0;
     for (size_t i = 0; i < count; i++)
         inside += height_over(plane, &corners[i]) >= 0;
@@ -78,28 +79,28 @@ static bool clip_by_plane(vr_facets *self, vr_vec4 plane, bool is_closed)
     corners = self->polygon.items;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const vr_corner *here = &corners[i];
-        const vr_corner *next = &corners[(i + 1) % count];
+        const vr_screen_vertex *here = &corners[i];
+        const vr_screen_vertex *next = &corners[(i + 1) % count];
         bool is_in = height_over(plane, here) >= 0;
         if (is_in)
             self->spare.items[kept++] = *here;
         if ((is_closed || i + 1 < count) && is_in != (height_over(plane, next) >= 0))
-            self->spare.items[kept++] = is_in ? cut(plane, here, next) : cut(plane, next, here);
+            self->spare.items[kept++] = is_in ? cut_edge(plane, here, next) : cut_edge(plane, next, here);
     }
-    memcpy(self->polygon.items, self->spare.items, kept * sizeof(vr_corner));
+    memcpy(self->polygon.items, self->spare.items, kept * sizeof(vr_screen_vertex));
     self->polygon.count = kept;
     return true;
 }
 
 /* What is not finite is dropped whole. */
-static bool clip_and_project(vr_facets *self, bool is_closed)
+static bool clip_and_project(vr_projection *self, bool is_closed)
 {
     for (size_t i = 0; i < self->planes.count && self->polygon.count > 0; i++)
         if (!clip_by_plane(self, self->planes.items[i], is_closed))
             return false;
     for (size_t i = 0; i < self->polygon.count; i++) {
-        vr_corner *corner = &self->polygon.items[i];
-        vr_corner_project(corner, &self->list->camera);
+        vr_screen_vertex *corner = &self->polygon.items[i];
+        vr_screen_vertex_project(corner, &self->list->camera);
         if (!(corner->w > 0 && fabsf(corner->screen.x) < 1e6f && fabsf(corner->screen.y) < 1e6f))
             self->polygon.count = 0;
     }
@@ -118,34 +119,34 @@ static vr_vec3 normal_in_eye(const vr_mat4 *matrix, vr_vec3 n)
     return vr_unit(vr_dot(x, vr_cross(y, z)) < 0 ? vr_scale(sum, -1) : sum);
 }
 
-static vr_vec2 texcoord_at(const vr_facets *self, const vr_corner *corner, uint32_t vertex)
+static vr_vec2 texcoord_at(const vr_projection *self, const vr_screen_vertex *corner, uint32_t vertex)
 {
     const vr_mesh *mesh = self->item->mesh;
     vr_vec3 n = mesh->normals.count > 0 ? corner->normal : (vr_vec3){0, 0, 1};
     vr_vec3 local = mesh->normals.count > 0 ? mesh->normals.items[vertex] : (vr_vec3){0, 0, 0};
     vr_vec3 ray = self->list->camera.orthographic ? (vr_vec3){0, 0, -1} : vr_unit(corner->eye);
-    switch (self->list->looks.items[self->item->look].mapping) {
-    case VR_MAP_BY_SPHERE:
+    switch (self->list->appearances.items[self->item->appearance].mapping) {
+    case VR_TEXGEN_SPHERE:
         return (vr_vec2){(1 + n.x) / 2, (1 + n.y) / 2};
-    case VR_MAP_BY_LOCAL_SPHERE:
+    case VR_TEXGEN_LOCAL_SPHERE:
         return (vr_vec2){(1 + local.x) / 2, (1 + local.y) / 2};
-    case VR_MAP_BY_EYE_NORMAL:
+    case VR_TEXGEN_EYE_NORMAL:
         return (vr_vec2){n.x, n.y};
-    case VR_MAP_BY_EYE_POSITION:
+    case VR_TEXGEN_EYE_POSITION:
         return (vr_vec2){corner->eye.x, corner->eye.y};
-    case VR_MAP_BY_EYE_REFLECTION:
+    case VR_TEXGEN_EYE_REFLECTION:
         return (vr_vec2){ray.x - 2 * vr_dot(n, ray) * n.x, ray.y - 2 * vr_dot(n, ray) * n.y};
-    case VR_MAP_BY_POSITION:
+    case VR_TEXGEN_POSITION:
         return (vr_vec2){mesh->positions.items[vertex].x, mesh->positions.items[vertex].y};
     default:
         return mesh->texcoords.count > 0 ? mesh->texcoords.items[vertex] : (vr_vec2){0, 0};
     }
 }
 
-static vr_corner corner_at(const vr_facets *self, uint32_t vertex)
+static vr_screen_vertex corner_at(const vr_projection *self, uint32_t vertex)
 {
     const vr_mesh *mesh = self->item->mesh;
-    vr_corner corner = {.eye = vr_mat4_point(&self->to_eye, mesh->positions.items[vertex]), .side = 1};
+    vr_screen_vertex corner = {.eye = vr_mat4_point(&self->to_eye, mesh->positions.items[vertex]), .side = 1};
     if (mesh->normals.count > 0)
         corner.normal = normal_in_eye(&self->to_eye, mesh->normals.items[vertex]);
     if (mesh->colors.count > 0)
@@ -157,14 +158,14 @@ static vr_corner corner_at(const vr_facets *self, uint32_t vertex)
 }
 
 /* Gives the triangle in `polygon` its normals on the side that is seen. False if that is not drawn. */
-static bool face_viewer(vr_facets *self, const uint32_t *vertices)
+static bool flip_to_viewer(vr_projection *self, const uint32_t *vertices)
 {
     const vr_mesh *mesh = self->item->mesh;
     const vr_vec3 *p = mesh->positions.items;
     vr_vec3 own = vr_cross(vr_unit(vr_sub(p[vertices[1]], p[vertices[0]])),
                            vr_unit(vr_sub(p[vertices[2]], p[vertices[0]])));
     vr_vec3 normal = normal_in_eye(&self->to_eye, own);
-    vr_corner *corners = self->polygon.items;
+    vr_screen_vertex *corners = self->polygon.items;
     float facing = self->list->camera.orthographic ? normal.z : -vr_dot(normal, corners[0].eye);
     if (!(facing > 0 || (facing < 0 && !mesh->solid)))
         return false;
@@ -175,7 +176,7 @@ static bool face_viewer(vr_facets *self, const uint32_t *vertices)
     return true;
 }
 
-static bool add_primitive(vr_facets *self, const uint32_t *vertices, size_t count)
+static bool add_primitive(vr_projection *self, const uint32_t *vertices, size_t count)
 {
     if (!VR_RESIZE(self->polygon, count))
         return false;
@@ -184,12 +185,12 @@ static bool add_primitive(vr_facets *self, const uint32_t *vertices, size_t coun
         if (!isfinite(vr_dot(self->polygon.items[i].eye, (vr_vec3){1, 1, 1})))
             return true;
     }
-    if (count == 3 && !face_viewer(self, vertices))
+    if (count == 3 && !flip_to_viewer(self, vertices))
         return true;
     if (!clip_and_project(self, count == 3))
         return false;
 
-    const vr_corner *kept = self->polygon.items;
+    const vr_screen_vertex *kept = self->polygon.items;
     for (size_t last = count - 1; last < self->polygon.count; last++) {
         if (!VR_RESERVE(self->corners, self->corners.count + count))
             return false;
@@ -199,45 +200,46 @@ static bool add_primitive(vr_facets *self, const uint32_t *vertices, size_t coun
     return true;
 }
 
-bool vr_facets_make(vr_facets *facets, const vr_draw_item *item)
+bool vr_projection_make(vr_projection *projection, const vr_draw_item *item)
 {
     const vr_mesh *mesh = item->mesh;
-    facets->item = item;
-    facets->to_eye = vr_mat4_mul(&facets->list->camera.from_world, &item->matrix);
-    facets->corners.count = 0;
-    bool ok = list_planes(facets);
+    projection->item = item;
+    projection->to_eye = vr_mat4_mul(&projection->list->camera.from_world, &item->matrix);
+    projection->corners.count = 0;
+    bool ok = list_planes(projection);
     size_t size = mesh->primitive == VR_TRIANGLES ? 3 : 2;
     for (size_t i = 0; ok && i + size <= mesh->indices.count; i += size)
-        ok = add_primitive(facets, mesh->indices.items + i, size);
+        ok = add_primitive(projection, mesh->indices.items + i, size);
     for (uint32_t i = 0; ok && mesh->primitive == VR_POINTS && i < mesh->positions.count; i++)
-        ok = add_primitive(facets, &i, 1);
+        ok = add_primitive(projection, &i, 1);
     return ok;
 }
 
-bool vr_facets_clip_rectangle(vr_facets *facets, vr_box rectangle)
+bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle)
 {
     vr_vec3 low = rectangle.min;
     vr_vec3 high = rectangle.max;
     const vr_vec3 points[] = {{low.x, low.y, 0}, {high.x, low.y, 0}, {high.x, high.y, 0}, {low.x, high.y, 0}};
-    if (!VR_RESIZE(facets->polygon, VR_COUNT_OF(points)))
+    if (!VR_RESIZE(projection->polygon, VR_COUNT_OF(points)))
         return false;
     for (size_t i = 0; i < VR_COUNT_OF(points); i++)
-        facets->polygon.items[i] = (vr_corner){.eye = vr_mat4_point(&facets->to_eye, points[i])};
-    return clip_and_project(facets, true);
+        projection->polygon.items[i] =
+            (vr_screen_vertex){.eye = vr_mat4_point(&projection->to_eye, points[i])};
+    return clip_and_project(projection, true);
 }
 
-bool vr_facets_find_on_screen(const vr_facets *facets, float x, float y, vr_vec2 *screen)
+bool vr_projection_find_on_screen(const vr_projection *projection, float x, float y, vr_vec2 *screen)
 {
-    vr_corner corner = {.eye = vr_mat4_point(&facets->to_eye, (vr_vec3){x, y, 0})};
-    vr_corner_project(&corner, &facets->list->camera);
+    vr_screen_vertex corner = {.eye = vr_mat4_point(&projection->to_eye, (vr_vec3){x, y, 0})};
+    vr_screen_vertex_project(&corner, &projection->list->camera);
     *screen = corner.screen;
     return corner.w > 0 && isfinite(screen->x) && isfinite(screen->y);
 }
 
-void vr_facets_free(vr_facets *facets)
+void vr_projection_free(vr_projection *projection)
 {
-    VR_FREE(facets->corners);
-    VR_FREE(facets->planes);
-    VR_FREE(facets->polygon);
-    VR_FREE(facets->spare);
+    VR_FREE(projection->corners);
+    VR_FREE(projection->planes);
+    VR_FREE(projection->polygon);
+    VR_FREE(projection->spare);
 }

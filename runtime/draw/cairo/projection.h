@@ -4,7 +4,7 @@
 #include "scene/list/draw_list.h"
 
 /* Only floats, so that two can be blended number by number. */
-typedef struct vr_corner {
+typedef struct vr_screen_vertex {
     vr_vec3 eye, normal; /* in eye coordinates; the normal is on the side that is seen */
     vr_vec4 color;
     vr_vec2 texcoord;
@@ -12,28 +12,29 @@ typedef struct vr_corner {
     float side;     /* 1 at the front and -1 at the back */
     vr_vec2 screen; /* pixels from the top left */
     float w;
-} vr_corner;
+} vr_screen_vertex;
 
-typedef struct vr_facets {
+typedef struct vr_projection {
     const vr_draw_list *list;
     const vr_draw_item *item;
     vr_mat4 to_eye;
-    VR_ARRAY(vr_corner) corners; /* three for each triangle, two for each line, or one for each point */
-    VR_ARRAY(vr_vec4) planes;    /* in eye coordinates: the camera's, then the item's */
-    VR_ARRAY(vr_corner) polygon, spare;
-} vr_facets;
+    VR_ARRAY(vr_screen_vertex)
+        corners;              /* three for each triangle, two for each line, or one for each point */
+    VR_ARRAY(vr_vec4) planes; /* in eye coordinates: the camera's, then the item's */
+    VR_ARRAY(vr_screen_vertex) polygon, spare;
+} vr_projection;
 
 /* Set `list` first; the rest may be zeroes or left from another item. False when memory runs out. */
-bool vr_facets_make(vr_facets *facets, const vr_draw_item *item);
+bool vr_projection_make(vr_projection *projection, const vr_draw_item *item);
 /* Leaves in `polygon` what is seen of a rectangle in the item's plane z = 0. */
-bool vr_facets_clip_rectangle(vr_facets *facets, vr_box rectangle);
+bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle);
 /* Of a point in that plane. False if it is behind the eye. */
-bool vr_facets_find_on_screen(const vr_facets *facets, float x, float y, vr_vec2 *screen);
-void vr_facets_free(vr_facets *facets);
+bool vr_projection_find_on_screen(const vr_projection *projection, float x, float y, vr_vec2 *screen);
+void vr_projection_free(vr_projection *projection);
 
 /* Sets `screen` and `w` from `eye`. */
-void vr_corner_project(vr_corner *corner, const vr_camera *camera);
-vr_corner vr_corner_blend(const vr_corner *corners, const float *weights, size_t count);
+void vr_screen_vertex_project(vr_screen_vertex *corner, const vr_camera *camera);
+vr_screen_vertex vr_screen_vertex_blend(const vr_screen_vertex *corners, const float *weights, size_t count);
 
 /* Twice the area on the screen, with a sign for the direction. */
 static inline double vr_screen_area(vr_vec2 a, vr_vec2 b, vr_vec2 c)

@@ -5,18 +5,18 @@
 #define BLEED 2.0
 #define LONGEST_SIDE 4096.0f
 
-typedef struct sample {
+typedef struct shaded_sample {
     uint32_t triangle; /* 1 + its number, or 0 */
     float outside;     /* in pixels; 0 within it */
     float depth;
-} sample;
+} shaded_sample;
 
 typedef struct raster {
-    const vr_corner *corners;
+    const vr_screen_vertex *corners;
     vr_vec2 origin;
     float scale;
     size_t width, height;
-    sample *samples;
+    shaded_sample *samples;
 } raster;
 
 /* How far a pixel lies within each edge is a x + b y + c; `height` is that for the opposite corner. */
@@ -25,7 +25,7 @@ typedef struct edges {
     vr_box box;
 } edges;
 
-static bool find_edges(const raster *self, const vr_corner *corners, edges *found)
+static bool find_edges(const raster *self, const vr_screen_vertex *corners, edges *found)
 {
     vr_vec2 p[3];
     found->box = VR_EMPTY_BOX;
@@ -49,7 +49,7 @@ static bool find_edges(const raster *self, const vr_corner *corners, edges *foun
 }
 
 /* The corners' weights at a pixel, in perspective. Returns how far outside it lies. */
-static float weigh(const edges *sides, const vr_corner *corners, size_t x, size_t y, float weights[3])
+static float weigh(const edges *sides, const vr_screen_vertex *corners, size_t x, size_t y, float weights[3])
 {
     double outside = 0;
     double parts[3];
@@ -79,13 +79,13 @@ static void cover_row(raster *self, const edges *sides, uint32_t triangle, size_
         left = sides->a[i] > 0 ? fmax(left, limit) : left;
         right = sides->a[i] < 0 ? fmin(right, limit) : right;
     }
-    const vr_corner *corners = self->corners + 3 * (size_t)triangle;
+    const vr_screen_vertex *corners = self->corners + 3 * (size_t)triangle;
     for (size_t x = pixel_within(left, self->width), end = pixel_within(right, self->width); x < end; x++) {
         float weights[3];
-        sample found = {triangle + 1, weigh(sides, corners, x, y, weights), 0};
+        shaded_sample found = {triangle + 1, weigh(sides, corners, x, y, weights), 0};
         for (size_t i = 0; i < 3; i++)
             found.depth -= weights[i] * corners[i].eye.z;
-        sample *held = &self->samples[y * self->width + x];
+        shaded_sample *held = &self->samples[y * self->width + x];
         if (held->triangle == 0 || found.outside < held->outside ||
             (found.outside == held->outside && found.depth <= held->depth))
             *held = found;
@@ -94,9 +94,9 @@ static void cover_row(raster *self, const edges *sides, uint32_t triangle, size_
 
 static raster frame_raster(const vr_painter *painter)
 {
-    const vr_corner *corners = painter->facets.corners.items;
+    const vr_screen_vertex *corners = painter->projection.corners.items;
     vr_box box = VR_EMPTY_BOX;
-    for (size_t i = 0; i < painter->facets.corners.count; i++)
+    for (size_t i = 0; i < painter->projection.corners.count; i++)
         box = vr_box_add(box, (vr_vec3){corners[i].screen.x, corners[i].screen.y, 0});
     vr_vec2 origin = {floorf(box.min.x) - 1, floorf(box.min.y) - 1};
     vr_vec2 size = {ceilf(box.max.x) + 1 - origin.x, ceilf(box.max.y) + 1 - origin.y};
@@ -109,7 +109,7 @@ static raster frame_raster(const vr_painter *painter)
 }
 
 /* False if the pixels are not all of the one colour that it gives. */
-static bool shade_samples(const raster *self, const vr_shader *shader, const vr_bitmap *bitmap,
+static bool shade_samples(const raster *self, const vr_lighting *lighting, const vr_bitmap *bitmap,
                           vr_vec4 *first)
 {
     bool is_plain = true;
@@ -119,13 +119,13 @@ static bool shade_samples(const raster *self, const vr_shader *shader, const vr_
         uint32_t triangle = self->samples[i].triangle;
         if (triangle == 0)
             continue;
-        const vr_corner *corners = self->corners + 3 * (size_t)(triangle - 1);
+        const vr_screen_vertex *corners = self->corners + 3 * (size_t)(triangle - 1);
         if (triangle != latest)
             find_edges(self, corners, &sides);
         float weights[3];
         weigh(&sides, corners, i % self->width, i / self->width, weights);
-        vr_corner here = vr_corner_blend(corners, weights, 3);
-        vr_vec4 color = vr_shade(shader, &here);
+        vr_screen_vertex here = vr_screen_vertex_blend(corners, weights, 3);
+        vr_vec4 color = vr_shade(lighting, &here);
         vr_bitmap_set(bitmap, i % self->width, i / self->width, color);
         *first = latest == 0 ? color : *first;
         is_plain &= vr_colors_match(color, *first);
@@ -143,7 +143,7 @@ bool vr_set_shading(vr_painter *painter, bool *is_plain)
         free(self.samples);
         return false;
     }
-    for (uint32_t triangle = 0; triangle < painter->facets.corners.count / 3; triangle++) {
+    for (uint32_t triangle = 0; triangle < painter->projection.corners.count / 3; triangle++) {
         edges sides;
         if (!find_edges(&self, self.corners + 3 * (size_t)triangle, &sides))
             continue;
@@ -153,7 +153,7 @@ bool vr_set_shading(vr_painter *painter, bool *is_plain)
     }
 
     vr_vec4 color = {0};
-    *is_plain = shade_samples(&self, &painter->shader, &bitmap, &color);
+    *is_plain = shade_samples(&self, &painter->lighting, &bitmap, &color);
     free(self.samples);
     cairo_matrix_t matrix;
     cairo_matrix_init_scale(&matrix, self.scale, self.scale);

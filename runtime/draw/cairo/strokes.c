@@ -16,7 +16,7 @@ static void set_dashes(cairo_t *cairo, unsigned gaps)
     cairo_set_dash(cairo, lengths, gaps == 0 ? 0 : last + 2 - last % 2, 0);
 }
 
-static void stroke_gradient(cairo_t *cairo, const vr_corner *ends, const vr_vec4 *colors)
+static void stroke_gradient(cairo_t *cairo, const vr_screen_vertex *ends, const vr_vec4 *colors)
 {
     cairo_pattern_t *ramp =
         cairo_pattern_create_linear(ends[0].screen.x, ends[0].screen.y, ends[1].screen.x, ends[1].screen.y);
@@ -29,7 +29,7 @@ static void stroke_gradient(cairo_t *cairo, const vr_corner *ends, const vr_vec4
     cairo_stroke(cairo);
 }
 
-static bool same_place(const vr_corner *a, const vr_corner *b)
+static bool same_place(const vr_screen_vertex *a, const vr_screen_vertex *b)
 {
     return a->screen.x == b->screen.x && a->screen.y == b->screen.y;
 }
@@ -38,15 +38,16 @@ static bool same_place(const vr_corner *a, const vr_corner *b)
 void vr_paint_lines(vr_painter *painter)
 {
     cairo_t *cairo = painter->cairo;
-    cairo_set_line_width(cairo, vr_clamp(painter->shader.front.line_width, 1, LARGEST));
+    cairo_set_line_width(cairo, vr_clamp(painter->lighting.front.line_width, 1, LARGEST));
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    set_dashes(cairo, painter->shader.front.dashes);
+    set_dashes(cairo, painter->lighting.front.dashes);
 
-    const vr_corner *start = NULL; /* of the polyline in hand */
+    const vr_screen_vertex *start = NULL; /* of the polyline in hand */
     vr_vec4 ink = {0};
-    for (size_t i = 0; i < painter->facets.corners.count; i += 2) {
-        const vr_corner *ends = painter->facets.corners.items + i;
-        const vr_vec4 colors[2] = {vr_shade(&painter->shader, ends), vr_shade(&painter->shader, ends + 1)};
+    for (size_t i = 0; i < painter->projection.corners.count; i += 2) {
+        const vr_screen_vertex *ends = painter->projection.corners.items + i;
+        const vr_vec4 colors[2] = {vr_shade(&painter->lighting, ends),
+                                   vr_shade(&painter->lighting, ends + 1)};
         bool is_plain = vr_colors_match(colors[0], colors[1]);
         if (!is_plain || !vr_colors_match(ink, colors[0])) {
             cairo_stroke(cairo);
@@ -70,10 +71,10 @@ void vr_paint_lines(vr_painter *painter)
     cairo_stroke(cairo);
 }
 
-static float size_of_point(const vr_look *look, const vr_corner *point)
+static float size_of_point(const vr_appearance *appearance, const vr_screen_vertex *point)
 {
-    const vr_point_scaling *scaling = look->point_scaling;
-    float size = look->point_size;
+    const vr_point_scaling *scaling = appearance->point_scaling;
+    float size = appearance->point_size;
     if (scaling) {
         float d = vr_length(point->eye);
         size /= vr_max(1e-12f, vr_dot(scaling->attenuation, (vr_vec3){1, d, d * d}));
@@ -84,10 +85,10 @@ static float size_of_point(const vr_look *look, const vr_corner *point)
 
 void vr_paint_points(vr_painter *painter)
 {
-    for (size_t i = 0; i < painter->facets.corners.count; i++) {
-        const vr_corner *point = &painter->facets.corners.items[i];
-        float size = size_of_point(&painter->shader.front, point);
-        vr_set_color(painter->cairo, vr_shade(&painter->shader, point));
+    for (size_t i = 0; i < painter->projection.corners.count; i++) {
+        const vr_screen_vertex *point = &painter->projection.corners.items[i];
+        float size = size_of_point(&painter->lighting.front, point);
+        vr_set_color(painter->cairo, vr_shade(&painter->lighting, point));
         cairo_rectangle(painter->cairo, point->screen.x - size / 2, point->screen.y - size / 2, size, size);
         cairo_fill(painter->cairo);
     }

@@ -11,8 +11,8 @@
 
 static void warn_of_what_is_left_out(vr_painter *painter)
 {
-    const vr_look *look = &painter->shader.front;
-    if (look->maps || look->layers || look->fill)
+    const vr_appearance *appearance = &painter->lighting.front;
+    if (appearance->maps || appearance->combiners || appearance->fill)
         vr_warn(painter->log, (vr_place){0},
                 "the vector renderer draws only a shape's main texture, and no FillProperties; render a PNG "
                 "with OpenGL to see them");
@@ -22,13 +22,13 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
 {
     vr_draw_item *item = &painter->item;
     *item = *listed;
-    item->mesh = vr_mesh_spelled(listed->mesh);
-    painter->wording = listed->mesh->wording;
-    if (!item->mesh || !vr_facets_make(&painter->facets, item))
+    item->mesh = vr_mesh_triangulated(listed->mesh);
+    painter->glyph_run = listed->mesh->glyph_run;
+    if (!item->mesh || !vr_projection_make(&painter->projection, item))
         return false;
-    if (painter->facets.corners.count == 0)
+    if (painter->projection.corners.count == 0)
         return true;
-    painter->shader = vr_shader_for(painter->list, item);
+    painter->lighting = vr_lighting_for(painter->list, item);
     warn_of_what_is_left_out(painter);
 
     bool ok = true;
@@ -54,9 +54,9 @@ static bool check_status(cairo_status_t status, vr_log *log)
 static bool paint_all(vr_painter *painter, cairo_surface_t *surface)
 {
     painter->cairo = cairo_create(surface);
-    painter->facets.list = painter->list;
+    painter->projection.list = painter->list;
     vr_item_order order = {0};
-    bool ok = vr_order_items(painter, &order) && vr_paint_backdrop(painter);
+    bool ok = vr_order_items(painter, &order) && vr_paint_background(painter);
     for (size_t i = 0; ok && i < order.count; i++)
         ok = paint_item(painter, &painter->list->items.items[order.items[i]]);
     ok = ok ? check_status(cairo_status(painter->cairo), painter->log) : vr_out_of_memory(painter->log);
@@ -66,16 +66,16 @@ static bool paint_all(vr_painter *painter, cairo_surface_t *surface)
             "this scene is not flat, so its depth is only approximated: shapes are painted whole, from far "
             "to near; render a PNG with OpenGL for the exact picture");
     VR_FREE(order);
-    vr_facets_free(&painter->facets);
+    vr_projection_free(&painter->projection);
     cairo_destroy(painter->cairo);
     vr_painter_free_fonts(painter);
     return ok;
 }
 
-static cairo_status_t collect(void *user, const unsigned char *bytes, unsigned length)
+static cairo_status_t collect_bytes(void *user, const unsigned char *bytes, unsigned length)
 {
-    vr_text *out = user;
-    vr_text_add_bytes(out, (const char *)bytes, length);
+    vr_buffer *out = user;
+    vr_buffer_add_bytes(out, (const char *)bytes, length);
     return out->failed ? CAIRO_STATUS_WRITE_ERROR : CAIRO_STATUS_SUCCESS;
 }
 
@@ -89,7 +89,7 @@ static bool paint_document(vr_painter *painter, cairo_surface_t *surface)
     return ok;
 }
 
-bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_text *out)
+bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_buffer *out)
 {
     vr_painter painter = {.list = list, .log = log, .resolution = FILE_RESOLUTION};
     double width = list->camera.width;
@@ -97,22 +97,22 @@ bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *
     bool ok;
     if (format == VR_VECTOR_PDF) {
         painter.embeds_fonts = true;
-        cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(collect, out, width, height);
+        cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(collect_bytes, out, width, height);
         /* Without the date, the same picture is the same file. */
         cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
         ok = paint_document(&painter, surface);
     } else {
-        vr_text marked = {0};
+        vr_buffer marked = {0};
         vr_svg_texts texts = {0};
         painter.texts = &texts;
-        cairo_surface_t *surface = cairo_svg_surface_create_for_stream(collect, &marked, width, height);
+        cairo_surface_t *surface = cairo_svg_surface_create_for_stream(collect_bytes, &marked, width, height);
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
         ok = paint_document(&painter, surface);
         if (ok)
-            vr_svg_insert_texts(&texts, vr_text_chars(&marked), out);
+            vr_svg_insert_texts(&texts, vr_buffer_chars(&marked), out);
         out->failed |= marked.failed;
-        vr_text_free(&marked);
-        vr_text_free(&texts.elements);
+        vr_buffer_free(&marked);
+        vr_buffer_free(&texts.elements);
         VR_FREE(texts.ends);
     }
     return ok && (!out->failed || vr_out_of_memory(log));

@@ -10,6 +10,6 @@ typedef enum vr_vector_format { VR_VECTOR_SVG, VR_VECTOR_PDF } vr_vector_format;
  * an error. */
 
 /* Appends a whole file to `out`, which may then hold NUL bytes. */
-bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_text *out);
+bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_buffer *out);
 /* `rgba` has room for width x height x 4 bytes: the top row first, alpha not premultiplied. */
 bool vr_vector_rasterize(const vr_draw_list *list, vr_log *log, uint8_t *rgba);

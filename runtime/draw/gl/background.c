@@ -64,7 +64,7 @@ static vr_mat3 to_screen(const vr_draw_list *list)
     vr_mat4 projection = camera->projection;
     if (camera->orthographic)
         projection = vr_mat4_perspective(VR_PI_F / 4, (float)camera->width / (float)camera->height, 1, 2);
-    vr_mat4 turn = vr_mat4_of_quat(vr_quat_of(vr_pose_of_mat4(&list->backdrop.matrix).rotation));
+    vr_mat4 turn = vr_mat4_of_quat(vr_quat_of(vr_pose_of_mat4(&list->background.matrix).rotation));
     vr_mat4 view = vr_mat4_mul(&camera->from_world, vr_mat4_is_finite(&turn) ? &turn : &VR_IDENTITY);
     vr_mat4 all = vr_mat4_mul(&projection, &view);
     const float *m = all.m;
@@ -101,10 +101,11 @@ static uint64_t hash_bands(uint64_t seed, const vr_vec3 *colors, const float *an
     return count > 0 ? vr_hash_bytes(hash, colors, count * sizeof *colors) : hash;
 }
 
-static void bind_ramp(vr_backdrop_painter *painter, const vr_backdrop *backdrop)
+static void bind_ramp(vr_gl_background *painter, const vr_background *background)
 {
-    uint64_t hash = hash_bands(0, backdrop->sky_colors, backdrop->sky_angles, backdrop->sky_count);
-    hash = hash_bands(hash, backdrop->ground_colors, backdrop->ground_angles, backdrop->ground_count) | 1;
+    uint64_t hash = hash_bands(0, background->sky_colors, background->sky_angles, background->sky_count);
+    hash =
+        hash_bands(hash, background->ground_colors, background->ground_angles, background->ground_count) | 1;
     if (!painter->ramp)
         glGenTextures(1, &painter->ramp);
     vr_gl_bind_table(painter->ramp);
@@ -112,8 +113,8 @@ static void bind_ramp(vr_backdrop_painter *painter, const vr_backdrop *backdrop)
         return;
 
     uint8_t ramp[RAMP_SIZE][4] = {{0}};
-    fill_ramp(ramp, backdrop->sky_colors, backdrop->sky_angles, backdrop->sky_count, false);
-    fill_ramp(ramp, backdrop->ground_colors, backdrop->ground_angles, backdrop->ground_count, true);
+    fill_ramp(ramp, background->sky_colors, background->sky_angles, background->sky_count, false);
+    fill_ramp(ramp, background->ground_colors, background->ground_angles, background->ground_count, true);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, RAMP_SIDE, RAMP_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, ramp);
     painter->ramp_hash = hash;
 }
@@ -131,22 +132,22 @@ static bool use(GLuint *program, const char *const *vertex, const char *const *f
     return true;
 }
 
-static bool paint_sky(vr_backdrop_painter *painter, const vr_draw_list *list, vr_log *log)
+static bool draw_sky(vr_gl_background *painter, const vr_draw_list *list, vr_log *log)
 {
     if (!use(&painter->sky_program, sky_vertex, sky_fragment, list, log))
         return false;
-    bind_ramp(painter, &list->backdrop);
+    bind_ramp(painter, &list->background);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-static bool paint_side(vr_backdrop_painter *painter, const vr_draw_list *list, size_t side, vr_store *store,
-                       vr_log *log)
+static bool shade_side(vr_gl_background *painter, const vr_draw_list *list, size_t side,
+                       vr_gl_resources *resources, vr_log *log)
 {
-    vr_texture texture = {.image = list->backdrop.panorama[side]};
+    vr_texture texture = {.image = list->background.panorama[side]};
     if (!use(&painter->panorama_program, panorama_vertex, panorama_fragment, list, log))
         return false;
-    if (!vr_store_bind_texture(store, &texture, 0))
+    if (!vr_gl_resources_bind_texture(resources, &texture, 0))
         return vr_out_of_memory(log);
     glUniformMatrix3fv(glGetUniformLocation(painter->panorama_program, "u_side"), 1, GL_FALSE, sides[side]);
     vr_gl_switch(GL_BLEND, texture.image->translucent);
@@ -154,25 +155,27 @@ static bool paint_side(vr_backdrop_painter *painter, const vr_draw_list *list, s
     return true;
 }
 
-bool vr_backdrop_paint(vr_backdrop_painter *painter, const vr_draw_list *list, vr_store *store, vr_log *log)
+bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, vr_gl_resources *resources,
+                           vr_log *log)
 {
-    const vr_backdrop *backdrop = &list->backdrop;
-    vr_vec3 color = backdrop->sky_count > 0 ? backdrop->sky_colors[0] : (vr_vec3){0};
-    glClearColor(color.x, color.y, color.z, 1 - vr_clamp(backdrop->transparency, 0, 1));
+    const vr_background *background = &list->background;
+    vr_vec3 color = background->sky_count > 0 ? background->sky_colors[0] : (vr_vec3){0};
+    glClearColor(color.x, color.y, color.z, 1 - vr_clamp(background->transparency, 0, 1));
     glClear(GL_COLOR_BUFFER_BIT);
 
     if (!painter->vertex_array)
         glGenVertexArrays(1, &painter->vertex_array);
     glBindVertexArray(painter->vertex_array);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-    bool painted = (backdrop->sky_count <= 1 && backdrop->ground_count <= 1) || paint_sky(painter, list, log);
+    bool painted =
+        (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(painter, list, log);
     for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)
-        painted = !backdrop->panorama[side] || paint_side(painter, list, side, store, log);
+        painted = !background->panorama[side] || shade_side(painter, list, side, resources, log);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return painted;
 }
 
-void vr_backdrop_delete_objects(vr_backdrop_painter *painter)
+void vr_gl_background_delete_objects(vr_gl_background *painter)
 {
     glDeleteProgram(painter->sky_program);
     glDeleteProgram(painter->panorama_program);

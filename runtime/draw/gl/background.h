@@ -5,11 +5,12 @@
 #include "scene/list/draw_list.h"
 
 /* All zeroes is one that has made nothing yet. */
-typedef struct vr_backdrop_painter {
+typedef struct vr_gl_background {
     GLuint sky_program, panorama_program, vertex_array, ramp;
     uint64_t ramp_hash;
-} vr_backdrop_painter;
+} vr_gl_background;
 
 /* Fills the viewport, which the scissor box must equal. False after an error. */
-bool vr_backdrop_paint(vr_backdrop_painter *painter, const vr_draw_list *list, vr_store *store, vr_log *log);
-void vr_backdrop_delete_objects(vr_backdrop_painter *painter);
+bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, vr_gl_resources *resources,
+                           vr_log *log);
+void vr_gl_background_delete_objects(vr_gl_background *painter);

@@ -23,7 +23,7 @@ struct vr_headless {
     bool was_refused; /* EGL gives no context to a thread that has one from GLX */
 };
 
-static bool lists(const char *extensions, const char *name)
+static bool has_extension(const char *extensions, const char *name)
 {
     return extensions && epoxy_extension_in_string(extensions, name);
 }
@@ -65,7 +65,7 @@ static bool open_on_other_makers_card(vr_headless *headless)
     if (!eglQueryDevicesEXT(MOST_DEVICES, devices, &count))
         return false;
     for (EGLint i = 0; i < count; i++) {
-        if (lists(eglQueryDeviceStringEXT(devices[i], EGL_EXTENSIONS), "EGL_NV_device_cuda") &&
+        if (has_extension(eglQueryDeviceStringEXT(devices[i], EGL_EXTENSIONS), "EGL_NV_device_cuda") &&
             open_on(headless, eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL)))
             return true;
     }
@@ -82,12 +82,12 @@ static bool wants_software(void)
 static bool open_anywhere(vr_headless *headless)
 {
     const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
-    if (!lists(extensions, "EGL_EXT_platform_base"))
+    if (!has_extension(extensions, "EGL_EXT_platform_base"))
         return false;
-    if (!wants_software() && lists(extensions, "EGL_EXT_device_base") &&
-        lists(extensions, "EGL_EXT_platform_device") && open_on_other_makers_card(headless))
+    if (!wants_software() && has_extension(extensions, "EGL_EXT_device_base") &&
+        has_extension(extensions, "EGL_EXT_platform_device") && open_on_other_makers_card(headless))
         return true;
-    return lists(extensions, "EGL_MESA_platform_surfaceless") &&
+    return has_extension(extensions, "EGL_MESA_platform_surfaceless") &&
            open_on(headless, eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL));
 }
 

@@ -5,7 +5,7 @@
 
 enum { MOST_PARTS = 12 };
 
-static GLuint compile(GLenum stage, const char *prelude, const char *const *parts)
+static GLuint compile_shader(GLenum stage, const char *prelude, const char *const *parts)
 {
     const char *all[MOST_PARTS] = {
         "#version 330 core\n", stage == GL_VERTEX_SHADER ? "#define between out\n" : "#define between in\n",
@@ -21,8 +21,8 @@ static GLuint compile(GLenum stage, const char *prelude, const char *const *part
 
 GLuint vr_gl_link(const char *prelude, const char *const *vertex, const char *const *fragment, vr_log *log)
 {
-    const GLuint shaders[] = {compile(GL_VERTEX_SHADER, prelude, vertex),
-                              compile(GL_FRAGMENT_SHADER, prelude, fragment)};
+    const GLuint shaders[] = {compile_shader(GL_VERTEX_SHADER, prelude, vertex),
+                              compile_shader(GL_FRAGMENT_SHADER, prelude, fragment)};
     GLuint program = glCreateProgram();
     glAttachShader(program, shaders[0]);
     glAttachShader(program, shaders[1]);
@@ -30,13 +30,13 @@ GLuint vr_gl_link(const char *prelude, const char *const *vertex, const char *co
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked) {
-        char said[3][400] = {{0}};
-        glGetShaderInfoLog(shaders[0], sizeof said[0], NULL, said[0]);
-        glGetShaderInfoLog(shaders[1], sizeof said[1], NULL, said[1]);
-        glGetProgramInfoLog(program, sizeof said[2], NULL, said[2]);
+        char reported[3][400] = {{0}};
+        glGetShaderInfoLog(shaders[0], sizeof reported[0], NULL, reported[0]);
+        glGetShaderInfoLog(shaders[1], sizeof reported[1], NULL, reported[1]);
+        glGetProgramInfoLog(program, sizeof reported[2], NULL, reported[2]);
         vr_fail(log, (vr_place){0},
                 "the OpenGL driver refused a shader; try Mesa's, with LIBGL_ALWAYS_SOFTWARE=1: %s%s%s",
-                said[0], said[1], said[2]);
+                reported[0], reported[1], reported[2]);
         glDeleteProgram(program);
     }
     glDeleteShader(shaders[0]);
@@ -44,44 +44,45 @@ GLuint vr_gl_link(const char *prelude, const char *const *vertex, const char *co
     return linked ? program : 0;
 }
 
-static void write_prelude(vr_text *text, const vr_features *features)
+static void write_prelude(vr_buffer *text, const vr_features *features)
 {
-#define FEATURE(name) vr_text_format(text, "const int " #name " = %d;\n", features->name);
-#define CONSTANT(name) vr_text_format(text, "#define " #name " %d\n", VR_##name);
-#define LAYER_MODE(name) CONSTANT(LAYER_##name)
+#define FEATURE(name) vr_buffer_format(text, "const int " #name " = %d;\n", features->name);
+#define CONSTANT(name) vr_buffer_format(text, "#define " #name " %d\n", VR_##name);
+#define COMBINER_MODE(name) CONSTANT(COMBINER_##name)
     /* clang-format off */
     VR_FEATURES(FEATURE)
-    VR_LAYER_MODES(LAYER_MODE)
+    VR_COMBINER_MODES(COMBINER_MODE)
     CONSTANT(INPUT_POSITION) CONSTANT(INPUT_NORMAL) CONSTANT(INPUT_COLOR) CONSTANT(INPUT_TEXCOORD)
-    CONSTANT(INPUT_FOG_DEPTH) CONSTANT(INPUT_ROWS) CONSTANT(INPUT_PAINT) CONSTANT(INPUT_GLOW)
-    CONSTANT(INPUT_GLOSS) CONSTANT(INPUT_OPACITY)
+    CONSTANT(INPUT_FOG_DEPTH) CONSTANT(INPUT_ROWS) CONSTANT(INPUT_DIFFUSE) CONSTANT(INPUT_EMISSIVE)
+    CONSTANT(INPUT_SPECULAR) CONSTANT(INPUT_OPACITY)
     CONSTANT(EMISSIVE_MAP) CONSTANT(NORMAL_MAP) CONSTANT(OCCLUSION_MAP) CONSTANT(AMBIENT_MAP)
     CONSTANT(SPECULAR_MAP) CONSTANT(SHININESS_MAP) CONSTANT(METALLIC_ROUGHNESS_MAP)
-    CONSTANT(MAP_BY_SPHERE) CONSTANT(MAP_BY_LOCAL_SPHERE) CONSTANT(MAP_BY_EYE_NORMAL)
-    CONSTANT(MAP_BY_EYE_POSITION) CONSTANT(MAP_BY_EYE_REFLECTION) CONSTANT(MAP_BY_POSITION)
+    CONSTANT(TEXGEN_SPHERE) CONSTANT(TEXGEN_LOCAL_SPHERE) CONSTANT(TEXGEN_EYE_NORMAL)
+    CONSTANT(TEXGEN_EYE_POSITION) CONSTANT(TEXGEN_EYE_REFLECTION) CONSTANT(TEXGEN_POSITION)
     CONSTANT(FROM_DIFFUSE) CONSTANT(FROM_SPECULAR) CONSTANT(FROM_FACTOR)
     CONSTANT(COMPLEMENT) CONSTANT(ALPHA_REPLICATE)
-    CONSTANT(MAIN_UNIT) CONSTANT(MAP_UNITS) CONSTANT(LAYER_UNITS) CONSTANT(UNIT_COUNT)
-    CONSTANT(LIGHT_SIZE) CONSTANT(MOST_LAYERS) CONSTANT(HARDWARE_PLANES)
+    CONSTANT(MAIN_UNIT) CONSTANT(MAP_UNITS) CONSTANT(COMBINER_UNITS) CONSTANT(UNIT_COUNT)
+    CONSTANT(LIGHT_SIZE) CONSTANT(MOST_COMBINERS) CONSTANT(HARDWARE_PLANES)
     int lights = features->many_lights ? VR_MOST_LIGHTS : VR_UNROLLED_LIGHTS;
     /* clang-format on */
     int planes = features->many_planes ? VR_MOST_PLANES : VR_HARDWARE_PLANES;
-    vr_text_format(text, "#define LIGHT_ROOM %d\n#define PLANE_ROOM %d\n#define CLIP(point)", lights, planes);
+    vr_buffer_format(text, "#define LIGHT_ROOM %d\n#define PLANE_ROOM %d\n#define CLIP(point)", lights,
+                     planes);
     /* Merely naming gl_ClipDistance would slow the programs that have no planes. */
     for (int i = 0; i < features->planes; i++)
-        vr_text_format(text, " gl_ClipDistance[%d] = dot(u_planes[%d], point);", i, i);
-    vr_text_add(text, "\n");
+        vr_buffer_format(text, " gl_ClipDistance[%d] = dot(u_planes[%d], point);", i, i);
+    vr_buffer_add(text, "\n");
 }
 
-static bool make(vr_program *program, const vr_features *features, vr_log *log)
+static bool make_program(vr_program *program, const vr_features *features, vr_log *log)
 {
-    vr_text prelude = {0};
+    vr_buffer prelude = {0};
     write_prelude(&prelude, features);
     if (prelude.failed)
         vr_out_of_memory(log);
     else
         program->name = vr_gl_link(prelude.chars, vr_shape_vertex_shader, vr_shape_fragment_shader, log);
-    vr_text_free(&prelude);
+    vr_buffer_free(&prelude);
     if (!program->name)
         return false;
 
@@ -104,7 +105,7 @@ vr_program *vr_programs_find(vr_programs *programs, const vr_features *features,
     }
     if (slot->number == 0) {
         vr_program program = {0};
-        if (!make(&program, features, log))
+        if (!make_program(&program, features, log))
             return NULL;
         programs->all.items[programs->all.count++] = program;
         slot->number = programs->all.count;

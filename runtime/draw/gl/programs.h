@@ -16,16 +16,16 @@ enum {
 enum {
     VR_MAIN_UNIT,
     VR_MAP_UNITS,
-    VR_LAYER_UNITS = VR_MAP_UNITS + VR_MAP_KIND_COUNT,
-    VR_UNIT_COUNT = VR_LAYER_UNITS + VR_MOST_LAYERS
+    VR_COMBINER_UNITS = VR_MAP_UNITS + VR_MAP_KIND_COUNT,
+    VR_UNIT_COUNT = VR_COMBINER_UNITS + VR_MOST_COMBINERS
 };
 
 /* The shaders know each of these as a constant of the same name. */
 /* clang-format off */
 #define VR_FEATURES(F) \
-    F(alone) F(lit) F(physical) F(shiny) F(lit_by_vertex) F(has_normals) F(two_sided) F(suns) F(lamps) \
+    F(alone) F(lit) F(physical) F(shiny) F(lit_by_vertex) F(has_normals) F(two_sided) F(directional_lights) F(positional_lights) \
     F(many_lights) F(has_colors) F(has_alphas) F(textured) F(replaces_color) F(replaces_alpha) \
-    F(mapping) F(sprites) F(maps) F(layers) F(blended) F(opaque) F(masked) F(only_depth) \
+    F(mapping) F(sprites) F(maps) F(combiners) F(blended) F(opaque) F(masked) F(only_depth) \
     F(only_solid_parts) F(planes) F(many_planes) F(fogged) F(has_fog_depths) F(hatched) F(dashed) \
     F(points) F(has_slack)
 /* clang-format on */
@@ -38,8 +38,8 @@ typedef struct vr_features {
 /* clang-format off */
 #define VR_UNIFORMS(U) \
     U(instance) U(projection) U(handedness) U(viewport) U(slack) U(lights) U(light_counts) U(planes) \
-    U(plane_count) U(fog) U(fog_is_exponential) U(texture_matrix) U(map_strengths) U(layer_modes) \
-    U(layer_matrices) U(layer_factor) U(alpha_cutoff) U(hatch) U(hatch_color) U(dashes) U(point_size) \
+    U(plane_count) U(fog) U(fog_is_exponential) U(texture_matrix) U(map_strengths) U(combiner_modes) \
+    U(combiner_matrices) U(combiner_factor) U(alpha_cutoff) U(hatch) U(hatch_color) U(dashes) U(point_size) \
     U(point_attenuation)
 /* clang-format on */
 
@@ -51,7 +51,7 @@ typedef struct vr_program {
     } at;
     /* What its uniforms were last set for. */
     uint64_t sweep;
-    uint32_t style, setting;
+    uint32_t style, lighting;
 } vr_program;
 
 /* All zeroes is an empty set. */

@@ -17,11 +17,11 @@ enum { PIXELS_FOR_A_POINT = 12 };
 
 /* The inputs from VR_INPUT_ROWS on. */
 typedef struct instance {
-    vr_vec4 rows[3]; /* of its matrix to the eye */
-    vr_vec4 paint;   /* the diffuse or unlit colour, and alpha */
-    vr_vec4 glow;    /* the emissive colour, and the ambient intensity */
-    vr_vec4 gloss;   /* the specular colour and shininess, or metallic and roughness */
-    vr_vec4 opacity; /* in x */
+    vr_vec4 rows[3];  /* of its matrix to the eye */
+    vr_vec4 diffuse;  /* the diffuse or unlit colour, and alpha */
+    vr_vec4 emissive; /* the emissive colour, and the ambient intensity */
+    vr_vec4 specular; /* the specular colour and shininess, or metallic and roughness */
+    vr_vec4 opacity;  /* in x */
 } instance;
 
 /* What a sweep through a pass writes. */
@@ -34,11 +34,11 @@ struct vr_gl {
     float widest_line;
     bool is_software;
     size_t unfinished; /* corners drawn since the driver was last waited for */
-    vr_shortcuts shortcuts;
-    vr_plan plan;
-    vr_store store;
+    vr_fast_paths fast_paths;
+    vr_render_queue queue;
+    vr_gl_resources resources;
     vr_programs programs;
-    vr_backdrop_painter backdrop;
+    vr_gl_background background;
     VR_ARRAY(instance) instances;
     GLuint instance_buffer;
     vr_mesh labels; /* those in hand, in eye coordinates */
@@ -83,10 +83,10 @@ void vr_gl_abandon(vr_gl *gl)
 {
     if (!gl)
         return;
-    vr_plan_free(&gl->plan);
-    vr_store_free(&gl->store);
+    vr_render_queue_free(&gl->queue);
+    vr_gl_resources_free(&gl->resources);
     vr_programs_free(&gl->programs);
-    vr_shortcuts_free(&gl->shortcuts);
+    vr_fast_paths_free(&gl->fast_paths);
     VR_FREE(gl->instances);
     vr_mesh_free(&gl->labels);
     free(gl);
@@ -96,10 +96,10 @@ void vr_gl_free(vr_gl *gl)
 {
     if (!gl)
         return;
-    vr_store_delete_objects(&gl->store);
+    vr_gl_resources_delete_objects(&gl->resources);
     vr_programs_delete_objects(&gl->programs);
-    vr_backdrop_delete_objects(&gl->backdrop);
-    vr_shortcuts_delete_objects(&gl->shortcuts);
+    vr_gl_background_delete_objects(&gl->background);
+    vr_fast_paths_delete_objects(&gl->fast_paths);
     glDeleteBuffers(1, &gl->instance_buffer);
     vr_gl_abandon(gl);
 }
@@ -109,23 +109,25 @@ const char *vr_gl_device(const vr_gl *gl)
     return gl->device ? gl->device : "";
 }
 
-static instance instance_of(const vr_plan *plan, const vr_piece *piece)
+static instance instance_of(const vr_render_queue *queue, const vr_queue_entry *entry)
 {
-    const vr_draw_item *item = &plan->list->items.items[piece->item];
-    const vr_look *look = vr_plan_look(plan, piece->look);
-    const vr_material *material = &look->material;
-    vr_basis basis = vr_eye_basis(&plan->list->camera, item);
+    const vr_draw_item *item = &queue->list->items.items[entry->item];
+    const vr_appearance *appearance = vr_render_queue_appearance(queue, entry->appearance);
+    const vr_material *material = &appearance->material;
+    vr_basis basis = vr_eye_basis(&queue->list->camera, item);
     const vr_vec3 *axes = basis.axes;
-    vr_vec3 glow = material->emissive, paint = vr_is_lit(look, item->mesh) ? material->diffuse : glow;
-    vr_vec4 gloss = {material->specular.x, material->specular.y, material->specular.z, material->shininess};
-    if (look->shading == VR_PHYSICAL)
-        gloss = (vr_vec4){material->metallic, material->roughness, 0, 0};
+    vr_vec3 emissive = material->emissive,
+            diffuse = vr_is_lit(appearance, item->mesh) ? material->diffuse : emissive;
+    vr_vec4 specular = {material->specular.x, material->specular.y, material->specular.z,
+                        material->shininess};
+    if (appearance->shading == VR_PHYSICAL)
+        specular = (vr_vec4){material->metallic, material->roughness, 0, 0};
     return (instance){.rows = {{axes[0].x, axes[1].x, axes[2].x, basis.origin.x},
                                {axes[0].y, axes[1].y, axes[2].y, basis.origin.y},
                                {axes[0].z, axes[1].z, axes[2].z, basis.origin.z}},
-                      .paint = {paint.x, paint.y, paint.z, 1 - material->transparency},
-                      .glow = {glow.x, glow.y, glow.z, material->ambient},
-                      .gloss = gloss,
+                      .diffuse = {diffuse.x, diffuse.y, diffuse.z, 1 - material->transparency},
+                      .emissive = {emissive.x, emissive.y, emissive.z, material->ambient},
+                      .specular = specular,
                       .opacity = {.x = item->opacity}};
 }
 
@@ -144,11 +146,11 @@ static void set_output(vr_gl *gl, output wanted)
 /* Depth is written a hair too far, so that what is drawn later at the same depth passes the test. */
 static void set_projection(const vr_gl *gl, const vr_program *program, bool pushed_back)
 {
-    const vr_camera *camera = &gl->plan.list->camera;
+    const vr_camera *camera = &gl->queue.list->camera;
     vr_mat4 projection = camera->projection;
     if (pushed_back)
-        projection.m[14] -= gl->plan.tolerance *
-                            (camera->orthographic ? projection.m[10] : projection.m[14] / gl->plan.distance);
+        projection.m[14] -= gl->queue.tolerance *
+                            (camera->orthographic ? projection.m[10] : projection.m[14] / gl->queue.distance);
     glUniformMatrix4fv(program->at.projection, 1, GL_FALSE, projection.m);
     glUniform4fv(program->at.viewport, 1, &gl->viewport.x);
 }
@@ -156,36 +158,37 @@ static void set_projection(const vr_gl *gl, const vr_program *program, bool push
 /* The depth that a slope of 1 adds across half a line's width, and half a pixel. */
 static void set_slack(const vr_gl *gl, const vr_program *program, float width)
 {
-    const vr_camera *camera = &gl->plan.list->camera;
+    const vr_camera *camera = &gl->queue.list->camera;
     const float *m = camera->projection.m;
     float slack = (width + 1) / (fabsf(m[5]) * (float)camera->height) * m[camera->orthographic ? 10 : 14];
     glUniform1f(program->at.slack, gl->output == DEPTH ? -slack : slack);
 }
 
-static bool use_program(vr_gl *gl, const vr_batch *batch, const vr_features *features, const instance *alone)
+static bool use_program(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features,
+                        const instance *alone)
 {
     vr_program *program = vr_programs_find(&gl->programs, features, gl->log);
     if (!program)
         return false;
-    const vr_look *look = vr_plan_look(&gl->plan, batch->style);
+    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
     bool stale = program->sweep != gl->sweep;
     glUseProgram(program->name);
     if (stale)
         set_projection(gl, program, gl->output & DEPTH);
     if (stale || program->style != batch->style)
-        vr_program_set_style(program, look);
-    if (stale || program->setting != batch->setting)
-        vr_program_set_setting(program, gl->plan.list, batch->setting, gl->log);
+        vr_program_set_style(program, appearance);
+    if (stale || program->lighting != batch->lighting)
+        vr_program_set_lighting(program, gl->queue.list, batch->lighting, gl->log);
     program->sweep = gl->sweep;
     program->style = batch->style;
-    program->setting = batch->setting;
+    program->lighting = batch->lighting;
 
     if (alone)
         glUniform4fv(program->at.instance, sizeof *alone / sizeof(vr_vec4), &alone->rows[0].x);
     glUniform1f(program->at.handedness, batch->mirrored ? -1 : 1);
     if (features->has_slack)
-        set_slack(gl, program, features->points ? look->point_size : look->line_width);
-    return vr_bind_textures(&gl->store, look, features) || vr_out_of_memory(gl->log);
+        set_slack(gl, program, features->points ? appearance->point_size : appearance->line_width);
+    return vr_bind_textures(&gl->resources, appearance, features) || vr_out_of_memory(gl->log);
 }
 
 static void set_planes_on(vr_gl *gl, unsigned count)
@@ -196,7 +199,7 @@ static void set_planes_on(vr_gl *gl, unsigned count)
         glDisable(GL_CLIP_DISTANCE0 + --gl->planes_on);
 }
 
-static void set_rasterizer(vr_gl *gl, const vr_batch *batch, const vr_features *features)
+static void set_rasterizer(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features)
 {
     set_planes_on(gl, features->planes);
     vr_gl_switch(GL_BLEND, features->blended);
@@ -204,7 +207,8 @@ static void set_rasterizer(vr_gl *gl, const vr_batch *batch, const vr_features *
     glCullFace(batch->faces == VR_BACK_FACES ? GL_FRONT : GL_BACK);
     glFrontFace(batch->mirrored ? GL_CW : GL_CCW);
     if (batch->mesh->primitive == VR_LINES)
-        glLineWidth(vr_clamp(vr_plan_look(&gl->plan, batch->style)->line_width, 1, gl->widest_line));
+        glLineWidth(
+            vr_clamp(vr_render_queue_appearance(&gl->queue, batch->style)->line_width, 1, gl->widest_line));
 }
 
 static void point_at_instances(const vr_gl *gl, size_t first)
@@ -216,16 +220,16 @@ static void point_at_instances(const vr_gl *gl, size_t first)
             vr_gl_offset(first * sizeof(instance) + (input - VR_INPUT_ROWS) * sizeof(vr_vec4)));
 }
 
-static bool is_worth_splatting(const vr_gl *gl, const vr_batch *batch, const vr_features *features)
+static bool is_worth_splatting(const vr_gl *gl, const vr_draw_batch *batch, const vr_features *features)
 {
-    const vr_look *look = vr_plan_look(&gl->plan, batch->style);
+    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
     const vr_features plain = {.alone = true, .points = true, .has_colors = features->has_colors};
-    return gl->shortcuts.sample_count == 1 && memcmp(features, &plain, sizeof plain) == 0 &&
-           !look->point_scaling && look->point_size == 1 &&
+    return gl->fast_paths.sample_count == 1 && memcmp(features, &plain, sizeof plain) == 0 &&
+           !appearance->point_scaling && appearance->point_size == 1 &&
            (float)batch->mesh->positions.count * PIXELS_FOR_A_POINT > gl->viewport.z * gl->viewport.w;
 }
 
-static vr_basis frame_of(const instance *one)
+static vr_basis instance_basis(const instance *one)
 {
     const vr_vec4 *r = one->rows;
     return (vr_basis){{{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}},
@@ -256,29 +260,31 @@ static void draw_instances(vr_gl *gl, const vr_mesh *mesh, const void *indices, 
 }
 
 /* Draws the uploaded instances from `first` on, or else the one that is given `alone`. */
-static bool draw_mesh(vr_gl *gl, const vr_batch *batch, size_t first, size_t count, const instance *alone)
+static bool draw_mesh(vr_gl *gl, const vr_draw_batch *batch, size_t first, size_t count,
+                      const instance *alone)
 {
     const vr_mesh *mesh = batch->mesh;
-    const vr_stored *stored = vr_store_bind_mesh(&gl->store, mesh);
-    if (!stored)
+    const vr_gl_resource *resource = vr_gl_resources_bind_mesh(&gl->resources, mesh);
+    if (!resource)
         return vr_out_of_memory(gl->log);
-    const void *indices = vr_gl_offset(stored->indices_at);
-    vr_features features = vr_features_of(&gl->plan, batch, stored->is_faceted);
+    const void *indices = vr_gl_offset(resource->indices_at);
+    vr_features features = vr_features_of(&gl->queue, batch, resource->is_faceted);
     if (gl->output == DEPTH)
-        features = vr_features_for_depth(&gl->plan, batch, features);
+        features = vr_features_for_depth(&gl->queue, batch, features);
     features.alone = alone != NULL;
     if (!use_program(gl, batch, &features, alone))
         return false;
     set_rasterizer(gl, batch, &features);
     point_at_instances(gl, first);
 
-    if (alone && gl->shortcuts.sample_count > 0) {
-        const vr_camera *camera = &gl->plan.list->camera;
-        vr_basis frame = frame_of(alone);
+    if (alone && gl->fast_paths.sample_count > 0) {
+        const vr_camera *camera = &gl->queue.list->camera;
+        vr_basis frame = instance_basis(alone);
         if (mesh->primitive == VR_TRIANGLES && batch->is_fine)
-            return vr_draw_sieved(&gl->shortcuts, camera, mesh, &frame) || vr_out_of_memory(gl->log);
+            return vr_draw_covering_triangles(&gl->fast_paths, camera, mesh, &frame) ||
+                   vr_out_of_memory(gl->log);
         if (is_worth_splatting(gl, batch, &features))
-            return vr_draw_splatted(&gl->shortcuts, camera, mesh, &frame, alone->paint,
+            return vr_draw_splatted(&gl->fast_paths, camera, mesh, &frame, alone->diffuse,
                                     (vr_vec2){gl->viewport.x, gl->viewport.y}, gl->log);
     }
     draw_instances(gl, mesh, indices, first, count);
@@ -291,15 +297,15 @@ static bool are_same(vr_vec4 a, vr_vec4 b)
 }
 
 /* Its paint and opacity go into the colours of its vertices. */
-static bool add_label(vr_gl *gl, const vr_piece *piece, const instance *own)
+static bool add_label(vr_gl *gl, const vr_queue_entry *entry, const instance *own)
 {
     vr_mesh *labels = &gl->labels;
-    vr_basis frame = frame_of(own);
+    vr_basis frame = instance_basis(own);
     vr_mat4 to_eye = vr_mat4_of_basis(&frame);
-    if (!vr_wording_add_drafts(gl->plan.list->items.items[piece->item].mesh->wording, &to_eye, labels) ||
+    if (!vr_glyph_run_add_coarse(gl->queue.list->items.items[entry->item].mesh->glyph_run, &to_eye, labels) ||
         !VR_RESERVE(labels->colors, labels->positions.count))
         return false;
-    vr_vec4 color = {own->paint.x, own->paint.y, own->paint.z, own->paint.w * own->opacity.x};
+    vr_vec4 color = {own->diffuse.x, own->diffuse.y, own->diffuse.z, own->diffuse.w * own->opacity.x};
     for (size_t i = labels->colors.count; i < labels->positions.count; i++)
         labels->colors.items[i] = color;
     labels->colors.count = labels->positions.count;
@@ -307,26 +313,26 @@ static bool add_label(vr_gl *gl, const vr_piece *piece, const instance *own)
 }
 
 /* A draw call for each would cost more than moving their few points here. */
-static bool draw_labels(vr_gl *gl, const vr_keyed *entries, size_t first, size_t end)
+static bool draw_labels(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t end)
 {
-    const vr_piece *pieces = gl->plan.pieces.items;
+    const vr_queue_entry *entries = gl->queue.entries.items;
     const instance *instances = gl->instances.items;
     vr_mesh *labels = &gl->labels;
-    vr_batch batch = gl->plan.batches.items[pieces[entries[first].index].batch];
+    vr_draw_batch batch = gl->queue.batches.items[entries[order[first].index].batch];
     batch.mesh = labels;
     while (first < end) {
         const instance shared = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
-                                 .glow = instances[first].glow,
-                                 .gloss = instances[first].gloss,
+                                 .emissive = instances[first].emissive,
+                                 .specular = instances[first].specular,
                                  .opacity = {.x = 1}};
-        bool is_lit = vr_is_lit(vr_plan_look(&gl->plan, batch.style), labels);
+        bool is_lit = vr_is_lit(vr_render_queue_appearance(&gl->queue, batch.style), labels);
         vr_mesh_reset(labels);
         do {
-            if (!add_label(gl, &pieces[entries[first].index], &instances[first]))
+            if (!add_label(gl, &entries[order[first].index], &instances[first]))
                 return vr_out_of_memory(gl->log);
         } while (++first < end && labels->positions.count < LABEL_VERTICES &&
-                 (!is_lit || (are_same(shared.glow, instances[first].glow) &&
-                              are_same(shared.gloss, instances[first].gloss))));
+                 (!is_lit || (are_same(shared.emissive, instances[first].emissive) &&
+                              are_same(shared.specular, instances[first].specular))));
         labels->has_alpha = true;
         labels->topology_revision = ++labels->revision;
         vr_mesh_measure(labels);
@@ -336,47 +342,47 @@ static bool draw_labels(vr_gl *gl, const vr_keyed *entries, size_t first, size_t
     return true;
 }
 
-static bool draw_run(vr_gl *gl, const vr_keyed *entries, size_t first, size_t end)
+static bool draw_run(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t end)
 {
-    const vr_batch *batch = &gl->plan.batches.items[gl->plan.pieces.items[entries[first].index].batch];
-    if (batch->mesh == &gl->plan.labels)
-        return draw_labels(gl, entries, first, end);
+    const vr_draw_batch *batch = &gl->queue.batches.items[gl->queue.entries.items[order[first].index].batch];
+    if (batch->mesh == &gl->queue.labels)
+        return draw_labels(gl, order, first, end);
     bool is_alone = end - first == 1 && batch->mesh->positions.count >= MANY_VERTICES;
     return draw_mesh(gl, batch, first, end - first, is_alone ? &gl->instances.items[first] : NULL);
 }
 
-static bool draw_chunk(vr_gl *gl, const vr_keyed *entries, size_t count, output wanted)
+static bool draw_chunk(vr_gl *gl, const vr_sort_entry *order, size_t count, output wanted)
 {
-    const vr_plan *plan = &gl->plan;
+    const vr_render_queue *queue = &gl->queue;
     if (!VR_RESIZE(gl->instances, count))
         return vr_out_of_memory(gl->log);
     for (size_t i = 0; i < count; i++)
-        gl->instances.items[i] = instance_of(plan, &plan->pieces.items[entries[i].index]);
+        gl->instances.items[i] = instance_of(queue, &queue->entries.items[order[i].index]);
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(instance)), gl->instances.items,
                  GL_STREAM_DRAW);
 
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && entries[end].key == entries[first].key)
+        while (end < count && order[end].key == order[first].key)
             end++;
-        const vr_piece *piece = &plan->pieces.items[entries[first].index];
-        if (plan->batches.items[piece->batch].has_shell) {
+        const vr_queue_entry *entry = &queue->entries.items[order[first].index];
+        if (queue->batches.items[entry->batch].has_shell) {
             set_output(gl, DEPTH);
-            if (!draw_run(gl, entries, first, end))
+            if (!draw_run(gl, order, first, end))
                 return false;
         }
         set_output(gl, wanted);
-        if (!draw_run(gl, entries, first, end))
+        if (!draw_run(gl, order, first, end))
             return false;
     }
     return true;
 }
 
-static bool draw_pass(vr_gl *gl, vr_pass which, output wanted)
+static bool draw_bucket(vr_gl *gl, vr_bucket which, output wanted)
 {
-    const vr_keyed_array *pass = &gl->plan.passes[which];
-    for (size_t first = 0; first < pass->count; first += CHUNK) {
-        if (!draw_chunk(gl, pass->items + first, vr_min_size(CHUNK, pass->count - first), wanted))
+    const vr_sort_entries *bucket = &gl->queue.buckets[which];
+    for (size_t first = 0; first < bucket->count; first += CHUNK) {
+        if (!draw_chunk(gl, bucket->items + first, vr_min_size(CHUNK, bucket->count - first), wanted))
             return false;
     }
     return true;
@@ -391,7 +397,7 @@ static bool draw_all(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_SCISSOR_TEST);
     glClear(GL_DEPTH_BUFFER_BIT);
-    if (!options.over && !vr_backdrop_paint(&gl->backdrop, list, &gl->store, gl->log))
+    if (!options.over && !vr_gl_draw_background(&gl->background, list, &gl->resources, gl->log))
         return false;
     glDisable(GL_SCISSOR_TEST);
 
@@ -405,9 +411,9 @@ static bool draw_all(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
     gl->output = 0;
     gl->planes_on = 0;
     if (gl->is_software)
-        vr_shortcuts_begin(&gl->shortcuts);
-    return draw_pass(gl, VR_PLAIN_PASS, COLOR_AND_DEPTH) && draw_pass(gl, VR_VOB_PASS, DEPTH) &&
-           draw_pass(gl, VR_VOB_PASS, COLOR) && draw_pass(gl, VR_BLENDED_PASS, COLOR);
+        vr_fast_paths_begin(&gl->fast_paths);
+    return draw_bucket(gl, VR_OPAQUE_BUCKET, COLOR_AND_DEPTH) && draw_bucket(gl, VR_VOB_BUCKET, DEPTH) &&
+           draw_bucket(gl, VR_VOB_BUCKET, COLOR) && draw_bucket(gl, VR_BLENDED_BUCKET, COLOR);
 }
 
 bool vr_gl_draw(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
@@ -416,17 +422,17 @@ bool vr_gl_draw(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
         return true;
     if (!vr_gl_can_draw(list->camera.width, list->camera.height, SIZE_MAX, gl->log))
         return false;
-    if (!vr_plan_make(&gl->plan, list))
+    if (!vr_render_queue_build(&gl->queue, list))
         return vr_out_of_memory(gl->log);
     vr_gl_forget_errors();
     vr_gl_restore_defaults(gl->dialect);
     bool drawn = draw_all(gl, list, options);
     vr_gl_restore_defaults(gl->dialect);
-    vr_store_end_frame(&gl->store);
+    vr_gl_resources_end_frame(&gl->resources);
     if (drawn && vr_gl_succeeded(gl->log, "drawing"))
         return true;
     /* After a lack of memory, any upload may have been lost. */
-    vr_store_delete_objects(&gl->store);
-    vr_store_free(&gl->store);
+    vr_gl_resources_delete_objects(&gl->resources);
+    vr_gl_resources_free(&gl->resources);
     return false;
 }

@@ -6,20 +6,20 @@
 enum { PATIENCE = 600, IDLE_BYTES = 256 << 20 };
 enum { LARGE_BUFFER = 4 << 20 };
 
-static vr_stored *find_or_add(vr_store *store, uint64_t id)
+static vr_gl_resource *find_or_add(vr_gl_resources *resources, uint64_t id)
 {
-    if (!VR_RESERVE(store->things, store->things.count + 1))
+    if (!VR_RESERVE(resources->items, resources->items.count + 1))
         return NULL;
-    vr_map_slot *slot = vr_map_add(&store->places, id);
+    vr_map_slot *slot = vr_map_add(&resources->places, id);
     if (!slot)
         return NULL;
     if (slot->number == 0) {
-        store->things.items[store->things.count++] = (vr_stored){.id = id};
-        slot->number = store->things.count;
+        resources->items.items[resources->items.count++] = (vr_gl_resource){.id = id};
+        slot->number = resources->items.count;
     }
-    vr_stored *stored = &store->things.items[slot->number - 1];
-    stored->used_in = store->frame;
-    return stored;
+    vr_gl_resource *resource = &resources->items.items[slot->number - 1];
+    resource->used_in = resources->frame;
+    return resource;
 }
 
 static bool is_faceted(const vr_mesh *mesh)
@@ -45,7 +45,7 @@ static bool was_granted(size_t bytes)
 }
 
 /* One buffer holds the inputs one after another, and then the indices. */
-static bool upload_mesh(vr_stored *stored, const vr_mesh *mesh, bool only_moved)
+static bool upload_mesh(vr_gl_resource *resource, const vr_mesh *mesh, bool only_moved)
 {
     const struct {
         const void *items;
@@ -59,16 +59,16 @@ static bool upload_mesh(vr_stored *stored, const vr_mesh *mesh, bool only_moved)
     size_t starts[VR_INPUT_ROWS + 1] = {0}, index_bytes = mesh->indices.count * sizeof(uint32_t);
     for (size_t i = 0; i < VR_INPUT_ROWS; i++)
         starts[i + 1] = starts[i] + inputs[i].count * (size_t)inputs[i].width * sizeof(float);
-    only_moved &= starts[VR_INPUT_ROWS] == stored->indices_at;
-    stored->indices_at = starts[VR_INPUT_ROWS];
-    stored->bytes = stored->indices_at + index_bytes;
+    only_moved &= starts[VR_INPUT_ROWS] == resource->indices_at;
+    resource->indices_at = starts[VR_INPUT_ROWS];
+    resource->bytes = resource->indices_at + index_bytes;
 
-    glBindBuffer(GL_ARRAY_BUFFER, stored->buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, resource->buffer);
     if (!only_moved) {
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)stored->bytes, NULL, GL_STATIC_DRAW);
-        if (!was_granted(stored->bytes))
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)resource->bytes, NULL, GL_STATIC_DRAW);
+        if (!was_granted(resource->bytes))
             return false;
-        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)stored->indices_at, (GLsizeiptr)index_bytes,
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)resource->indices_at, (GLsizeiptr)index_bytes,
                         mesh->indices.items);
     }
     for (GLuint i = 0; i < (only_moved ? VR_INPUT_COLOR : VR_INPUT_ROWS); i++) {
@@ -81,34 +81,35 @@ static bool upload_mesh(vr_stored *stored, const vr_mesh *mesh, bool only_moved)
         glVertexAttribPointer(i, inputs[i].width, GL_FLOAT, GL_FALSE, 0, vr_gl_offset(starts[i]));
         glEnableVertexAttribArray(i);
     }
-    stored->revision = mesh->revision;
-    stored->topology_revision = mesh->topology_revision;
-    stored->is_faceted = is_faceted(mesh);
+    resource->revision = mesh->revision;
+    resource->topology_revision = mesh->topology_revision;
+    resource->is_faceted = is_faceted(mesh);
     return true;
 }
 
-const vr_stored *vr_store_bind_mesh(vr_store *store, const vr_mesh *mesh)
+const vr_gl_resource *vr_gl_resources_bind_mesh(vr_gl_resources *resources, const vr_mesh *mesh)
 {
-    vr_stored *stored = find_or_add(store, mesh->id);
-    if (!stored)
+    vr_gl_resource *resource = find_or_add(resources, mesh->id);
+    if (!resource)
         return NULL;
-    bool is_new = !stored->vertex_array;
+    bool is_new = !resource->vertex_array;
     if (is_new) {
-        glGenVertexArrays(1, &stored->vertex_array);
-        glGenBuffers(1, &stored->buffer);
+        glGenVertexArrays(1, &resource->vertex_array);
+        glGenBuffers(1, &resource->buffer);
     }
-    glBindVertexArray(stored->vertex_array);
+    glBindVertexArray(resource->vertex_array);
     if (is_new) {
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, stored->buffer);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resource->buffer);
         for (GLuint i = VR_INPUT_ROWS; i < VR_INPUT_COUNT; i++) {
             glEnableVertexAttribArray(i);
             glVertexAttribDivisor(i, 1);
         }
     }
-    if (!is_new && stored->revision == mesh->revision)
-        return stored;
-    return upload_mesh(stored, mesh, !is_new && stored->topology_revision == mesh->topology_revision) ? stored
-                                                                                                      : NULL;
+    if (!is_new && resource->revision == mesh->revision)
+        return resource;
+    return upload_mesh(resource, mesh, !is_new && resource->topology_revision == mesh->topology_revision)
+               ? resource
+               : NULL;
 }
 
 /* Each pixel is the mean of a block of `across` by `up`, or of what the image has of that block. */
@@ -129,7 +130,7 @@ static void shrink(const vr_image *image, size_t across, size_t up, uint8_t *out
     }
 }
 
-static bool upload_image(vr_stored *stored, const vr_image *image)
+static bool upload_image(vr_gl_resource *resource, const vr_image *image)
 {
     size_t most = vr_max_size((size_t)vr_gl_integer(GL_MAX_TEXTURE_SIZE), 1);
     size_t across = (image->width - 1) / most + 1, up = (image->height - 1) / most + 1;
@@ -144,9 +145,9 @@ static bool upload_image(vr_stored *stored, const vr_image *image)
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  smaller ? smaller : image->rgba);
     free(smaller);
-    stored->bytes = width * height * 4;
-    stored->revision = image->revision;
-    stored->has_mipmaps = false;
+    resource->bytes = width * height * 4;
+    resource->revision = image->revision;
+    resource->has_mipmaps = false;
     return true;
 }
 
@@ -163,8 +164,8 @@ static GLuint make_sampler(const vr_texture *texture)
     glGenSamplers(1, &sampler);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrapping(texture->repeat_s, texture->mirror_s));
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrapping(texture->repeat_t, texture->mirror_t));
-    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture->blocky ? GL_NEAREST : GL_LINEAR);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minifiers[texture->blocky_far][texture->no_mipmaps]);
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture->nearest_mag ? GL_NEAREST : GL_LINEAR);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minifiers[texture->nearest_min][texture->no_mipmaps]);
     if (texture->anisotropy > 1 && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
         GLfloat most = 1;
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most);
@@ -173,70 +174,70 @@ static GLuint make_sampler(const vr_texture *texture)
     return sampler;
 }
 
-bool vr_store_bind_texture(vr_store *store, const vr_texture *texture, GLuint unit)
+bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit)
 {
     const size_t settings_at = offsetof(vr_texture, repeat_s);
-    uint64_t settings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
-    vr_map_slot *sampler = vr_map_add(&store->samplers, settings | 1);
-    vr_stored *stored = sampler ? find_or_add(store, texture->image->id) : NULL;
-    if (!stored)
+    uint64_t lightings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
+    vr_map_slot *sampler = vr_map_add(&resources->samplers, lightings | 1);
+    vr_gl_resource *resource = sampler ? find_or_add(resources, texture->image->id) : NULL;
+    if (!resource)
         return false;
     if (sampler->number == 0)
         sampler->number = make_sampler(texture);
-    if (!stored->texture)
-        glGenTextures(1, &stored->texture);
+    if (!resource->texture)
+        glGenTextures(1, &resource->texture);
 
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, stored->texture);
+    glBindTexture(GL_TEXTURE_2D, resource->texture);
     glBindSampler(unit, (GLuint)sampler->number);
-    if ((stored->bytes == 0 || stored->revision != texture->image->revision) &&
-        !upload_image(stored, texture->image))
+    if ((resource->bytes == 0 || resource->revision != texture->image->revision) &&
+        !upload_image(resource, texture->image))
         return false;
-    if (!texture->no_mipmaps && !stored->has_mipmaps) {
+    if (!texture->no_mipmaps && !resource->has_mipmaps) {
         glGenerateMipmap(GL_TEXTURE_2D);
-        stored->has_mipmaps = true;
+        resource->has_mipmaps = true;
     }
     return true;
 }
 
-static void delete_objects(const vr_stored *stored)
+static void delete_objects(const vr_gl_resource *resource)
 {
-    glDeleteVertexArrays(1, &stored->vertex_array);
-    glDeleteBuffers(1, &stored->buffer);
-    glDeleteTextures(1, &stored->texture);
+    glDeleteVertexArrays(1, &resource->vertex_array);
+    glDeleteBuffers(1, &resource->buffer);
+    glDeleteTextures(1, &resource->texture);
 }
 
-void vr_store_end_frame(vr_store *store)
+void vr_gl_resources_end_frame(vr_gl_resources *resources)
 {
     size_t idle_bytes = 0;
-    for (size_t i = store->things.count; i-- > 0;) {
-        vr_stored *stored = &store->things.items[i];
-        if (stored->used_in == store->frame)
+    for (size_t i = resources->items.count; i-- > 0;) {
+        vr_gl_resource *resource = &resources->items.items[i];
+        if (resource->used_in == resources->frame)
             continue;
-        idle_bytes += stored->bytes;
-        if (store->frame - stored->used_in < PATIENCE && idle_bytes <= IDLE_BYTES)
+        idle_bytes += resource->bytes;
+        if (resources->frame - resource->used_in < PATIENCE && idle_bytes <= IDLE_BYTES)
             continue;
-        delete_objects(stored);
-        vr_map_find(&store->places, VR_LAST(store->things).id)->number = i + 1;
-        vr_map_remove(&store->places, stored->id);
-        *stored = store->things.items[--store->things.count];
+        delete_objects(resource);
+        vr_map_find(&resources->places, VR_LAST(resources->items).id)->number = i + 1;
+        vr_map_remove(&resources->places, resource->id);
+        *resource = resources->items.items[--resources->items.count];
     }
-    store->frame++;
+    resources->frame++;
 }
 
-void vr_store_delete_objects(vr_store *store)
+void vr_gl_resources_delete_objects(vr_gl_resources *resources)
 {
-    for (size_t i = 0; i < store->things.count; i++)
-        delete_objects(&store->things.items[i]);
-    for (size_t i = 0; i < store->samplers.capacity; i++) {
-        if (store->samplers.slots[i].key)
-            glDeleteSamplers(1, &(GLuint){(GLuint)store->samplers.slots[i].number});
+    for (size_t i = 0; i < resources->items.count; i++)
+        delete_objects(&resources->items.items[i]);
+    for (size_t i = 0; i < resources->samplers.capacity; i++) {
+        if (resources->samplers.slots[i].key)
+            glDeleteSamplers(1, &(GLuint){(GLuint)resources->samplers.slots[i].number});
     }
 }
 
-void vr_store_free(vr_store *store)
+void vr_gl_resources_free(vr_gl_resources *resources)
 {
-    VR_FREE(store->things);
-    vr_map_free(&store->places);
-    vr_map_free(&store->samplers);
+    VR_FREE(resources->items);
+    vr_map_free(&resources->places);
+    vr_map_free(&resources->samplers);
 }

@@ -13,15 +13,15 @@ typedef enum vr_gl_input {
     VR_INPUT_TEXCOORD,
     VR_INPUT_FOG_DEPTH,
     VR_INPUT_ROWS,
-    VR_INPUT_PAINT = VR_INPUT_ROWS + 3,
-    VR_INPUT_GLOW,
-    VR_INPUT_GLOSS,
+    VR_INPUT_DIFFUSE = VR_INPUT_ROWS + 3,
+    VR_INPUT_EMISSIVE,
+    VR_INPUT_SPECULAR,
     VR_INPUT_OPACITY,
     VR_INPUT_COUNT
 } vr_gl_input;
 
 /* A mesh or an image. */
-typedef struct vr_stored {
+typedef struct vr_gl_resource {
     uint64_t id, used_in;
     size_t bytes;
     uint32_t revision, topology_revision;
@@ -29,23 +29,23 @@ typedef struct vr_stored {
     size_t indices_at;
     bool is_faceted; /* each triangle has one normal */
     bool has_mipmaps;
-} vr_stored;
+} vr_gl_resource;
 
 /* All zeroes is an empty one. */
-typedef struct vr_store {
-    VR_ARRAY(vr_stored) things;
+typedef struct vr_gl_resources {
+    VR_ARRAY(vr_gl_resource) items;
     vr_map places;   /* by id */
     vr_map samplers; /* by their settings */
     uint64_t frame;
-} vr_store;
+} vr_gl_resources;
 
 /* Uploads it if need be, and binds its vertex array. The result lasts until the store is next used. NULL when
  * memory runs out. */
-const vr_stored *vr_store_bind_mesh(vr_store *store, const vr_mesh *mesh);
+const vr_gl_resource *vr_gl_resources_bind_mesh(vr_gl_resources *resources, const vr_mesh *mesh);
 /* The same for a texture that has an image. */
-bool vr_store_bind_texture(vr_store *store, const vr_texture *texture, GLuint unit);
+bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit);
 /* Drops what has long been unused. */
-void vr_store_end_frame(vr_store *store);
+void vr_gl_resources_end_frame(vr_gl_resources *resources);
 /* Deletes the objects in the context, and then the store's own memory. */
-void vr_store_delete_objects(vr_store *store);
-void vr_store_free(vr_store *store);
+void vr_gl_resources_delete_objects(vr_gl_resources *resources);
+void vr_gl_resources_free(vr_gl_resources *resources);

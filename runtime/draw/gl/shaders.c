@@ -17,21 +17,21 @@ static const char shared[] = VR_GLSL(
     centroid between vec3 v_normal;
     centroid between vec4 v_color, v_back_color;
     between float v_fog_depth;
-    flat between vec4 v_paint, v_glow, v_gloss;
+    flat between vec4 v_diffuse, v_emissive, v_specular;
     flat between float v_opacity;
     flat between vec2 v_line_end;
 
     /* The instance. One that is drawn alone comes in uniforms, which cost nothing for each triangle. */
     mat3x4 rows;
-    vec4 paint, glow, gloss;
+    vec4 diffuse, emissive, specular;
     float opacity;
 
-    void take_instance(mat3x4 its_rows, vec4 its_paint, vec4 its_glow, vec4 its_gloss, float its_opacity)
+    void take_instance(mat3x4 its_rows, vec4 its_diffuse, vec4 its_emissive, vec4 its_specular, float its_opacity)
     {
         rows = alone != 0 ? mat3x4(u_instance[0], u_instance[1], u_instance[2]) : its_rows;
-        paint = alone != 0 ? u_instance[3] : its_paint;
-        glow = alone != 0 ? u_instance[4] : its_glow;
-        gloss = alone != 0 ? u_instance[5] : its_gloss;
+        diffuse = alone != 0 ? u_instance[3] : its_diffuse;
+        emissive = alone != 0 ? u_instance[4] : its_emissive;
+        specular = alone != 0 ? u_instance[5] : its_specular;
         opacity = alone != 0 ? u_instance[6].x : its_opacity;
     }
 
@@ -70,7 +70,7 @@ static const char lighting[] = VR_GLSL(
         return u_lights[light].rgb * direct + u_lights[light + 1].rgb * surface.ambient;
     }
 
-    vec3 lamp_light(int light, Surface surface, vec3 n, vec3 v, vec3 eye)
+    vec3 positional_light(int light, Surface surface, vec3 n, vec3 v, vec3 eye)
     {
         float radius = u_lights[light].w, cut_off = u_lights[light + 1].w, beam = u_lights[light + 2].w;
         vec3 l = u_lights[light + 3].xyz - eye;
@@ -84,13 +84,13 @@ static const char lighting[] = VR_GLSL(
 
     vec3 all_light(Surface surface, vec3 n, vec3 eye)
     {
-        int sun_count = many_lights != 0 ? u_light_counts.x : suns;
-        int lamp_count = many_lights != 0 ? u_light_counts.y : lamps;
+        int directional_count = many_lights != 0 ? u_light_counts.x : directional_lights;
+        int positional_count = many_lights != 0 ? u_light_counts.y : positional_lights;
         vec3 v = towards_viewer(eye), sum = vec3(0);
-        for (int i = 0; i < sun_count; i++)
+        for (int i = 0; i < directional_count; i++)
             sum += reflection(i * LIGHT_SIZE, surface, n, v, u_lights[i * LIGHT_SIZE + 2].xyz);
-        for (int i = 0; i < lamp_count; i++)
-            sum += lamp_light((sun_count + i) * LIGHT_SIZE, surface, n, v, eye);
+        for (int i = 0; i < positional_count; i++)
+            sum += positional_light((directional_count + i) * LIGHT_SIZE, surface, n, v, eye);
         return sum;
     }
 );
@@ -102,9 +102,9 @@ static const char vertex[] = VR_GLSL(
     layout(location = INPUT_TEXCOORD) in vec2 a_texcoord;
     layout(location = INPUT_FOG_DEPTH) in float a_fog_depth;
     layout(location = INPUT_ROWS) in mat3x4 a_rows;
-    layout(location = INPUT_PAINT) in vec4 a_paint;
-    layout(location = INPUT_GLOW) in vec4 a_glow;
-    layout(location = INPUT_GLOSS) in vec4 a_gloss;
+    layout(location = INPUT_DIFFUSE) in vec4 a_diffuse;
+    layout(location = INPUT_EMISSIVE) in vec4 a_emissive;
+    layout(location = INPUT_SPECULAR) in vec4 a_specular;
     layout(location = INPUT_OPACITY) in float a_opacity;
     uniform float u_handedness, u_slack;
     uniform vec3 u_point_size, u_point_attenuation;
@@ -119,12 +119,12 @@ static const char vertex[] = VR_GLSL(
 
     vec2 texcoord(vec3 eye, vec3 n)
     {
-        return mapping == MAP_BY_SPHERE ? n.xy * 0.5 + 0.5
-             : mapping == MAP_BY_LOCAL_SPHERE ? (has_normals != 0 ? a_normal.xy : vec2(0)) * 0.5 + 0.5
-             : mapping == MAP_BY_EYE_NORMAL ? n.xy
-             : mapping == MAP_BY_EYE_POSITION ? eye.xy
-             : mapping == MAP_BY_EYE_REFLECTION ? reflect(-towards_viewer(eye), n).xy
-             : mapping == MAP_BY_POSITION ? a_position.xy : a_texcoord;
+        return mapping == TEXGEN_SPHERE ? n.xy * 0.5 + 0.5
+             : mapping == TEXGEN_LOCAL_SPHERE ? (has_normals != 0 ? a_normal.xy : vec2(0)) * 0.5 + 0.5
+             : mapping == TEXGEN_EYE_NORMAL ? n.xy
+             : mapping == TEXGEN_EYE_POSITION ? eye.xy
+             : mapping == TEXGEN_EYE_REFLECTION ? reflect(-towards_viewer(eye), n).xy
+             : mapping == TEXGEN_POSITION ? a_position.xy : a_texcoord;
     }
 
     /* A line is as deep across its width as at its middle, though the plane that it lies in may slope. */
@@ -137,7 +137,7 @@ static const char vertex[] = VR_GLSL(
 
     void main()
     {
-        take_instance(a_rows, a_paint, a_glow, a_gloss, a_opacity);
+        take_instance(a_rows, a_diffuse, a_emissive, a_specular, a_opacity);
         vec3 eye = vec4(a_position, 1) * rows;
         vec3 n = has_normals != 0 ? eye_normal(a_normal) : vec3(0, 0, 1);
         gl_Position = u_projection * vec4(eye, 1);
@@ -149,20 +149,20 @@ static const char vertex[] = VR_GLSL(
             gl_PointSize = max(min(u_point_size.x / divisor, u_point_size.z), u_point_size.y);
         }
 
-        vec4 color = has_colors != 0 ? vec4(a_color.rgb, has_alphas != 0 ? a_color.a : paint.a) : paint;
+        vec4 color = has_colors != 0 ? vec4(a_color.rgb, has_alphas != 0 ? a_color.a : diffuse.a) : diffuse;
         v_color = v_back_color = color;
         if (lit_by_vertex != 0) {
-            Surface surface = Surface(color.rgb, color.rgb * glow.w, gloss.rgb, gloss.w);
-            v_color.rgb = glow.rgb + all_light(surface, n, eye);
-            v_back_color.rgb = glow.rgb + all_light(surface, -n, eye);
+            Surface surface = Surface(color.rgb, color.rgb * emissive.w, specular.rgb, specular.w);
+            v_color.rgb = emissive.rgb + all_light(surface, n, eye);
+            v_back_color.rgb = emissive.rgb + all_light(surface, -n, eye);
         }
         v_eye = eye;
         v_normal = n;
         v_texcoord = texcoord(eye, n);
         v_fog_depth = a_fog_depth;
-        v_paint = a_paint;
-        v_glow = a_glow;
-        v_gloss = a_gloss;
+        v_diffuse = a_diffuse;
+        v_emissive = a_emissive;
+        v_specular = a_specular;
         v_opacity = a_opacity;
         v_line_end = u_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * u_viewport.zw;
     }
@@ -170,9 +170,9 @@ static const char vertex[] = VR_GLSL(
 
 static const char texturing[] = VR_GLSL(
     uniform sampler2D u_images[UNIT_COUNT];
-    uniform mat3 u_texture_matrix, u_layer_matrices[MOST_LAYERS];
-    uniform ivec4 u_layer_modes[MOST_LAYERS];
-    uniform vec4 u_layer_factor;
+    uniform mat3 u_texture_matrix, u_combiner_matrices[MOST_COMBINERS];
+    uniform ivec4 u_combiner_modes[MOST_COMBINERS];
+    uniform vec4 u_combiner_factor;
     uniform vec2 u_map_strengths;
 
     vec2 place(mat3 matrix)
@@ -194,37 +194,37 @@ static const char texturing[] = VR_GLSL(
     vec4 combine(int mode, vec4 a, vec4 b, float diffuse_alpha, vec4 below)
     {
         switch (mode) {
-        case LAYER_REPLACE: case LAYER_SELECTARG1: return a;
-        case LAYER_SELECTARG2: return b;
-        case LAYER_OFF: return below;
-        case LAYER_MODULATE2X: return 2.0 * a * b;
-        case LAYER_MODULATE4X: return 4.0 * a * b;
-        case LAYER_ADD: return a + b;
-        case LAYER_ADDSIGNED: return a + b - 0.5;
-        case LAYER_ADDSIGNED2X: return 2.0 * (a + b - 0.5);
-        case LAYER_SUBTRACT: return a - b;
-        case LAYER_ADDSMOOTH: return a + b - a * b;
-        case LAYER_BLENDDIFFUSEALPHA: return mix(b, a, diffuse_alpha);
-        case LAYER_BLENDTEXTUREALPHA: return mix(b, a, a.a);
-        case LAYER_BLENDFACTORALPHA: return mix(b, a, u_layer_factor.a);
-        case LAYER_BLENDCURRENTALPHA: return mix(b, a, below.a);
-        case LAYER_MODULATEALPHA_ADDCOLOR: return a + a.a * b;
-        case LAYER_MODULATEINVALPHA_ADDCOLOR: return a + (1.0 - a.a) * b;
-        case LAYER_MODULATEINVCOLOR_ADDALPHA: return (1.0 - a) * b + a.a;
-        case LAYER_DOTPRODUCT3: return vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5));
+        case COMBINER_REPLACE: case COMBINER_SELECTARG1: return a;
+        case COMBINER_SELECTARG2: return b;
+        case COMBINER_OFF: return below;
+        case COMBINER_MODULATE2X: return 2.0 * a * b;
+        case COMBINER_MODULATE4X: return 4.0 * a * b;
+        case COMBINER_ADD: return a + b;
+        case COMBINER_ADDSIGNED: return a + b - 0.5;
+        case COMBINER_ADDSIGNED2X: return 2.0 * (a + b - 0.5);
+        case COMBINER_SUBTRACT: return a - b;
+        case COMBINER_ADDSMOOTH: return a + b - a * b;
+        case COMBINER_BLENDDIFFUSEALPHA: return mix(b, a, diffuse_alpha);
+        case COMBINER_BLENDTEXTUREALPHA: return mix(b, a, a.a);
+        case COMBINER_BLENDFACTORALPHA: return mix(b, a, u_combiner_factor.a);
+        case COMBINER_BLENDCURRENTALPHA: return mix(b, a, below.a);
+        case COMBINER_MODULATEALPHA_ADDCOLOR: return a + a.a * b;
+        case COMBINER_MODULATEINVALPHA_ADDCOLOR: return a + (1.0 - a.a) * b;
+        case COMBINER_MODULATEINVCOLOR_ADDALPHA: return (1.0 - a) * b + a.a;
+        case COMBINER_DOTPRODUCT3: return vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5));
         default: return a * b;
         }
     }
 
-    vec4 add_layer(sampler2D image, int layer, vec4 diffuse, vec4 below)
+    vec4 add_combiner(sampler2D image, int combiner, vec4 diffuse, vec4 below)
     {
-        if (layer >= layers)
+        if (combiner >= combiners)
             return below;
-        ivec4 modes = u_layer_modes[layer];
-        vec4 a = texture(image, place(u_layer_matrices[layer]));
+        ivec4 modes = u_combiner_modes[combiner];
+        vec4 a = texture(image, place(u_combiner_matrices[combiner]));
         vec4 b = modes.z == FROM_DIFFUSE ? diffuse
-               : modes.z == FROM_SPECULAR ? vec4(gloss.rgb, 1)
-               : modes.z == FROM_FACTOR ? u_layer_factor : below;
+               : modes.z == FROM_SPECULAR ? vec4(specular.rgb, 1)
+               : modes.z == FROM_FACTOR ? u_combiner_factor : below;
         vec4 result = clamp(vec4(combine(modes.x, a, b, diffuse.a, below).rgb,
                                  combine(modes.y, a, b, diffuse.a, below).a), 0.0, 1.0);
         return modes.w == COMPLEMENT ? vec4(1.0 - result.rgb, result.a)
@@ -238,10 +238,10 @@ static const char texturing[] = VR_GLSL(
             return vec4(as_light(texel.rgb) * (replaces_color != 0 ? vec3(1) : color.rgb),
                         texel.a * (replaces_alpha != 0 ? 1.0 : color.a));
         }
-        vec4 result = add_layer(u_images[LAYER_UNITS], 0, color, color);
-        result = add_layer(u_images[LAYER_UNITS + 1], 1, color, result);
-        result = add_layer(u_images[LAYER_UNITS + 2], 2, color, result);
-        return add_layer(u_images[LAYER_UNITS + 3], 3, color, result);
+        vec4 result = add_combiner(u_images[COMBINER_UNITS], 0, color, color);
+        result = add_combiner(u_images[COMBINER_UNITS + 1], 1, color, result);
+        result = add_combiner(u_images[COMBINER_UNITS + 2], 2, color, result);
+        return add_combiner(u_images[COMBINER_UNITS + 3], 3, color, result);
     }
 
     /* The tangents come from how the position and the texture coordinates change across the screen. */
@@ -274,17 +274,17 @@ static const char fragment[] = VR_GLSL(
         if ((maps >> NORMAL_MAP & 1) != 0)
             n = with_normal_map(n);
 
-        Surface surface = Surface(color, color * glow.w * map(u_images[MAP_UNITS + AMBIENT_MAP], AMBIENT_MAP).rgb,
-                                  gloss.rgb * map(u_images[MAP_UNITS + SPECULAR_MAP], SPECULAR_MAP).rgb,
-                                  gloss.w * map(u_images[MAP_UNITS + SHININESS_MAP], SHININESS_MAP).a);
+        Surface surface = Surface(color, color * emissive.w * map(u_images[MAP_UNITS + AMBIENT_MAP], AMBIENT_MAP).rgb,
+                                  specular.rgb * map(u_images[MAP_UNITS + SPECULAR_MAP], SPECULAR_MAP).rgb,
+                                  specular.w * map(u_images[MAP_UNITS + SHININESS_MAP], SHININESS_MAP).a);
         if (physical != 0) {
-            vec2 finish = gloss.xy * map(u_images[MAP_UNITS + METALLIC_ROUGHNESS_MAP], METALLIC_ROUGHNESS_MAP).bg;
+            vec2 finish = specular.xy * map(u_images[MAP_UNITS + METALLIC_ROUGHNESS_MAP], METALLIC_ROUGHNESS_MAP).bg;
             surface = Surface(color * (1.0 - finish.x), color, mix(vec3(0.04), color, finish.x), finish.y);
         }
         vec3 light = all_light(surface, n, v_eye);
         if ((maps >> OCCLUSION_MAP & 1) != 0)
             light *= mix(1.0, map(u_images[MAP_UNITS + OCCLUSION_MAP], OCCLUSION_MAP).r, u_map_strengths.y);
-        light += glow.rgb * as_light(map(u_images[MAP_UNITS + EMISSIVE_MAP], EMISSIVE_MAP).rgb);
+        light += emissive.rgb * as_light(map(u_images[MAP_UNITS + EMISSIVE_MAP], EMISSIVE_MAP).rgb);
         return physical != 0 ? pow(max(light, 0.0), vec3(1.0 / 2.2)) : light;
     }
 
@@ -306,8 +306,8 @@ static const char fragment[] = VR_GLSL(
 
     void main()
     {
-        take_instance(mat3x4(0), v_paint, v_glow, v_gloss, v_opacity);
-        vec4 color = has_colors != 0 || lit_by_vertex != 0 ? v_color : paint;
+        take_instance(mat3x4(0), v_diffuse, v_emissive, v_specular, v_opacity);
+        vec4 color = has_colors != 0 || lit_by_vertex != 0 ? v_color : diffuse;
         if (lit_by_vertex != 0 && two_sided != 0 && !gl_FrontFacing)
             color = v_back_color;
         color = with_textures(color);

@@ -44,26 +44,27 @@ static void project_corners(vr_vec2 *corners, const vr_camera *camera, const vr_
     }
 }
 
-static float turn(vr_vec2 a, vr_vec2 b, vr_vec2 about)
+static float edge_function(vr_vec2 a, vr_vec2 b, vr_vec2 about)
 {
     return (a.x - about.x) * (b.y - about.y) - (a.y - about.y) * (b.x - about.x);
 }
 
-static bool may_cover_a_sample(const vr_shortcuts *shortcuts, vr_vec2 a, vr_vec2 b, vr_vec2 c)
+static bool may_cover_a_sample(const vr_fast_paths *fast_paths, vr_vec2 a, vr_vec2 b, vr_vec2 c)
 {
     if (isnan(a.x + b.x + c.x))
         return true;
     vr_vec2 low = {vr_min(a.x, vr_min(b.x, c.x)) - DOUBT, vr_min(a.y, vr_min(b.y, c.y)) - DOUBT};
     vr_vec2 high = {vr_max(a.x, vr_max(b.x, c.x)) + DOUBT, vr_max(a.y, vr_max(b.y, c.y)) + DOUBT};
     float doubt = DOUBT * (high.x - low.x + high.y - low.y);
-    for (size_t i = 0; i < shortcuts->sample_count; i++) {
-        vr_vec2 shift = shortcuts->samples[i];
+    for (size_t i = 0; i < fast_paths->sample_count; i++) {
+        vr_vec2 shift = fast_paths->samples[i];
         int right = (int)(high.x - shift.x), top = (int)(high.y - shift.y);
         int within = (right - (int)(low.x - shift.x)) * (top - (int)(low.y - shift.y));
         if (within == 0)
             continue;
         vr_vec2 sample = {(float)right + shift.x, (float)top + shift.y};
-        float ab = turn(a, b, sample), bc = turn(b, c, sample), ca = turn(c, a, sample);
+        float ab = edge_function(a, b, sample), bc = edge_function(b, c, sample),
+              ca = edge_function(c, a, sample);
         float least = vr_min(ab, vr_min(bc, ca)), most = vr_max(ab, vr_max(bc, ca));
         if ((within > 1) | (least >= -doubt) | (most <= doubt))
             return true;
@@ -71,39 +72,39 @@ static bool may_cover_a_sample(const vr_shortcuts *shortcuts, vr_vec2 a, vr_vec2
     return false;
 }
 
-void vr_shortcuts_begin(vr_shortcuts *shortcuts)
+void vr_fast_paths_begin(vr_fast_paths *fast_paths)
 {
     GLint count = vr_gl_integer(GL_SAMPLES);
-    shortcuts->samples[0] = (vr_vec2){0, 0};
-    shortcuts->sample_count = count > VR_MOST_SIEVED_SAMPLES ? 0 : count > 1 ? (size_t)count : 1;
-    for (GLuint i = 0; count > 1 && i < shortcuts->sample_count; i++) {
+    fast_paths->samples[0] = (vr_vec2){0, 0};
+    fast_paths->sample_count = count > VR_MOST_FAST_PATH_SAMPLES ? 0 : count > 1 ? (size_t)count : 1;
+    for (GLuint i = 0; count > 1 && i < fast_paths->sample_count; i++) {
         GLfloat place[2] = {0};
         glGetMultisamplefv(GL_SAMPLE_POSITION, i, place);
-        shortcuts->samples[i] = (vr_vec2){place[0] - 0.5f, place[1] - 0.5f};
+        fast_paths->samples[i] = (vr_vec2){place[0] - 0.5f, place[1] - 0.5f};
     }
 }
 
-bool vr_draw_sieved(vr_shortcuts *shortcuts, const vr_camera *camera, const vr_mesh *mesh,
-                    const vr_basis *frame)
+bool vr_draw_covering_triangles(vr_fast_paths *fast_paths, const vr_camera *camera, const vr_mesh *mesh,
+                                const vr_basis *frame)
 {
-    if (!VR_RESIZE(shortcuts->corners, mesh->positions.count) ||
-        !VR_RESERVE(shortcuts->indices, mesh->indices.count))
+    if (!VR_RESIZE(fast_paths->corners, mesh->positions.count) ||
+        !VR_RESERVE(fast_paths->indices, mesh->indices.count))
         return false;
-    vr_vec2 *corners = shortcuts->corners.items;
+    vr_vec2 *corners = fast_paths->corners.items;
     project_corners(corners, camera, mesh, frame);
     size_t kept = 0;
     for (size_t i = 0; i + 2 < mesh->indices.count; i += 3) {
         const uint32_t *triangle = mesh->indices.items + i;
-        memcpy(shortcuts->indices.items + kept, triangle, 3 * sizeof *triangle);
-        kept += 3 * (size_t)may_cover_a_sample(shortcuts, corners[triangle[0]], corners[triangle[1]],
+        memcpy(fast_paths->indices.items + kept, triangle, 3 * sizeof *triangle);
+        kept += 3 * (size_t)may_cover_a_sample(fast_paths, corners[triangle[0]], corners[triangle[1]],
                                                corners[triangle[2]]);
     }
 
     GLint own_indices = vr_gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
-    if (!shortcuts->index_buffer)
-        glGenBuffers(1, &shortcuts->index_buffer);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shortcuts->index_buffer);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(kept * sizeof(uint32_t)), shortcuts->indices.items,
+    if (!fast_paths->index_buffer)
+        glGenBuffers(1, &fast_paths->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, fast_paths->index_buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(kept * sizeof(uint32_t)), fast_paths->indices.items,
                  GL_STREAM_DRAW);
     glDrawElements(GL_TRIANGLES, (GLsizei)kept, GL_UNSIGNED_INT, NULL);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, (GLuint)own_indices);
@@ -152,39 +153,39 @@ static void splat_points(vr_splat *splats, const vr_camera *camera, const vr_mes
     }
 }
 
-bool vr_draw_splatted(vr_shortcuts *shortcuts, const vr_camera *camera, const vr_mesh *mesh,
+bool vr_draw_splatted(vr_fast_paths *fast_paths, const vr_camera *camera, const vr_mesh *mesh,
                       const vr_basis *frame, vr_vec4 color, vr_vec2 corner, vr_log *log)
 {
-    if (!shortcuts->splat_program)
-        shortcuts->splat_program = vr_gl_link("", splat_vertex, splat_fragment, log);
-    if (!shortcuts->splat_program)
+    if (!fast_paths->splat_program)
+        fast_paths->splat_program = vr_gl_link("", splat_vertex, splat_fragment, log);
+    if (!fast_paths->splat_program)
         return false;
-    if (!VR_RESIZE(shortcuts->splats, (size_t)camera->width * camera->height))
+    if (!VR_RESIZE(fast_paths->splats, (size_t)camera->width * camera->height))
         return vr_out_of_memory(log);
-    memset(shortcuts->splats.items, 0, shortcuts->splats.count * sizeof(vr_splat));
-    splat_points(shortcuts->splats.items, camera, mesh, frame, pack_color(color));
+    memset(fast_paths->splats.items, 0, fast_paths->splats.count * sizeof(vr_splat));
+    splat_points(fast_paths->splats.items, camera, mesh, frame, pack_color(color));
 
-    if (!shortcuts->splat_texture)
-        glGenTextures(1, &shortcuts->splat_texture);
-    vr_gl_bind_table(shortcuts->splat_texture);
+    if (!fast_paths->splat_texture)
+        glGenTextures(1, &fast_paths->splat_texture);
+    vr_gl_bind_table(fast_paths->splat_texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32UI, (GLsizei)camera->width, (GLsizei)camera->height, 0,
-                 GL_RG_INTEGER, GL_UNSIGNED_INT, shortcuts->splats.items);
-    glUseProgram(shortcuts->splat_program);
-    glUniform2f(glGetUniformLocation(shortcuts->splat_program, "u_corner"), corner.x, corner.y);
+                 GL_RG_INTEGER, GL_UNSIGNED_INT, fast_paths->splats.items);
+    glUseProgram(fast_paths->splat_program);
+    glUniform2f(glGetUniformLocation(fast_paths->splat_program, "u_corner"), corner.x, corner.y);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-void vr_shortcuts_delete_objects(vr_shortcuts *shortcuts)
+void vr_fast_paths_delete_objects(vr_fast_paths *fast_paths)
 {
-    glDeleteBuffers(1, &shortcuts->index_buffer);
-    glDeleteProgram(shortcuts->splat_program);
-    glDeleteTextures(1, &shortcuts->splat_texture);
+    glDeleteBuffers(1, &fast_paths->index_buffer);
+    glDeleteProgram(fast_paths->splat_program);
+    glDeleteTextures(1, &fast_paths->splat_texture);
 }
 
-void vr_shortcuts_free(vr_shortcuts *shortcuts)
+void vr_fast_paths_free(vr_fast_paths *fast_paths)
 {
-    VR_FREE(shortcuts->corners);
-    VR_FREE(shortcuts->indices);
-    VR_FREE(shortcuts->splats);
+    VR_FREE(fast_paths->corners);
+    VR_FREE(fast_paths->indices);
+    VR_FREE(fast_paths->splats);
 }

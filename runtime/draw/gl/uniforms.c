@@ -8,7 +8,7 @@ static const vr_light *light_at(const vr_draw_list *list, const vr_surroundings 
 }
 
 typedef struct light_counts {
-    uint8_t suns, lamps; /* directional lights, and the others */
+    uint8_t directional_lights, positional_lights; /* directional lights, and the others */
 } light_counts;
 
 static light_counts count_lights(const vr_draw_list *list, const vr_surroundings *around)
@@ -17,87 +17,87 @@ static light_counts count_lights(const vr_draw_list *list, const vr_surroundings
     for (size_t i = 0; i < vr_min_size(around->lights.count + list->global_lights.count, VR_MOST_LIGHTS);
          i++) {
         if (light_at(list, around, i)->kind == VR_DIRECTIONAL_LIGHT)
-            counts.suns++;
+            counts.directional_lights++;
         else
-            counts.lamps++;
+            counts.positional_lights++;
     }
     return counts;
 }
 
-static void choose_textures(vr_features *features, const vr_look *look, const vr_mesh *mesh)
+static void choose_textures(vr_features *features, const vr_appearance *appearance, const vr_mesh *mesh)
 {
-    bool sprites = mesh->primitive == VR_POINTS && look->point_scaling && mesh->texcoords.count == 0;
-    bool generated = mesh->primitive == VR_TRIANGLES && look->mapping != VR_MAP_BY_MESH;
+    bool sprites = mesh->primitive == VR_POINTS && appearance->point_scaling && mesh->texcoords.count == 0;
+    bool generated = mesh->primitive == VR_TRIANGLES && appearance->mapping != VR_TEXGEN_NONE;
     if (!sprites && !generated && mesh->texcoords.count == 0)
         return;
 
-    const vr_image *image = look->texture.image;
-    if (look->layers) {
-        features->layers = (uint8_t)look->layers->count;
+    const vr_image *image = appearance->texture.image;
+    if (appearance->combiners) {
+        features->combiners = (uint8_t)appearance->combiners->count;
     } else if (image) {
         features->textured = true;
-        features->replaces_color = look->texture_replaces && image->components > 2;
-        features->replaces_alpha = look->texture_replaces && image->components % 2 == 0;
+        features->replaces_color = appearance->texture_replaces && image->components > 2;
+        features->replaces_alpha = appearance->texture_replaces && image->components % 2 == 0;
     }
-    for (unsigned kind = 0; look->maps && features->lit && kind < VR_MAP_KIND_COUNT; kind++)
-        features->maps |= (uint8_t)((look->maps->textures[kind].image != NULL) << kind);
-    if (features->textured || features->layers || features->maps) {
+    for (unsigned kind = 0; appearance->maps && features->lit && kind < VR_MAP_KIND_COUNT; kind++)
+        features->maps |= (uint8_t)((appearance->maps->textures[kind].image != NULL) << kind);
+    if (features->textured || features->combiners || features->maps) {
         features->sprites = sprites;
-        features->mapping = generated ? (uint8_t)look->mapping : VR_MAP_BY_MESH;
+        features->mapping = generated ? (uint8_t)appearance->mapping : VR_TEXGEN_NONE;
     }
 }
 
-static void choose_lighting(vr_features *features, const vr_plan *plan, const vr_batch *batch,
+static void choose_lighting(vr_features *features, const vr_render_queue *queue, const vr_draw_batch *batch,
                             bool is_faceted)
 {
-    light_counts counts = count_lights(plan->list, &plan->list->surroundings.items[batch->setting]);
-    features->many_lights = counts.suns + counts.lamps > VR_UNROLLED_LIGHTS;
+    light_counts counts = count_lights(queue->list, &queue->list->surroundings.items[batch->lighting]);
+    features->many_lights = counts.directional_lights + counts.positional_lights > VR_UNROLLED_LIGHTS;
     if (!features->many_lights) {
-        features->suns = counts.suns;
-        features->lamps = counts.lamps;
+        features->directional_lights = counts.directional_lights;
+        features->positional_lights = counts.positional_lights;
     }
-    features->physical = vr_plan_look(plan, batch->style)->shading == VR_PHYSICAL;
+    features->physical = vr_render_queue_appearance(queue, batch->style)->shading == VR_PHYSICAL;
     features->shiny = batch->shiny && !features->physical;
     features->two_sided = batch->mesh->primitive == VR_TRIANGLES && batch->faces != VR_FRONT_FACES;
 
     /* Lighting the corners is cheaper, so it is done where it gives the same picture. */
-    bool even = is_faceted && !batch->shiny && counts.lamps == 0;
+    bool even = is_faceted && !batch->shiny && counts.positional_lights == 0;
     features->lit_by_vertex = (even || batch->is_fine) && features->has_normals && !features->physical &&
-                              !features->textured && !features->layers && !features->maps;
+                              !features->textured && !features->combiners && !features->maps;
 }
 
-vr_features vr_features_of(const vr_plan *plan, const vr_batch *batch, bool is_faceted)
+vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted)
 {
-    const vr_look *look = vr_plan_look(plan, batch->style);
+    const vr_appearance *appearance = vr_render_queue_appearance(queue, batch->style);
     const vr_mesh *mesh = batch->mesh;
-    const vr_surroundings *around = &plan->list->surroundings.items[batch->setting];
+    const vr_surroundings *around = &queue->list->surroundings.items[batch->lighting];
     size_t planes = batch->clipped ? around->planes.count : 0;
-    vr_features features = {.lit = vr_is_lit(look, mesh),
+    vr_features features = {.lit = vr_is_lit(appearance, mesh),
                             .has_colors = mesh->colors.count > 0,
                             .has_alphas = mesh->has_alpha,
                             .blended = batch->blended,
-                            .opaque = look->alpha_mode != VR_ALPHA_BLEND,
-                            .masked = look->alpha_mode == VR_ALPHA_MASK,
+                            .opaque = appearance->alpha_mode != VR_ALPHA_BLEND,
+                            .masked = appearance->alpha_mode == VR_ALPHA_MASK,
                             .planes = (uint8_t)vr_min_size(planes, VR_HARDWARE_PLANES),
                             .many_planes = planes > VR_HARDWARE_PLANES,
                             .fogged = around->fog.range > 0,
                             .has_fog_depths = around->fog.range > 0 && mesh->fog_depths.count > 0,
-                            .hatched = mesh->primitive == VR_TRIANGLES && look->fill,
-                            .dashed = mesh->primitive == VR_LINES && look->dashes,
+                            .hatched = mesh->primitive == VR_TRIANGLES && appearance->fill,
+                            .dashed = mesh->primitive == VR_LINES && appearance->dashes,
                             .points = mesh->primitive == VR_POINTS,
                             .has_slack = mesh->primitive != VR_TRIANGLES && batch->is_vob};
-    choose_textures(&features, look, mesh);
-    features.has_normals = mesh->normals.count > 0 && (features.lit || features.mapping != VR_MAP_BY_MESH);
+    choose_textures(&features, appearance, mesh);
+    features.has_normals = mesh->normals.count > 0 && (features.lit || features.mapping != VR_TEXGEN_NONE);
     if (features.lit)
-        choose_lighting(&features, plan, batch, is_faceted);
+        choose_lighting(&features, queue, batch, is_faceted);
     return features;
 }
 
-vr_features vr_features_for_depth(const vr_plan *plan, const vr_batch *batch, vr_features all)
+vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_batch *batch, vr_features all)
 {
     uint32_t style = batch->style;
     all.only_solid_parts =
-        batch->has_shell && !all.opaque && (all.has_alphas || plan->facts.items[style].has_holes);
+        batch->has_shell && !all.opaque && (all.has_alphas || queue->traits.items[style].has_holes);
     if (all.masked || all.only_solid_parts) {
         all.only_depth = true;
         return all;
@@ -111,39 +111,41 @@ vr_features vr_features_for_depth(const vr_plan *plan, const vr_batch *batch, vr
                          .has_slack = all.has_slack};
 }
 
-static void set_layers(const vr_program *program, const vr_look *look)
+static void set_combiners(const vr_program *program, const vr_appearance *appearance)
 {
-    GLint modes[VR_MOST_LAYERS][4];
-    vr_mat3 matrices[VR_MOST_LAYERS];
-    for (size_t i = 0; i < VR_MOST_LAYERS; i++) {
-        const vr_layer *layer = &look->layers->items[i];
-        modes[i][0] = (GLint)layer->color_mode;
-        modes[i][1] = (GLint)layer->alpha_mode;
-        modes[i][2] = (GLint)layer->source;
-        modes[i][3] = (GLint)layer->function;
-        matrices[i] = look->layer_matrices ? look->layer_matrices[i] : look->texture_matrix;
+    GLint modes[VR_MOST_COMBINERS][4];
+    vr_mat3 matrices[VR_MOST_COMBINERS];
+    for (size_t i = 0; i < VR_MOST_COMBINERS; i++) {
+        const vr_combiner *combiner = &appearance->combiners->items[i];
+        modes[i][0] = (GLint)combiner->color_mode;
+        modes[i][1] = (GLint)combiner->alpha_mode;
+        modes[i][2] = (GLint)combiner->source;
+        modes[i][3] = (GLint)combiner->function;
+        matrices[i] =
+            appearance->combiner_matrices ? appearance->combiner_matrices[i] : appearance->texture_matrix;
     }
-    glUniform4iv(program->at.layer_modes, VR_MOST_LAYERS, modes[0]);
-    glUniformMatrix3fv(program->at.layer_matrices, VR_MOST_LAYERS, GL_FALSE, matrices[0].m);
-    glUniform4fv(program->at.layer_factor, 1, &look->layers->factor.x);
+    glUniform4iv(program->at.combiner_modes, VR_MOST_COMBINERS, modes[0]);
+    glUniformMatrix3fv(program->at.combiner_matrices, VR_MOST_COMBINERS, GL_FALSE, matrices[0].m);
+    glUniform4fv(program->at.combiner_factor, 1, &appearance->combiners->factor.x);
 }
 
-void vr_program_set_style(const vr_program *program, const vr_look *look)
+void vr_program_set_style(const vr_program *program, const vr_appearance *appearance)
 {
-    glUniformMatrix3fv(program->at.texture_matrix, 1, GL_FALSE, look->texture_matrix.m);
-    glUniform1f(program->at.alpha_cutoff, look->alpha_cutoff);
-    glUniform1i(program->at.dashes, look->dashes);
-    if (look->maps)
-        glUniform2f(program->at.map_strengths, look->maps->normal_scale, look->maps->occlusion_strength);
-    if (look->layers)
-        set_layers(program, look);
-    if (look->fill) {
-        glUniform2i(program->at.hatch, look->fill->hatch_style, look->fill->filled);
-        glUniform3fv(program->at.hatch_color, 1, &look->fill->hatch_color.x);
+    glUniformMatrix3fv(program->at.texture_matrix, 1, GL_FALSE, appearance->texture_matrix.m);
+    glUniform1f(program->at.alpha_cutoff, appearance->alpha_cutoff);
+    glUniform1i(program->at.dashes, appearance->dashes);
+    if (appearance->maps)
+        glUniform2f(program->at.map_strengths, appearance->maps->normal_scale,
+                    appearance->maps->occlusion_strength);
+    if (appearance->combiners)
+        set_combiners(program, appearance);
+    if (appearance->fill) {
+        glUniform2i(program->at.hatch, appearance->fill->hatch_style, appearance->fill->filled);
+        glUniform3fv(program->at.hatch_color, 1, &appearance->fill->hatch_color.x);
     }
-    vr_point_scaling fixed = {{1, 0, 0}, look->point_size, look->point_size};
-    const vr_point_scaling *scaling = look->point_scaling ? look->point_scaling : &fixed;
-    glUniform3f(program->at.point_size, look->point_size, vr_max(1, scaling->least), scaling->most);
+    vr_point_scaling fixed = {{1, 0, 0}, appearance->point_size, appearance->point_size};
+    const vr_point_scaling *scaling = appearance->point_scaling ? appearance->point_scaling : &fixed;
+    glUniform3f(program->at.point_size, appearance->point_size, vr_max(1, scaling->least), scaling->most);
     glUniform3fv(program->at.point_attenuation, 1, &scaling->attenuation.x);
 }
 
@@ -169,15 +171,16 @@ static void set_lights(const vr_program *program, const vr_draw_list *list, cons
 {
     vr_vec4 packed[VR_MOST_LIGHTS][VR_LIGHT_SIZE];
     light_counts counts = count_lights(list, around);
-    size_t count = (size_t)counts.suns + counts.lamps, next_sun = 0, next_lamp = counts.suns;
+    size_t count = (size_t)counts.directional_lights + counts.positional_lights, next_directional = 0,
+           next_positional = counts.directional_lights;
     for (size_t i = 0; i < count; i++) {
         const vr_light *light = light_at(list, around, i);
-        size_t at = light->kind == VR_DIRECTIONAL_LIGHT ? next_sun++ : next_lamp++;
+        size_t at = light->kind == VR_DIRECTIONAL_LIGHT ? next_directional++ : next_positional++;
         pack_light(packed[at], light, &list->camera.from_world);
     }
     if (count > 0)
         glUniform4fv(program->at.lights, (GLsizei)(count * VR_LIGHT_SIZE), &packed[0][0].x);
-    glUniform2i(program->at.light_counts, counts.suns, counts.lamps);
+    glUniform2i(program->at.light_counts, counts.directional_lights, counts.positional_lights);
     if (around->lights.count + list->global_lights.count > count)
         vr_warn(log, (vr_place){0},
                 "more than %d lights shine on one shape, and the rest are left out; make lights local, with "
@@ -202,10 +205,10 @@ static void set_planes(const vr_program *program, const vr_draw_list *list, vr_i
             VR_MOST_PLANES);
 }
 
-void vr_program_set_setting(const vr_program *program, const vr_draw_list *list, uint32_t setting,
-                            vr_log *log)
+void vr_program_set_lighting(const vr_program *program, const vr_draw_list *list, uint32_t lighting,
+                             vr_log *log)
 {
-    const vr_surroundings *around = &list->surroundings.items[setting];
+    const vr_surroundings *around = &list->surroundings.items[lighting];
     if (program->at.lights >= 0)
         set_lights(program, list, around, log);
     if (program->at.planes >= 0 && around->planes.count > 0)
@@ -215,16 +218,20 @@ void vr_program_set_setting(const vr_program *program, const vr_draw_list *list,
     glUniform1i(program->at.fog_is_exponential, around->fog.exponential);
 }
 
-bool vr_bind_textures(vr_store *store, const vr_look *look, const vr_features *features)
+bool vr_bind_textures(vr_gl_resources *resources, const vr_appearance *appearance,
+                      const vr_features *features)
 {
-    bool bound = !features->textured || vr_store_bind_texture(store, &look->texture, VR_MAIN_UNIT);
+    bool bound =
+        !features->textured || vr_gl_resources_bind_texture(resources, &appearance->texture, VR_MAIN_UNIT);
     for (GLuint kind = 0; bound && kind < VR_MAP_KIND_COUNT; kind++) {
         if (features->maps >> kind & 1)
-            bound = vr_store_bind_texture(store, &look->maps->textures[kind], VR_MAP_UNITS + kind);
+            bound = vr_gl_resources_bind_texture(resources, &appearance->maps->textures[kind],
+                                                 VR_MAP_UNITS + kind);
     }
-    for (GLuint i = 0; bound && i < features->layers; i++) {
-        if (look->layers->items[i].texture.image)
-            bound = vr_store_bind_texture(store, &look->layers->items[i].texture, VR_LAYER_UNITS + i);
+    for (GLuint i = 0; bound && i < features->combiners; i++) {
+        if (appearance->combiners->items[i].texture.image)
+            bound = vr_gl_resources_bind_texture(resources, &appearance->combiners->items[i].texture,
+                                                 VR_COMBINER_UNITS + i);
     }
     return bound;
 }

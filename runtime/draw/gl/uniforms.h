@@ -5,13 +5,14 @@
 #include "draw/gl/resources.h"
 #include "draw/queue/render_queue.h"
 
-vr_features vr_features_of(const vr_plan *plan, const vr_batch *batch, bool is_faceted);
+vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted);
 /* Of those, only what decides which pixels are covered. */
-vr_features vr_features_for_depth(const vr_plan *plan, const vr_batch *batch, vr_features all);
+vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_batch *batch, vr_features all);
 
 /* These two set uniforms of the program in use. */
-void vr_program_set_style(const vr_program *program, const vr_look *look);
-void vr_program_set_setting(const vr_program *program, const vr_draw_list *list, uint32_t setting,
-                            vr_log *log);
+void vr_program_set_style(const vr_program *program, const vr_appearance *appearance);
+void vr_program_set_lighting(const vr_program *program, const vr_draw_list *list, uint32_t lighting,
+                             vr_log *log);
 /* False when memory runs out. */
-bool vr_bind_textures(vr_store *store, const vr_look *look, const vr_features *features);
+bool vr_bind_textures(vr_gl_resources *resources, const vr_appearance *appearance,
+                      const vr_features *features);

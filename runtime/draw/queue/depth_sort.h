@@ -3,8 +3,8 @@
 
 #include "draw/queue/render_queue.h"
 
-typedef struct vr_ordering vr_ordering;
+typedef struct vr_depth_sorter vr_depth_sorter;
 
 /* Fills the passes from the pieces. False when memory runs out. */
-bool vr_plan_order(vr_plan *plan);
-void vr_ordering_free(vr_ordering *ordering);
+bool vr_render_queue_sort(vr_render_queue *queue);
+void vr_depth_sorter_free(vr_depth_sorter *sorter);

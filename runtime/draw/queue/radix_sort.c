@@ -1,6 +1,6 @@
 #include "draw/queue/radix_sort.h"
 
-static void sort_by_byte(const vr_keyed *from, vr_keyed *to, size_t count, unsigned shift)
+static void sort_by_byte(const vr_sort_entry *from, vr_sort_entry *to, size_t count, unsigned shift)
 {
     size_t starts[256] = {0};
     for (size_t i = 0; i < count; i++)
@@ -14,7 +14,7 @@ static void sort_by_byte(const vr_keyed *from, vr_keyed *to, size_t count, unsig
         to[starts[from[i].key >> shift & 255]++] = from[i];
 }
 
-bool vr_sort_keyed(vr_keyed_array *array, vr_keyed_array *scratch)
+bool vr_radix_sort(vr_sort_entries *array, vr_sort_entries *scratch)
 {
     uint64_t differing = 0;
     bool sorted = true;
@@ -31,7 +31,7 @@ bool vr_sort_keyed(vr_keyed_array *array, vr_keyed_array *scratch)
         if ((differing >> shift & 255) == 0)
             continue;
         sort_by_byte(array->items, scratch->items, array->count, shift);
-        vr_keyed_array result = *scratch;
+        vr_sort_entries result = *scratch;
         *scratch = *array;
         *array = result;
     }

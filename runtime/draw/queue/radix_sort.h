@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-typedef struct vr_keyed {
+typedef struct vr_sort_entry {
     uint64_t key;
     uint32_t index;
-} vr_keyed;
+} vr_sort_entry;
 
-typedef VR_ARRAY(vr_keyed) vr_keyed_array;
+typedef VR_ARRAY(vr_sort_entry) vr_sort_entries;
 
 /* By rising key. The two arrays may change places. False when memory runs out. */
-bool vr_sort_keyed(vr_keyed_array *array, vr_keyed_array *scratch);
+bool vr_radix_sort(vr_sort_entries *array, vr_sort_entries *scratch);
 
 /* A key that falls as the number rises. */
 static inline uint32_t vr_falling_key(float number)

@@ -7,13 +7,13 @@
 /* Of the size of the coordinates: a few dozen rounding errors of a float. */
 #define RELATIVE_TOLERANCE 4e-6f
 
-enum { STYLE_SEED = 1, SETTING_SEED, BATCH_SEED };
+enum { STYLE_SEED = 1, LIGHTING_SEED, BATCH_SEED };
 enum { FINE_PIXELS = 3, BOX_INDICES = 36 };
 
 /* The number that was first given with this hash. VR_NONE when memory runs out. */
-static uint32_t first_with(vr_plan *plan, uint64_t hash, uint32_t number)
+static uint32_t first_with(vr_render_queue *queue, uint64_t hash, uint32_t number)
 {
-    vr_map_slot *slot = vr_map_add(&plan->known, hash | 1);
+    vr_map_slot *slot = vr_map_add(&queue->known, hash | 1);
     if (!slot)
         return VR_NONE;
     if (slot->number == 0)
@@ -21,65 +21,69 @@ static uint32_t first_with(vr_plan *plan, uint64_t hash, uint32_t number)
     return (uint32_t)(slot->number - 1);
 }
 
-static bool has_holes(const vr_look *look)
+static bool has_holes(const vr_appearance *appearance)
 {
-    if (look->layers) {
-        for (uint32_t i = 0; i < look->layers->count; i++) {
-            const vr_image *image = look->layers->items[i].texture.image;
+    if (appearance->combiners) {
+        for (uint32_t i = 0; i < appearance->combiners->count; i++) {
+            const vr_image *image = appearance->combiners->items[i].texture.image;
             if (image && image->translucent)
                 return true;
         }
-        return look->layers->factor.w < 1;
+        return appearance->combiners->factor.w < 1;
     }
-    return look->texture.image && look->texture.image->translucent;
+    return appearance->texture.image && appearance->texture.image->translucent;
 }
 
-static bool add_back_look(vr_plan *plan, uint32_t front)
+static bool add_back_appearance(vr_render_queue *queue, uint32_t front)
 {
-    vr_look look = *vr_plan_look(plan, front);
-    const vr_side *side = look.back;
-    look.back = NULL;
-    look.shading = side->shading;
-    look.material = side->material;
-    look.texture = side->texture;
-    look.maps = side->maps;
-    plan->facts.items[front].back = (uint32_t)plan->facts.count;
-    return VR_PUSH(plan->back_looks, look) && VR_PUSH(plan->facts, (vr_look_facts){.style = VR_NONE});
+    vr_appearance appearance = *vr_render_queue_appearance(queue, front);
+    const vr_side *side = appearance.back;
+    appearance.back = NULL;
+    appearance.shading = side->shading;
+    appearance.material = side->material;
+    appearance.texture = side->texture;
+    appearance.maps = side->maps;
+    queue->traits.items[front].back = (uint32_t)queue->traits.count;
+    return VR_PUSH(queue->back_appearances, appearance) &&
+           VR_PUSH(queue->traits, (vr_appearance_traits){.style = VR_NONE});
 }
 
-static bool learn_look(vr_plan *plan, uint32_t index)
+static bool learn_appearance(vr_render_queue *queue, uint32_t index)
 {
-    if (plan->facts.items[index].style != VR_NONE)
+    if (queue->traits.items[index].style != VR_NONE)
         return true;
-    const vr_look *look = vr_plan_look(plan, index);
-    const size_t style_size = sizeof *look - sizeof look->material;
-    uint32_t style = index > 0 ? plan->facts.items[index - 1].style : VR_NONE;
-    if (style == VR_NONE || memcmp(&vr_plan_look(plan, style)->texture, &look->texture, style_size) != 0)
-        style = first_with(plan, vr_hash_bytes(STYLE_SEED, &look->texture, style_size), index);
+    const vr_appearance *appearance = vr_render_queue_appearance(queue, index);
+    const size_t style_size = sizeof *appearance - sizeof appearance->material;
+    uint32_t style = index > 0 ? queue->traits.items[index - 1].style : VR_NONE;
+    if (style == VR_NONE ||
+        memcmp(&vr_render_queue_appearance(queue, style)->texture, &appearance->texture, style_size) != 0)
+        style = first_with(queue, vr_hash_bytes(STYLE_SEED, &appearance->texture, style_size), index);
 
-    vr_vec3 specular = look->material.specular;
-    plan->facts.items[index] = (vr_look_facts){.style = style,
-                                               .back = VR_NONE,
-                                               .shiny = specular.x > 0 || specular.y > 0 || specular.z > 0,
-                                               .has_holes = has_holes(look)};
+    vr_vec3 specular = appearance->material.specular;
+    queue->traits.items[index] =
+        (vr_appearance_traits){.style = style,
+                               .back = VR_NONE,
+                               .shiny = specular.x > 0 || specular.y > 0 || specular.z > 0,
+                               .has_holes = has_holes(appearance)};
     if (style == VR_NONE)
         return false;
-    return !look->back || (add_back_look(plan, index) && learn_look(plan, plan->facts.items[index].back));
+    return !appearance->back ||
+           (add_back_appearance(queue, index) && learn_appearance(queue, queue->traits.items[index].back));
 }
 
-static uint32_t setting_of(vr_plan *plan, uint32_t index)
+static uint32_t lighting_of(vr_render_queue *queue, uint32_t index)
 {
-    uint32_t *setting = &plan->settings.items[index];
-    if (*setting == VR_NONE) {
-        const vr_surroundings *around = &plan->list->surroundings.items[index];
-        uint64_t hash = vr_hash_number(SETTING_SEED, around->fog.exponential);
+    uint32_t *lighting = &queue->lightings.items[index];
+    if (*lighting == VR_NONE) {
+        const vr_surroundings *around = &queue->list->surroundings.items[index];
+        uint64_t hash = vr_hash_number(LIGHTING_SEED, around->fog.exponential);
         hash = vr_hash_bytes(hash, &around->fog, offsetof(vr_fog, exponential));
         for (uint32_t i = 0; i < around->lights.count; i++)
-            hash = vr_hash_bytes(hash, &plan->list->scoped_lights.items[around->lights.first + i],
+            hash = vr_hash_bytes(hash, &queue->list->scoped_lights.items[around->lights.first + i],
                                  sizeof(vr_light));
-        *setting = first_with(plan, hash, index);
+        *lighting = first_with(queue, hash, index);
     }
-    return *setting;
+    return *lighting;
 }
 
 typedef struct span {
@@ -87,7 +91,7 @@ typedef struct span {
 } span;
 
 /* What a box covers of the picture along one of its axes, where the picture runs from -1 to 1. */
-static span project(const vr_basis *box, const float *row, span w, float margin)
+static span project_box(const vr_basis *box, const float *row, span w, float margin)
 {
     vr_vec3 along = {row[0], row[4], row[8]};
     float centre = vr_dot(along, box->origin) + row[12], reach = vr_reach_along(box, along);
@@ -101,20 +105,20 @@ static uint8_t cell_at(float place)
 }
 
 /* How many pixels lines and points may stick out of their box. */
-static float overhang(const vr_look *look, const vr_mesh *mesh)
+static float overhang(const vr_appearance *appearance, const vr_mesh *mesh)
 {
     if (mesh->primitive == VR_TRIANGLES)
         return 0;
     if (mesh->primitive == VR_LINES)
-        return look->line_width;
-    return look->point_scaling ? look->point_scaling->most : look->point_size;
+        return appearance->line_width;
+    return appearance->point_scaling ? appearance->point_scaling->most : appearance->point_size;
 }
 
 /* False if it is out of view. `pixels` gets the area of its box. */
-static bool place_piece(const vr_plan *plan, const vr_draw_item *item, vr_piece *piece, vr_batch *batch,
-                        float *pixels)
+static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, vr_queue_entry *entry,
+                        vr_draw_batch *batch, float *pixels)
 {
-    const vr_camera *camera = &plan->list->camera;
+    const vr_camera *camera = &queue->list->camera;
     const float *m = camera->projection.m;
     vr_basis frame = vr_eye_basis(camera, item), box = vr_box_basis(&frame, item->mesh->box);
     float centre = m[11] * box.origin.z + m[15], reach = vr_reach_along(&box, (vr_vec3){0, 0, m[11]});
@@ -122,20 +126,21 @@ static bool place_piece(const vr_plan *plan, const vr_draw_item *item, vr_piece 
     if (w.high <= 0)
         return false;
 
-    float margin = overhang(vr_plan_look(plan, item->look), item->mesh);
+    float margin = overhang(vr_render_queue_appearance(queue, item->appearance), item->mesh);
     float width = (float)camera->width, height = (float)camera->height;
-    span x = project(&box, m, w, margin / width), y = project(&box, m + 1, w, margin / height);
+    span x = project_box(&box, m, w, margin / width), y = project_box(&box, m + 1, w, margin / height);
     if (x.low > 1 || x.high < -1 || y.low > 1 || y.high < -1)
         return false;
 
-    piece->cells = (vr_cells){cell_at(x.low), cell_at(x.high), cell_at(y.low), cell_at(y.high)};
-    piece->depth = -box.origin.z;
-    if (item->mesh->wording) {
-        const vr_look *look = vr_plan_look(plan, item->look);
+    entry->cells = (vr_cells){cell_at(x.low), cell_at(x.high), cell_at(y.low), cell_at(y.high)};
+    entry->depth = -box.origin.z;
+    if (item->mesh->glyph_run) {
+        const vr_appearance *appearance = vr_render_queue_appearance(queue, item->appearance);
         float scale = vr_max(vr_length(frame.axes[0]), vr_length(frame.axes[1]));
-        bool is_label = !look->textured && look->alpha_mode == VR_ALPHA_BLEND &&
-                        vr_wording_is_small(item->mesh->wording, scale * fabsf(m[5]) * height / (2 * w.low));
-        batch->mesh = is_label ? &plan->labels : item->mesh;
+        bool is_label =
+            !appearance->textured && appearance->alpha_mode == VR_ALPHA_BLEND &&
+            vr_glyph_run_is_small(item->mesh->glyph_run, scale * fabsf(m[5]) * height / (2 * w.low));
+        batch->mesh = is_label ? &queue->labels : item->mesh;
     }
     *pixels = (x.high - x.low) * (y.high - y.low) * width * height / 4;
     batch->mirrored = vr_dot(frame.axes[0], vr_cross(frame.axes[1], frame.axes[2])) < 0;
@@ -143,7 +148,7 @@ static bool place_piece(const vr_plan *plan, const vr_draw_item *item, vr_piece 
 }
 
 /* False if a plane cuts all of it away. */
-static bool clip_piece(const vr_draw_list *list, const vr_draw_item *item, vr_batch *batch)
+static bool clip_entry(const vr_draw_list *list, const vr_draw_item *item, vr_draw_batch *batch)
 {
     vr_index_range planes = list->surroundings.items[item->surroundings].planes;
     if (planes.count == 0)
@@ -162,17 +167,18 @@ static bool clip_piece(const vr_draw_list *list, const vr_draw_item *item, vr_ba
     return true;
 }
 
-static uint32_t find_batch(vr_plan *plan, const vr_batch *batch)
+static uint32_t find_batch(vr_render_queue *queue, const vr_draw_batch *batch)
 {
-    _Static_assert(offsetof(vr_batch, is_fine) + sizeof(bool) == sizeof(vr_batch), "it is compared as bytes");
-    if (plan->pieces.count > 0) {
-        uint32_t latest = VR_LAST(plan->pieces).batch;
-        if (memcmp(&plan->batches.items[latest], batch, sizeof *batch) == 0)
+    _Static_assert(offsetof(vr_draw_batch, is_fine) + sizeof(bool) == sizeof(vr_draw_batch),
+                   "it is compared as bytes");
+    if (queue->entries.count > 0) {
+        uint32_t latest = VR_LAST(queue->entries).batch;
+        if (memcmp(&queue->batches.items[latest], batch, sizeof *batch) == 0)
             return latest;
     }
-    uint32_t fresh = (uint32_t)plan->batches.count;
-    uint32_t found = first_with(plan, vr_hash_bytes(BATCH_SEED, batch, sizeof *batch), fresh);
-    return found != fresh || VR_PUSH(plan->batches, *batch) ? found : VR_NONE;
+    uint32_t fresh = (uint32_t)queue->batches.count;
+    uint32_t found = first_with(queue, vr_hash_bytes(BATCH_SEED, batch, sizeof *batch), fresh);
+    return found != fresh || VR_PUSH(queue->batches, *batch) ? found : VR_NONE;
 }
 
 static bool is_flat(const vr_mesh *mesh)
@@ -182,29 +188,29 @@ static bool is_flat(const vr_mesh *mesh)
 }
 
 /* Whether its material, as against its texture or its opacity, lets what is behind show. */
-static bool is_glass(const vr_look *look, const vr_mesh *mesh)
+static bool is_glass(const vr_appearance *appearance, const vr_mesh *mesh)
 {
     if (mesh->has_alpha)
         return true;
-    const vr_image *image = look->texture.image;
+    const vr_image *image = appearance->texture.image;
     bool replaced =
-        look->texture_replaces && image && image->components % 2 == 0 && mesh->texcoords.count > 0;
-    return look->material.transparency > 0 && !replaced;
+        appearance->texture_replaces && image && image->components % 2 == 0 && mesh->texcoords.count > 0;
+    return appearance->material.transparency > 0 && !replaced;
 }
 
-static bool add_piece(vr_plan *plan, vr_piece piece, vr_batch batch)
+static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batch batch)
 {
-    const vr_draw_item *item = &plan->list->items.items[piece.item];
+    const vr_draw_item *item = &queue->list->items.items[entry.item];
     const vr_mesh *mesh = batch.mesh;
-    const vr_look *look = vr_plan_look(plan, piece.look);
-    const vr_look_facts *facts = &plan->facts.items[piece.look];
-    bool glass = look->alpha_mode == VR_ALPHA_BLEND && is_glass(look, mesh);
-    bool holes = look->alpha_mode == VR_ALPHA_BLEND && facts->has_holes;
-    if (glass && look->material.transparency >= 1 && !mesh->has_alpha && !look->layers)
+    const vr_appearance *appearance = vr_render_queue_appearance(queue, entry.appearance);
+    const vr_appearance_traits *traits = &queue->traits.items[entry.appearance];
+    bool glass = appearance->alpha_mode == VR_ALPHA_BLEND && is_glass(appearance, mesh);
+    bool holes = appearance->alpha_mode == VR_ALPHA_BLEND && traits->has_holes;
+    if (glass && appearance->material.transparency >= 1 && !mesh->has_alpha && !appearance->combiners)
         return true;
 
-    batch.style = facts->style;
-    batch.shiny = facts->shiny;
+    batch.style = traits->style;
+    batch.shiny = traits->shiny;
     batch.blended = glass || holes || item->opacity < 1;
     if (batch.blended && mesh->primitive == VR_TRIANGLES) {
         bool one_deep = is_flat(mesh) || (mesh->solid && mesh->indices.count <= BOX_INDICES && !holes);
@@ -213,94 +219,96 @@ static bool add_piece(vr_plan *plan, vr_piece piece, vr_batch batch)
         /* Glass looks right from any side if its far side is drawn first. */
         if (glass && !one_deep && batch.faces == VR_BOTH_FACES) {
             batch.faces = VR_BACK_FACES;
-            if (!add_piece(plan, piece, batch))
+            if (!add_entry(queue, entry, batch))
                 return false;
             batch.faces = VR_FRONT_FACES;
         }
     }
-    piece.batch = find_batch(plan, &batch);
-    return piece.batch != VR_NONE && VR_PUSH(plan->pieces, piece);
+    entry.batch = find_batch(queue, &batch);
+    return entry.batch != VR_NONE && VR_PUSH(queue->entries, entry);
 }
 
-static bool add_item(vr_plan *plan, uint32_t index)
+static bool enqueue_item(vr_render_queue *queue, uint32_t index)
 {
-    const vr_draw_item *item = &plan->list->items.items[index];
+    const vr_draw_item *item = &queue->list->items.items[index];
     const vr_mesh *mesh = item->mesh;
-    vr_piece piece = {.item = index, .look = item->look};
-    vr_batch batch = {.mesh = mesh, .is_vob = item->is_vob};
+    vr_queue_entry entry = {.item = index, .appearance = item->appearance};
+    vr_draw_batch batch = {.mesh = mesh, .is_vob = item->is_vob};
     float pixels;
-    if (vr_mesh_is_empty(mesh) || !place_piece(plan, item, &piece, &batch, &pixels) ||
-        !clip_piece(plan->list, item, &batch))
+    if (vr_mesh_is_empty(mesh) || !place_entry(queue, item, &entry, &batch, &pixels) ||
+        !clip_entry(queue->list, item, &batch))
         return true;
-    batch.mesh = vr_mesh_spelled(batch.mesh);
+    batch.mesh = vr_mesh_triangulated(batch.mesh);
     if (!batch.mesh)
         return false;
-    bool is_label = batch.mesh == &plan->labels;
+    bool is_label = batch.mesh == &queue->labels;
     if (!is_label && mesh->primitive != VR_POINTS && batch.mesh->indices.count == 0)
         return true;
     batch.is_fine = is_label || (mesh->primitive == VR_TRIANGLES &&
                                  pixels * 3 < FINE_PIXELS * (float)batch.mesh->indices.count);
 
-    batch.setting = batch.clipped ? item->surroundings : setting_of(plan, item->surroundings);
-    if (batch.setting == VR_NONE || !learn_look(plan, item->look))
+    batch.lighting = batch.clipped ? item->surroundings : lighting_of(queue, item->surroundings);
+    if (batch.lighting == VR_NONE || !learn_appearance(queue, item->appearance))
         return false;
     if (mesh->primitive != VR_TRIANGLES)
-        return add_piece(plan, piece, batch);
+        return add_entry(queue, entry, batch);
 
-    uint32_t back = mesh->solid ? VR_NONE : plan->facts.items[item->look].back;
+    uint32_t back = mesh->solid ? VR_NONE : queue->traits.items[item->appearance].back;
     if (back != VR_NONE) {
-        vr_piece behind = piece;
-        behind.look = back;
+        vr_queue_entry behind = entry;
+        behind.appearance = back;
         batch.faces = VR_BACK_FACES;
-        if (!add_piece(plan, behind, batch))
+        if (!add_entry(queue, behind, batch))
             return false;
     }
     batch.faces = mesh->solid || back != VR_NONE ? VR_FRONT_FACES : VR_BOTH_FACES;
-    return add_piece(plan, piece, batch);
+    return add_entry(queue, entry, batch);
 }
 
-static void choose_tolerance(vr_plan *plan)
+static void choose_tolerance(vr_render_queue *queue)
 {
-    const vr_draw_list *list = plan->list;
+    const vr_draw_list *list = queue->list;
     vr_vec3 eye = vr_mat4_origin(&list->camera.to_world);
     float farthest = vr_max(vr_length(vr_sub(list->box.min, eye)), vr_length(vr_sub(list->box.max, eye)));
-    plan->distance = vr_clamp(farthest, 1e-12f, 1e12f);
-    plan->tolerance = RELATIVE_TOLERANCE * vr_clamp(plan->distance + vr_length(eye), 0, 250 * plan->distance);
+    queue->distance = vr_clamp(farthest, 1e-12f, 1e12f);
+    queue->tolerance =
+        RELATIVE_TOLERANCE * vr_clamp(queue->distance + vr_length(eye), 0, 250 * queue->distance);
     /* A flat scene may be far wider than it is deep, and nothing must be pushed past the far plane. */
     if (list->camera.orthographic)
-        plan->tolerance = vr_min(plan->tolerance, 0.01f / fabsf(list->camera.projection.m[10]));
+        queue->tolerance = vr_min(queue->tolerance, 0.01f / fabsf(list->camera.projection.m[10]));
 }
 
-bool vr_plan_make(vr_plan *plan, const vr_draw_list *list)
+bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list)
 {
-    plan->list = list;
-    plan->pieces.count = plan->batches.count = plan->back_looks.count = 0;
-    vr_map_clear(&plan->known);
-    if (!VR_RESIZE(plan->facts, list->looks.count) || !VR_RESIZE(plan->settings, list->surroundings.count))
+    queue->list = list;
+    queue->entries.count = queue->batches.count = queue->back_appearances.count = 0;
+    vr_map_clear(&queue->known);
+    if (!VR_RESIZE(queue->traits, list->appearances.count) ||
+        !VR_RESIZE(queue->lightings, list->surroundings.count))
         return false;
-    for (size_t i = 0; i < plan->facts.count; i++)
-        plan->facts.items[i].style = VR_NONE;
-    for (size_t i = 0; i < plan->settings.count; i++)
-        plan->settings.items[i] = VR_NONE;
+    for (size_t i = 0; i < queue->traits.count; i++)
+        queue->traits.items[i].style = VR_NONE;
+    for (size_t i = 0; i < queue->lightings.count; i++)
+        queue->lightings.items[i] = VR_NONE;
 
-    choose_tolerance(plan);
+    choose_tolerance(queue);
     for (uint32_t i = 0; i < list->items.count; i++) {
-        if (!add_item(plan, i))
+        if (!enqueue_item(queue, i))
             return false;
     }
-    return vr_plan_order(plan);
+    return vr_render_queue_sort(queue);
 }
 
-void vr_plan_free(vr_plan *plan)
+void vr_render_queue_free(vr_render_queue *queue)
 {
-    VR_FREE(plan->pieces);
-    VR_FREE(plan->batches);
-    for (size_t pass = 0; pass < VR_PASS_COUNT; pass++)
-        VR_FREE(plan->passes[pass]);
-    VR_FREE(plan->back_looks);
-    VR_FREE(plan->facts);
-    VR_FREE(plan->settings);
-    vr_map_free(&plan->known);
-    vr_ordering_free(plan->ordering);
-    plan->ordering = NULL;
+    VR_FREE(queue->entries);
+    VR_FREE(queue->batches);
+    for (size_t bucket = 0; bucket < VR_BUCKET_COUNT; bucket++)
+        VR_FREE(queue->buckets[bucket]);
+    VR_FREE(queue->back_appearances);
+    VR_FREE(queue->traits);
+    VR_FREE(queue->lightings);
+    vr_map_free(&queue->known);
+    vr_depth_sorter_free(queue->sorter);
+    queue->sorter = NULL;
 }

@@ -11,69 +11,71 @@
 /* The picture is cut into this many cells each way, to tell what may overlap. */
 enum { VR_GRID_SIDE = 64 };
 
-typedef enum vr_faces { VR_BOTH_FACES, VR_FRONT_FACES, VR_BACK_FACES } vr_faces;
+typedef enum vr_drawn_faces { VR_BOTH_FACES, VR_FRONT_FACES, VR_BACK_FACES } vr_drawn_faces;
 
 /* What the pieces of one draw call share. They may differ in matrix, material and opacity. */
-typedef struct vr_batch {
+typedef struct vr_draw_batch {
     const vr_mesh *mesh; /* the plan's `labels` for small Texts */
     uint32_t style;      /* a look that is theirs but for the material */
-    uint32_t setting;    /* surroundings with their lights and fog, and with their planes if `clipped` */
-    uint8_t faces;       /* a vr_faces */
+    uint32_t lighting;   /* surroundings with their lights and fog, and with their planes if `clipped` */
+    uint8_t faces;       /* a vr_drawn_faces */
     bool mirrored, clipped, shiny, blended, is_vob;
     bool has_shell; /* it is blended, yet its near parts hide its far ones: it lays down its depth first */
     bool is_fine;   /* its triangles are no larger than a pixel or two */
-} vr_batch;
+} vr_draw_batch;
 
 typedef struct vr_cells {
     uint8_t left, right, bottom, top; /* all included */
 } vr_cells;
 
 /* An item that is in view, or one side of it. */
-typedef struct vr_piece {
-    uint32_t item, look, batch;
+typedef struct vr_queue_entry {
+    uint32_t item, appearance, batch;
     vr_cells cells;
     float depth; /* of its centre */
-} vr_piece;
+} vr_queue_entry;
 
-typedef struct vr_look_facts {
+typedef struct vr_appearance_traits {
     uint32_t style; /* VR_NONE until the look is first met in a frame */
     uint32_t back;  /* the look of its back faces, or VR_NONE */
     bool shiny, has_holes;
-} vr_look_facts;
+} vr_appearance_traits;
 
 /* Each pass holds indices of pieces. Neighbours with equal keys belong to one draw call. */
-typedef enum vr_pass { VR_PLAIN_PASS, VR_VOB_PASS, VR_BLENDED_PASS, VR_PASS_COUNT } vr_pass;
+typedef enum vr_bucket { VR_OPAQUE_BUCKET, VR_VOB_BUCKET, VR_BLENDED_BUCKET, VR_BUCKET_COUNT } vr_bucket;
 
 /* All zeroes is an empty one. It keeps its memory from frame to frame. */
-typedef struct vr_plan {
+typedef struct vr_render_queue {
     const vr_draw_list *list;
-    VR_ARRAY(vr_piece) pieces;
-    VR_ARRAY(vr_batch) batches;
-    vr_keyed_array passes[VR_PASS_COUNT];
+    VR_ARRAY(vr_queue_entry) entries;
+    VR_ARRAY(vr_draw_batch) batches;
+    vr_sort_entries buckets[VR_BUCKET_COUNT];
     vr_mesh labels;  /* always empty: whoever draws them gathers their glyphs */
     float distance;  /* a measure of how far off the content is */
     float tolerance; /* depths that differ by less at that distance are equal */
 
-    VR_ARRAY(vr_look) back_looks; /* numbered on from the list's */
-    VR_ARRAY(vr_look_facts) facts;
-    VR_ARRAY(uint32_t) settings; /* for each of the surroundings, the first with its lights and fog */
-    vr_map known;                /* styles, settings and batches, by hash */
-    struct vr_ordering *ordering;
-} vr_plan;
+    VR_ARRAY(vr_appearance) back_appearances; /* numbered on from the list's */
+    VR_ARRAY(vr_appearance_traits) traits;
+    VR_ARRAY(uint32_t) lightings; /* for each of the surroundings, the first with its lights and fog */
+    vr_map known;                 /* styles, settings and batches, by hash */
+    struct vr_depth_sorter *sorter;
+} vr_render_queue;
 
 /* False when memory runs out. */
-bool vr_plan_make(vr_plan *plan, const vr_draw_list *list);
-void vr_plan_free(vr_plan *plan);
+bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list);
+void vr_render_queue_free(vr_render_queue *queue);
 
-static inline const vr_look *vr_plan_look(const vr_plan *plan, uint32_t look)
+static inline const vr_appearance *vr_render_queue_appearance(const vr_render_queue *queue,
+                                                              uint32_t appearance)
 {
-    size_t listed = plan->list->looks.count;
-    return look < listed ? &plan->list->looks.items[look] : &plan->back_looks.items[look - listed];
+    size_t listed = queue->list->appearances.count;
+    return appearance < listed ? &queue->list->appearances.items[appearance]
+                               : &queue->back_appearances.items[appearance - listed];
 }
 
-static inline bool vr_is_lit(const vr_look *look, const vr_mesh *mesh)
+static inline bool vr_is_lit(const vr_appearance *appearance, const vr_mesh *mesh)
 {
-    return look->shading != VR_UNLIT && (mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0);
+    return appearance->shading != VR_UNLIT && (mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0);
 }
 
 /* Where an item's axes and origin lie in eye coordinates. */

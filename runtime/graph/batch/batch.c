@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static inline void put(vr_batch_store store, const vr_vec4 *values)
+static inline void put_value(vr_route_batch_store store, const vr_vec4 *values)
 {
     const vr_vec4 *value = &values[store.lane];
     if (store.size == sizeof(vr_vec3))
@@ -15,27 +15,27 @@ static inline void put(vr_batch_store store, const vr_vec4 *values)
         memcpy(store.field, value, sizeof(vr_vec2));
 }
 
-static void store_values(const vr_batch *batch, const vr_batch_stores *stores)
+static void store_values(const vr_route_batch *batch, const vr_route_batch_stores *stores)
 {
-    const vr_batch_store *items = stores->items;
+    const vr_route_batch_store *items = stores->items;
     size_t count = stores->count;
     for (size_t i = 0; i < vr_min_size(count, VR_FETCH_AHEAD); i++)
         __builtin_prefetch(items[i].field, 1);
     vr_vec4 values[VR_MOST_CURVES];
-    vr_pieces_evaluate(batch->pieces.items, batch->pieces.count, batch->fraction, values);
+    vr_piece_lanes_evaluate(batch->pieces.items, batch->pieces.count, batch->fraction, values);
     for (size_t i = 0; i < count; i++) {
         if (i + VR_FETCH_AHEAD < count)
             __builtin_prefetch(items[i + VR_FETCH_AHEAD].field, 1);
-        put(items[i], values);
+        put_value(items[i], values);
     }
 }
 
-void vr_graph_pay_debts(vr_graph *graph)
+void vr_graph_write_back(vr_graph *graph)
 {
-    while (graph->state->debtors) {
-        vr_batch *batch = graph->state->debtors;
-        graph->state->debtors = batch->next_debtor;
-        batch->owes = false;
+    while (graph->state->pending_writebacks) {
+        vr_route_batch *batch = graph->state->pending_writebacks;
+        graph->state->pending_writebacks = batch->next_pending;
+        batch->pending_writeback = false;
         store_values(batch, &batch->outputs);
         for (size_t i = 0; i < batch->inputs.count; i++)
             *batch->inputs.items[i] = batch->fraction;
@@ -43,20 +43,20 @@ void vr_graph_pay_debts(vr_graph *graph)
 }
 
 /* Gives each curve whose piece the fraction has left its new one. */
-static bool renew_pieces(vr_batch *batch, float fraction)
+static bool renew_pieces(vr_route_batch *batch, float fraction)
 {
     float low = -INFINITY;
     float high = INFINITY;
     batch->low = batch->high = 0;
     for (size_t i = 0; i < batch->curves.count; i++) {
-        vr_pieces *pieces = &batch->pieces.items[i / VR_LANES];
+        vr_piece_lanes *pieces = &batch->pieces.items[i / VR_LANES];
         size_t lane = i % VR_LANES;
         if (!(fraction > pieces->low[lane] && fraction < pieces->high[lane])) {
             vr_node *node = batch->curves.items[i];
-            vr_piece piece = {0};
+            vr_curve_piece piece = {0};
             if (!node->type->curve->piece_at(node, fraction, &piece))
                 return false;
-            vr_pieces_put(pieces, lane, &piece);
+            vr_piece_lanes_put(pieces, lane, &piece);
         }
         low = pieces->low[lane] > low ? pieces->low[lane] : low;
         high = pieces->high[lane] < high ? pieces->high[lane] : high;
@@ -66,31 +66,31 @@ static bool renew_pieces(vr_batch *batch, float fraction)
     return true;
 }
 
-static bool take_fraction(vr_graph *graph, vr_batch *batch, float fraction)
+static bool take_fraction(vr_graph *graph, vr_route_batch *batch, float fraction)
 {
     if (!(fraction > batch->low && fraction < batch->high) && !renew_pieces(batch, fraction)) {
         /* What it owes is worked out from the pieces as they were. */
-        if (batch->owes)
+        if (batch->pending_writeback)
             renew_pieces(batch, batch->fraction);
         return false;
     }
     batch->fraction = fraction;
-    if (!batch->owes) {
-        batch->owes = true;
-        batch->next_debtor = graph->state->debtors;
-        graph->state->debtors = batch;
+    if (!batch->pending_writeback) {
+        batch->pending_writeback = true;
+        batch->next_pending = graph->state->pending_writebacks;
+        graph->state->pending_writebacks = batch;
     }
     return true;
 }
 
-bool vr_batch_enter(vr_graph *graph, vr_batch *batch, float fraction)
+bool vr_route_batch_enter(vr_graph *graph, vr_route_batch *batch, float fraction)
 {
     vr_graph_state *state = graph->state;
-    if (batch->disturbed_at == graph->stamp || (graph->traced && batch->entering.count == 0) ||
+    if (batch->flushed_at == graph->stamp || (graph->traced && batch->entering.count == 0) ||
         !take_fraction(graph, batch, fraction))
         return false;
     if (graph->traced)
-        vr_graph_pay_debts(graph);
+        vr_graph_write_back(graph);
     for (size_t i = 0; graph->traced && i < batch->entering.count; i++)
         graph->traced(graph, &batch->entering.items[i]);
     state->events += batch->link_events;
@@ -106,7 +106,7 @@ bool vr_batch_enter(vr_graph *graph, vr_batch *batch, float fraction)
     return true;
 }
 
-static void note_changes(vr_graph *graph, vr_batch *batch)
+static void note_changes(vr_graph *graph, vr_route_batch *batch)
 {
     for (size_t i = 0; i < batch->touched.count; i++) {
         vr_node *node = batch->touched.items[i];
@@ -121,11 +121,11 @@ static void note_changes(vr_graph *graph, vr_batch *batch)
     }
 }
 
-bool vr_batch_leave(vr_graph *graph, vr_batch *batch)
+bool vr_route_batch_leave(vr_graph *graph, vr_route_batch *batch)
 {
     size_t count = batch->sinks.count;
     if (graph->state->events + count > graph->quotas.most[VR_QUOTA_EVENTS]) {
-        vr_batch_disturb(graph, batch);
+        vr_route_batch_flush(graph, batch);
         return false;
     }
     batch->entry.queued = false;
@@ -139,12 +139,12 @@ bool vr_batch_leave(vr_graph *graph, vr_batch *batch)
     return true;
 }
 
-void vr_batch_disturb(vr_graph *graph, vr_batch *batch)
+void vr_route_batch_flush(vr_graph *graph, vr_route_batch *batch)
 {
-    if (batch->disturbed_at == graph->stamp)
+    if (batch->flushed_at == graph->stamp)
         return;
-    vr_graph_pay_debts(graph);
-    batch->disturbed_at = graph->stamp;
+    vr_graph_write_back(graph);
+    batch->flushed_at = graph->stamp;
     for (size_t i = 0; batch->entry.left_at == graph->stamp && i < batch->ports.count; i++)
         batch->ports.items[i]->left_at = graph->stamp;
     for (size_t i = 0; batch->entry.queued && i < batch->ports.count; i++) {

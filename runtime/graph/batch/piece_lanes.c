@@ -1,6 +1,6 @@
 #include "graph/batch/piece_lanes.h"
 
-void vr_pieces_put(vr_pieces *pieces, size_t lane, const vr_piece *piece)
+void vr_piece_lanes_put(vr_piece_lanes *pieces, size_t lane, const vr_curve_piece *piece)
 {
     pieces->low[lane] = piece->low;
     pieces->high[lane] = piece->high;
@@ -34,7 +34,7 @@ VR_LANE_INLINE void double_angle(vr_lanes *angle, const vr_lanes *x, const vr_la
     *angle = 2 * VR_LANES_PICK(*x < 0, VR_PI_F - a, a);
 }
 
-VR_LANE_INLINE void follow_arcs(const vr_pieces *pieces, const vr_lanes *weight, vr_lanes rotation[4])
+VR_LANE_INLINE void follow_arcs(const vr_piece_lanes *pieces, const vr_lanes *weight, vr_lanes rotation[4])
 {
     vr_lanes t = *weight * pieces->angle;
     vr_lanes t2 = t * t;
@@ -70,10 +70,10 @@ VR_LANE_INLINE void take_lanes(vr_lanes value[4], const vr_lanes other[4], int32
     value[3] = VR_LANES_PICK(taken, other[3], value[3]);
 }
 
-VR_LANE_KERNEL(evaluate, (const vr_pieces *pieces, size_t count, float fraction, vr_vec4 *values),
+VR_LANE_KERNEL(evaluate, (const vr_piece_lanes *pieces, size_t count, float fraction, vr_vec4 *values),
                (pieces, count, fraction, values))
 {
-    for (const vr_pieces *end = pieces + count; pieces < end; pieces++, values += VR_LANES) {
+    for (const vr_piece_lanes *end = pieces + count; pieces < end; pieces++, values += VR_LANES) {
         vr_lanes weight = (fraction - pieces->low) / (pieces->high - pieces->low);
         const vr_lanes *from = pieces->from;
         const vr_lanes *to = pieces->to;
@@ -93,26 +93,27 @@ VR_LANE_KERNEL(evaluate, (const vr_pieces *pieces, size_t count, float fraction,
     }
 }
 
-void vr_pieces_evaluate(const vr_pieces *pieces, size_t count, float fraction, vr_vec4 *values)
+void vr_piece_lanes_evaluate(const vr_piece_lanes *pieces, size_t count, float fraction, vr_vec4 *values)
 {
     evaluate(pieces, count, fraction, values);
 }
 
-VR_LANE_KERNEL(follow_one_arc, (const vr_piece *piece, float fraction, vr_rotation *value),
+VR_LANE_KERNEL(follow_one_arc, (const vr_curve_piece *piece, float fraction, vr_rotation *value),
                (piece, fraction, value))
 {
     const float *a = piece->from;
     const float *b = piece->to;
-    vr_pieces alone = {.from = {VR_LANES_OF(a[0]), VR_LANES_OF(a[1]), VR_LANES_OF(a[2]), VR_LANES_OF(a[3])},
-                       .to = {VR_LANES_OF(b[0]), VR_LANES_OF(b[1]), VR_LANES_OF(b[2]), VR_LANES_OF(b[3])},
-                       .angle = VR_LANES_OF(piece->angle)};
+    vr_piece_lanes alone = {
+        .from = {VR_LANES_OF(a[0]), VR_LANES_OF(a[1]), VR_LANES_OF(a[2]), VR_LANES_OF(a[3])},
+        .to = {VR_LANES_OF(b[0]), VR_LANES_OF(b[1]), VR_LANES_OF(b[2]), VR_LANES_OF(b[3])},
+        .angle = VR_LANES_OF(piece->angle)};
     vr_lanes weight = VR_LANES_OF((fraction - piece->low) / (piece->high - piece->low));
     vr_lanes rotation[4];
     follow_arcs(&alone, &weight, rotation);
     *value = (vr_rotation){{rotation[0][0], rotation[1][0], rotation[2][0]}, rotation[3][0]};
 }
 
-vr_rotation vr_arc_value(const vr_piece *piece, float fraction)
+vr_rotation vr_arc_value(const vr_curve_piece *piece, float fraction)
 {
     vr_rotation value;
     follow_one_arc(piece, fraction, &value);

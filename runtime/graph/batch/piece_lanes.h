@@ -4,13 +4,13 @@
 #include "base/maths/lanes.h"
 #include "graph/curve.h"
 
-typedef struct vr_pieces {
+typedef struct vr_piece_lanes {
     vr_lanes low, high;
     vr_lanes from[4], to[4];
     vr_lanes angle;
     uint8_t constants, arcs; /* a bit for each lane of that shape */
-} vr_pieces;
+} vr_piece_lanes;
 
-void vr_pieces_put(vr_pieces *pieces, size_t lane, const vr_piece *piece);
+void vr_piece_lanes_put(vr_piece_lanes *pieces, size_t lane, const vr_curve_piece *piece);
 /* Writes eight values for each of the `count`. */
-void vr_pieces_evaluate(const vr_pieces *pieces, size_t count, float fraction, vr_vec4 *values);
+void vr_piece_lanes_evaluate(const vr_piece_lanes *pieces, size_t count, float fraction, vr_vec4 *values);

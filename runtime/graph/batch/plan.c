@@ -1,15 +1,15 @@
 /* Finds the routes that a batch can stand for. Without the memory for one, they are followed singly. */
 #include "graph/state.h"
 
-enum { FEWEST_LANES = 4, MOST_PATIENCE = 64 };
+enum { FEWEST_LANES = 4, MOST_BACKOFF = 64 };
 
-static void release_ports(vr_batch *batch, size_t kept)
+static void release_ports(vr_route_batch *batch, size_t kept)
 {
     while (batch->ports.count > kept)
         batch->ports.items[--batch->ports.count]->batch = NULL;
 }
 
-static void free_batch(vr_batch *batch)
+static void free_batch(vr_route_batch *batch)
 {
     release_ports(batch, 0);
     VR_FREE(batch->curves);
@@ -17,7 +17,7 @@ static void free_batch(vr_batch *batch)
     VR_FREE(batch->inputs);
     VR_FREE(batch->outputs);
     VR_FREE(batch->sinks);
-    VR_FREE(batch->creditors);
+    VR_FREE(batch->writeback_nodes);
     VR_FREE(batch->touched);
     VR_FREE(batch->moved.nodes);
     free(batch->moved.digest);
@@ -36,55 +36,55 @@ static void clear_flag(vr_node *const *nodes, size_t count, uint32_t flag)
 void vr_graph_rewire(vr_graph *graph)
 {
     vr_graph_state *state = graph->state;
-    vr_graph_pay_debts(graph);
+    vr_graph_write_back(graph);
     while (graph->changed_sets)
         vr_change_set_dissolve(vr_graph_take_change_set(graph));
     /* Planning costs several ticks' work, so a scene that keeps changing waits ever longer for it. */
     if (state->planned.count > 0) {
-        bool short_lived = graph->stamp - state->rewired_at < state->patience + MOST_PATIENCE;
-        state->patience = short_lived ? (uint32_t)vr_min_size(2 * state->patience + 1, MOST_PATIENCE) : 0;
+        bool short_lived = graph->stamp - state->rewired_at < state->backoff + MOST_BACKOFF;
+        state->backoff = short_lived ? (uint32_t)vr_min_size(2 * state->backoff + 1, MOST_BACKOFF) : 0;
     }
     state->rewired_at = graph->stamp;
     while (state->planned.count > 0) {
         vr_fan *fan = state->planned.items[--state->planned.count];
         fan->is_planned = false;
         while (fan->batches) {
-            vr_batch *batch = fan->batches;
+            vr_route_batch *batch = fan->batches;
             fan->batches = batch->next;
-            vr_batch_disturb(graph, batch);
+            vr_route_batch_flush(graph, batch);
             clear_flag(batch->curves.items, batch->curves.count, VR_NODE_BATCHED);
-            clear_flag(batch->creditors.items, batch->creditors.count, VR_NODE_OWED);
+            clear_flag(batch->writeback_nodes.items, batch->writeback_nodes.count, VR_NODE_WRITEBACK_PENDING);
             clear_flag(batch->moved.nodes.items, batch->moved.nodes.count, VR_NODE_IN_SET);
             free_batch(batch);
         }
     }
 }
 
-static bool is_ready(const vr_node *node)
+static bool can_be_batched(const vr_node *node)
 {
     return node && (node->flags & (VR_NODE_FINISHED | VR_NODE_DEAD)) == VR_NODE_FINISHED;
 }
 
-static vr_batch_store store_for(const vr_batch *batch, vr_node *node, const vr_field *field)
+static vr_route_batch_store store_for(const vr_route_batch *batch, vr_node *node, const vr_field *field)
 {
-    return (vr_batch_store){vr_node_value(node, field), (uint8_t)batch->curves.count,
-                            vr_types[field->type].size};
+    return (vr_route_batch_store){vr_node_value(node, field), (uint8_t)batch->curves.count,
+                                  vr_types[field->type].size};
 }
 
 /* Debts are paid in no order, so only one batch may owe a node. */
-static bool add_creditor(vr_batch *batch, vr_node *node)
+static bool add_creditor(vr_route_batch *batch, vr_node *node)
 {
-    bool is_known = batch->creditors.count > 0 && VR_LAST(batch->creditors) == node;
-    return !(node->flags & VR_NODE_OWED) && (is_known || VR_PUSH(batch->creditors, node));
+    bool is_known = batch->writeback_nodes.count > 0 && VR_LAST(batch->writeback_nodes) == node;
+    return !(node->flags & VR_NODE_WRITEBACK_PENDING) && (is_known || VR_PUSH(batch->writeback_nodes, node));
 }
 
 /* Whether an event along the route is stored, and that is all. */
 static bool is_sink(vr_route route)
 {
-    if (!is_ready(route.to) || route.input->access != VR_INOUT || route.input->reshapes)
+    if (!can_be_batched(route.to) || route.input->access != VR_INOUT || route.input->reshapes)
         return false;
     const vr_node_type *type = route.to->type;
-    if (type->proto || type->curve || type->admit || (type->receive && !type->heeds_only_inputs))
+    if (type->proto || type->curve || type->accept_event || (type->receive && !type->heeds_only_inputs))
         return false;
     for (const vr_port *port = route.to->ports; port; port = port->next)
         if (port->offset == route.input->offset && (port->count > 0 || port->listened))
@@ -92,7 +92,7 @@ static bool is_sink(vr_route route)
     return true;
 }
 
-static bool add_sinks(vr_batch *batch, vr_port *port)
+static bool add_sinks(vr_route_batch *batch, vr_port *port)
 {
     if (port->batch || port->listened || !VR_PUSH(batch->ports, port))
         return false;
@@ -107,14 +107,14 @@ static bool add_sinks(vr_batch *batch, vr_port *port)
     return true;
 }
 
-static bool note_entering(vr_batch *batch, const vr_port *port, vr_route route)
+static bool note_entering(vr_route_batch *batch, const vr_port *port, vr_route route)
 {
     batch->link_events += port->kind != VR_PORT_ROUTES;
     return !port->node->graph->traced || VR_PUSH(batch->entering, vr_route_describe(port, route));
 }
 
 /* Adds the output, its routes, and the outputs of instances that it IS. */
-static bool add_output(vr_batch *batch, vr_node *node, const vr_field *output)
+static bool add_output(vr_route_batch *batch, vr_node *node, const vr_field *output)
 {
     vr_port *routes = vr_port_find(node, output->offset, VR_PORT_ROUTES);
     if (output->access != VR_OUT || !add_creditor(batch, node) ||
@@ -124,7 +124,7 @@ static bool add_output(vr_batch *batch, vr_node *node, const vr_field *output)
     vr_port *outward = vr_port_find(node, output->offset, VR_PORT_OUTWARD);
     for (uint32_t i = 0; outward && i < outward->count; i++) {
         vr_route link = vr_port_routes(outward)[i];
-        if (!is_ready(link.to) || !note_entering(batch, outward, link) ||
+        if (!can_be_batched(link.to) || !note_entering(batch, outward, link) ||
             !add_output(batch, link.to, link.input))
             return false;
     }
@@ -132,10 +132,10 @@ static bool add_output(vr_batch *batch, vr_node *node, const vr_field *output)
 }
 
 /* The curve that the route leads to, through instances that hand the event to one node. Or NULL. */
-static vr_node *add_inputs(vr_batch *batch, vr_port *port, vr_route route)
+static vr_node *add_inputs(vr_route_batch *batch, vr_port *port, vr_route route)
 {
     for (;;) {
-        if (!is_ready(route.to) || route.input->access != VR_IN || !note_entering(batch, port, route) ||
+        if (!can_be_batched(route.to) || route.input->access != VR_IN || !note_entering(batch, port, route) ||
             !add_creditor(batch, route.to) || !VR_PUSH(batch->inputs, vr_node_value(route.to, route.input)))
             return NULL;
         const vr_curve *curve = route.to->type->curve;
@@ -148,13 +148,13 @@ static vr_node *add_inputs(vr_batch *batch, vr_port *port, vr_route route)
     }
 }
 
-static bool add_piece(vr_batch *batch, vr_node *node)
+static bool add_piece(vr_route_batch *batch, vr_node *node)
 {
     const vr_curve *curve = node->type->curve;
     /* Its keys may be half changed, and only its next fraction should find fault with them. */
     if (*(const uint32_t *)((const char *)node + curve->checked) != node->revision + 1)
         return false;
-    vr_piece piece = {0};
+    vr_curve_piece piece = {0};
     if (!curve->piece_at(node, *(const float *)((const char *)node + curve->input), &piece) || !piece.lasts)
         return false;
     size_t lane = batch->curves.count;
@@ -162,15 +162,15 @@ static bool add_piece(vr_batch *batch, vr_node *node)
     if (!VR_RESERVE(batch->pieces, blocks) || !VR_PUSH(batch->curves, node))
         return false;
     if (batch->pieces.count < blocks)
-        batch->pieces.items[batch->pieces.count++] = (vr_pieces){.constants = UINT8_MAX};
-    vr_pieces_put(&VR_LAST(batch->pieces), lane % VR_LANES, &piece);
+        batch->pieces.items[batch->pieces.count++] = (vr_piece_lanes){.constants = UINT8_MAX};
+    vr_piece_lanes_put(&VR_LAST(batch->pieces), lane % VR_LANES, &piece);
     return true;
 }
 
 /* False, with the batch as it was, if the route is not for a batch. */
-static bool add_lane(vr_batch *batch, vr_port *port, vr_route route)
+static bool add_lane(vr_route_batch *batch, vr_port *port, vr_route route)
 {
-    vr_batch before = *batch;
+    vr_route_batch before = *batch;
     vr_node *node = add_inputs(batch, port, route);
     if (node && add_output(batch, node, vr_node_field_at(node, (char *)node + node->type->curve->output)) &&
         add_piece(batch, node))
@@ -180,7 +180,7 @@ static bool add_lane(vr_batch *batch, vr_port *port, vr_route route)
     batch->inputs.count = before.inputs.count;
     batch->outputs.count = before.outputs.count;
     batch->sinks.count = before.sinks.count;
-    batch->creditors.count = before.creditors.count;
+    batch->writeback_nodes.count = before.writeback_nodes.count;
     batch->touched.count = before.touched.count;
     batch->entering.count = before.entering.count;
     batch->leaving.count = before.leaving.count;
@@ -189,7 +189,7 @@ static bool add_lane(vr_batch *batch, vr_port *port, vr_route route)
 
 /* Moves the nodes that can change as a set there. A node is in one set at most, which bounds their digests.
  */
-static void form_set(vr_batch *batch)
+static void form_set(vr_route_batch *batch)
 {
     if (!VR_RESERVE(batch->moved.nodes, batch->touched.count))
         return;
@@ -213,15 +213,15 @@ static void form_set(vr_batch *batch)
 }
 
 /* Takes routes from `*at` on, and moves that past them and past one that it cannot take. NULL if too few. */
-static vr_batch *gather(vr_port *port, uint32_t *at)
+static vr_route_batch *gather_routes(vr_port *port, uint32_t *at)
 {
-    vr_batch *batch = calloc(1, sizeof *batch);
+    vr_route_batch *batch = calloc(1, sizeof *batch);
     if (!batch) {
         *at = port->count;
         return NULL;
     }
     /* Its ports may have sent in this tick already. */
-    batch->disturbed_at = port->node->graph->stamp;
+    batch->flushed_at = port->node->graph->stamp;
     batch->entry.kind = VR_PORT_BATCH;
     batch->first_route = *at;
     while (*at < port->count && batch->curves.count < VR_MOST_CURVES)
@@ -233,23 +233,23 @@ static vr_batch *gather(vr_port *port, uint32_t *at)
     }
     for (size_t i = 0; i < batch->curves.count; i++)
         batch->curves.items[i]->flags |= VR_NODE_BATCHED;
-    for (size_t i = 0; i < batch->creditors.count; i++)
-        batch->creditors.items[i]->flags |= VR_NODE_OWED;
+    for (size_t i = 0; i < batch->writeback_nodes.count; i++)
+        batch->writeback_nodes.items[i]->flags |= VR_NODE_WRITEBACK_PENDING;
     form_set(batch);
     return batch;
 }
 
-void vr_batches_plan(vr_port *port)
+void vr_route_batches_plan(vr_port *port)
 {
     vr_graph *graph = port->node->graph;
     vr_graph_state *state = graph->state;
     if (graph->plain_cascade || port->field->type != VR_SFFloat || port->count < FEWEST_LANES ||
-        graph->stamp - state->rewired_at <= state->patience || !VR_PUSH(state->planned, port->fan))
+        graph->stamp - state->rewired_at <= state->backoff || !VR_PUSH(state->planned, port->fan))
         return;
     port->fan->is_planned = true;
-    vr_batch **last = &port->fan->batches;
+    vr_route_batch **last = &port->fan->batches;
     for (uint32_t at = 0; at < port->count;) {
-        *last = gather(port, &at);
+        *last = gather_routes(port, &at);
         if (*last)
             last = &(*last)->next;
     }

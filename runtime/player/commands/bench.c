@@ -63,7 +63,7 @@ typedef struct destinations {
     size_t count;
 } destinations;
 
-static void gather(vr_world *world, const vr_connection *route, void *user)
+static void gather_destinations(vr_world *world, const vr_connection *route, void *user)
 {
     (void)world;
     destinations *all = user;
@@ -106,9 +106,9 @@ static bool add_numbers(vr_world *world, destination field, double *sum)
 static bool take_checksum(vr_world *world, double *sum)
 {
     destinations all = {0};
-    vr_world_visit_routes(world, gather, &all);
+    vr_world_visit_routes(world, gather_destinations, &all);
     all = (destinations){.items = calloc(all.count + 1, sizeof *all.items)};
-    bool ok = all.items && vr_world_visit_routes(world, gather, &all) == VR_OK;
+    bool ok = all.items && vr_world_visit_routes(world, gather_destinations, &all) == VR_OK;
     if (ok)
         qsort(all.items, all.count, sizeof *all.items, compare_destinations);
     for (size_t i = 0; ok && i < all.count; i++)
@@ -120,21 +120,21 @@ static bool take_checksum(vr_world *world, double *sum)
     return ok;
 }
 
-/* `camera` is NULL for no frames. */
-static bool time_ticks(vr_world *world, vr_cli_camera *camera, figures *taken)
+/* `capture` is NULL for no frames. */
+static bool time_ticks(vr_world *world, vr_cli_capture *capture, figures *taken)
 {
     for (size_t tick = 0; tick <= taken->ticks; tick++) {
         double wall = milliseconds(CLOCK_MONOTONIC);
         double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
         vr_status status = vr_world_tick(world, VR_EPOCH + (double)tick / TICKS_A_SECOND);
         taken->tick_ms[tick] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
-        if (!vr_cli_succeeded(world, status) || (camera && !vr_cli_camera_shoot(camera)))
+        if (!vr_cli_succeeded(world, status) || (capture && !vr_cli_capture_frame(capture)))
             return false;
-        if (camera)
+        if (capture)
             taken->frame_ms[tick] = milliseconds(CLOCK_MONOTONIC) - wall;
     }
-    for (size_t i = 0; camera && i < camera->size; i += 4)
-        taken->lit_pixels += camera->rgba[i] != 0;
+    for (size_t i = 0; capture && i < capture->size; i += 4)
+        taken->lit_pixels += capture->rgba[i] != 0;
     taken->peak_mb = (double)peak_kilobytes() / 1024;
     return true;
 }
@@ -150,20 +150,20 @@ static void print_figures(figures *taken, bool with_frames)
     printf("\"checksum\":\"%.*g\"}\n", DIGITS, taken->checksum);
 }
 
-static bool measure(const vr_cli_call *call, figures *taken)
+static bool time_scene(const vr_cli_call *call, figures *taken)
 {
     double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
     vr_world *world = vr_cli_open(call, (vr_cli_source){.name = call->files[0]}, NULL, NULL);
     taken->load_ms = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
 
     bool with_frames = call->text[VR_FLAG_RENDER] != NULL;
-    vr_cli_camera camera = {0};
-    bool ok = world && (!with_frames || vr_cli_camera_open(&camera, call, world, 1)) &&
-              time_ticks(world, with_frames ? &camera : NULL, taken) &&
+    vr_cli_capture capture = {0};
+    bool ok = world && (!with_frames || vr_cli_capture_open(&capture, call, world, 1)) &&
+              time_ticks(world, with_frames ? &capture : NULL, taken) &&
               take_checksum(world, &taken->checksum);
     if (ok)
         print_figures(taken, with_frames);
-    vr_cli_camera_close(&camera);
+    vr_cli_capture_close(&capture);
     vr_world_free(world);
     return ok;
 }
@@ -174,7 +174,7 @@ static vr_cli_exit run(const vr_cli_call *call)
     double *times = calloc(2 * (ticks + 1), sizeof *times);
     if (!times)
         return vr_cli_fail("out of memory; try fewer --ticks");
-    bool ok = measure(call, &(figures){.ticks = ticks, .tick_ms = times, .frame_ms = times + ticks + 1});
+    bool ok = time_scene(call, &(figures){.ticks = ticks, .tick_ms = times, .frame_ms = times + ticks + 1});
     free(times);
     return ok ? VR_CLI_DONE : VR_CLI_FAILED;
 }

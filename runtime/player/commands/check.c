@@ -57,11 +57,11 @@ static bool check_in_words(const vr_cli_call *call, const char *path)
     if (graph && vr_cli_is_stream(graph))
         return ok;
     if (found.errors > 0)
-        vr_cli_say(stdout, "%s: refused", path);
+        vr_cli_print(stdout, "%s: refused", path);
     else if (found.warnings > 0)
-        vr_cli_say(stdout, "%s: %zu warning%s", path, found.warnings, found.warnings > 1 ? "s" : "");
+        vr_cli_print(stdout, "%s: %zu warning%s", path, found.warnings, found.warnings > 1 ? "s" : "");
     else if (ok)
-        vr_cli_say(stdout, "%s: ok", path);
+        vr_cli_print(stdout, "%s: ok", path);
     return ok;
 }
 

@@ -10,13 +10,14 @@ static vr_cli_exit run(const vr_cli_call *call)
     if (!vr_cli_choose_format(call, extensions, &chosen))
         return VR_CLI_WRONG_CALL;
     const char *path = call->text[VR_FLAG_OUTPUT];
-    const char *home = vr_cli_is_stream(path) ? NULL : path;
+    const char *data_folder = vr_cli_is_stream(path) ? NULL : path;
     vr_world *world = vr_cli_open(call, (vr_cli_source){.name = call->files[0]}, NULL, NULL);
     const void *bytes;
     size_t size;
-    bool converted = world && (!call->text[VR_FLAG_BAKE] || vr_cli_succeeded(world, vr_world_bake(world))) &&
-                     vr_cli_succeeded(world, vr_world_write(world, formats[chosen], home, &bytes, &size)) &&
-                     vr_cli_save(path, bytes, size);
+    bool converted =
+        world && (!call->text[VR_FLAG_BAKE] || vr_cli_succeeded(world, vr_world_bake(world))) &&
+        vr_cli_succeeded(world, vr_world_write(world, formats[chosen], data_folder, &bytes, &size)) &&
+        vr_cli_save(path, bytes, size);
     vr_world_free(world);
     return converted ? VR_CLI_DONE : VR_CLI_FAILED;
 }

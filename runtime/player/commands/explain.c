@@ -82,18 +82,19 @@ static void tell_in_words(const vr_match_report *report, void *user)
     }
     put_side(main_side(report));
     putchar('\n');
-    vr_cli_say(stdout, "%17s%s", "", report->why);
+    vr_cli_print(stdout, "%17s%s", "", report->why);
     if (*report->advice)
-        vr_cli_say(stdout, "%17s%s", "", report->advice);
+        vr_cli_print(stdout, "%17s%s", "", report->advice);
 }
 
-static bool explain_pair(account *told, vr_node_id player, const vr_node_info *node, size_t from, size_t to)
+static bool print_transition(account *told, vr_node_id player, const vr_node_info *node, size_t from,
+                             size_t to)
 {
     if (told->is_json)
         printf("%s{\"from\":%zu,\"to\":%zu,\"systems\":[", told->pairs > 0 ? "," : "", from, to);
     else
-        vr_cli_say(stdout, "%s:%u: %s%s%s, from scene %zu to scene %zu", node->origin.file, node->origin.line,
-                   node->type, *node->name ? " " : "", node->name, from, to);
+        vr_cli_print(stdout, "%s:%u: %s%s%s, from scene %zu to scene %zu", node->origin.file,
+                     node->origin.line, node->type, *node->name ? " " : "", node->name, from, to);
     *told = (account){
         .world = told->world, .is_json = told->is_json, .players = told->players, .pairs = told->pairs + 1};
     vr_status status =
@@ -117,12 +118,12 @@ static bool explain_pairs(account *told, const vr_player_info *player, const vr_
     for (size_t from = 0; from < count; from++) {
         size_t first = !player->goes_anywhere ? from : from > reach ? from - reach : 0;
         for (size_t to = first; to <= from + reach && to < count; to++)
-            if (to != from && !explain_pair(told, player->player, node, from, to))
+            if (to != from && !print_transition(told, player->player, node, from, to))
                 return false;
     }
     if (!told->is_json && count < 2)
-        vr_cli_say(stdout, "%s:%u: %s%s%s has no two scenes to go between", node->origin.file,
-                   node->origin.line, node->type, *node->name ? " " : "", node->name);
+        vr_cli_print(stdout, "%s:%u: %s%s%s has no two scenes to go between", node->origin.file,
+                     node->origin.line, node->type, *node->name ? " " : "", node->name);
     if (!told->is_json && player->goes_anywhere && count > MOST_SCENES_FOR_ALL_PAIRS)
         printf("Of its %zu scenes, only neighbours were paired.\n\n", count);
     return true;

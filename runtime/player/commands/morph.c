@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static vr_cli_exit check_flags(const vr_cli_call *call)
+static vr_cli_exit check_morph_flags(const vr_cli_call *call)
 {
     static const vr_cli_flag for_files[] = {VR_FLAG_FORMAT, VR_FLAG_AT,  VR_FLAG_FROM,
                                             VR_FLAG_TO,     VR_FLAG_FPS, VR_FLAG_RENDERER};
@@ -20,7 +20,7 @@ static vr_cli_exit check_flags(const vr_cli_call *call)
 
 static vr_cli_exit run(const vr_cli_call *call)
 {
-    if (check_flags(call) != VR_CLI_DONE)
+    if (check_morph_flags(call) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
     bool plays = !call->text[VR_FLAG_OUTPUT];
     double seconds = call->number[VR_FLAG_DURATION];

@@ -56,9 +56,9 @@ static void put_timing(FILE *out, double seconds, bool back_and_forth)
 
 char *vr_cli_morph_scene(const vr_cli_call *call, double seconds, bool back_and_forth)
 {
-    vr_cli_draft scene;
+    vr_cli_memory_stream scene;
     if (!is_readable(call, call->files[0]) || !is_readable(call, call->files[1]) ||
-        !vr_cli_draft_open(&scene))
+        !vr_cli_memory_stream_open(&scene))
         return NULL;
     fputs("#X3D V4.0 utf8\nPROFILE Full\n", scene.stream);
     put_timing(scene.stream, seconds, back_and_forth);
@@ -69,6 +69,6 @@ char *vr_cli_morph_scene(const vr_cli_call *call, double seconds, bool back_and_
           "ROUTE CLOCK.fraction_changed TO EASE.set_fraction\n"
           "ROUTE EASE.value_changed TO MORPH.set_fraction\n",
           scene.stream);
-    vr_cli_draft_close(&scene);
+    vr_cli_memory_stream_close(&scene);
     return scene.bytes;
 }

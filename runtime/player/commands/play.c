@@ -30,22 +30,22 @@ void vr_play_wake_bar(vr_play *play)
 vr_viewer_info vr_play_viewer(const vr_play *play)
 {
     vr_viewer_info info;
-    vr_world_viewer_info(play->show.world, &info);
+    vr_world_viewer_info(play->playback.world, &info);
     return info;
 }
 
 /* SDL wants UTF-8, which a file's name need not be. */
 static void set_title(vr_play *play)
 {
-    const char *slash = strrchr(play->show.name, '/');
+    const char *slash = strrchr(play->playback.name, '/');
     char name[256];
-    snprintf(name, sizeof name, "%s", slash ? slash + 1 : play->show.name);
-    vr_cli_draft title;
-    if (!vr_cli_draft_open(&title))
+    snprintf(name, sizeof name, "%s", slash ? slash + 1 : play->playback.name);
+    vr_cli_memory_stream title;
+    if (!vr_cli_memory_stream_open(&title))
         return;
     vr_cli_put_plain(title.stream, name);
     fputs(" - vobroute", title.stream);
-    if (vr_cli_draft_close(&title))
+    if (vr_cli_memory_stream_close(&title))
         SDL_SetWindowTitle(play->window.sdl, title.bytes);
     free(title.bytes);
 }
@@ -62,15 +62,15 @@ static void after_load(vr_play *play)
 static void count_time(vr_play *play)
 {
     double now = vr_real_time();
-    play->unplayed += play->show.paused ? 0 : (now - play->counted) * play->show.speed;
+    play->unplayed += play->playback.paused ? 0 : (now - play->counted) * play->playback.speed;
     play->counted = now;
 }
 
 static void after_open(vr_play *play)
 {
     set_title(play);
-    vr_show_set_pace(&play->show, 1, false);
-    vr_file_watch_restart(&play->watch, play->show.world);
+    vr_playback_set_pace(&play->playback, 1, false);
+    vr_file_watch_restart(&play->watch, play->playback.world);
     play->mode = play->scenes_mode = vr_play_viewer(play).mode;
     play->mouse.drag = VR_DRAG_NONE;
     play->seek_goal = NAN;
@@ -80,15 +80,15 @@ static void after_open(vr_play *play)
 
 void vr_play_open(vr_play *play, const char *path)
 {
-    if (vr_show_open(&play->show, (vr_cli_source){.name = path}))
+    if (vr_playback_open(&play->playback, (vr_cli_source){.name = path}))
         after_open(play);
 }
 
 static void reload(vr_play *play)
 {
     play->wants_reload = false;
-    if (vr_show_reload(&play->show)) {
-        vr_file_watch_restart(&play->watch, play->show.world);
+    if (vr_playback_reload(&play->playback)) {
+        vr_file_watch_restart(&play->watch, play->playback.world);
         vr_play_notify(play, "Reloaded");
     }
     after_load(play);
@@ -107,14 +107,15 @@ static void follow_link(vr_play *play)
         return;
     char viewpoint[256];
     snprintf(viewpoint, sizeof viewpoint, "%s", info.link_viewpoint);
-    if (!vr_show_open(&play->show, (vr_cli_source){.name = info.link})) {
-        vr_show_seek(&play->show, nextafter(play->show.time, INFINITY)); /* a tick forgets the request */
+    if (!vr_playback_open(&play->playback, (vr_cli_source){.name = info.link})) {
+        vr_playback_seek(&play->playback,
+                         nextafter(play->playback.time, INFINITY)); /* a tick forgets the request */
         return;
     }
     after_open(play);
     vr_node_id node;
-    if (*viewpoint && (vr_world_find(play->show.world, viewpoint, &node) != VR_OK ||
-                       vr_world_set_text(play->show.world, node, "set_bind", "TRUE") != VR_OK))
+    if (*viewpoint && (vr_world_find(play->playback.world, viewpoint, &node) != VR_OK ||
+                       vr_world_set_text(play->playback.world, node, "set_bind", "TRUE") != VR_OK))
         vr_play_notify(play, "This scene has no viewpoint \"%s\"", viewpoint);
 }
 
@@ -140,7 +141,7 @@ static void take_event(vr_play *play, const SDL_Event *event)
         break;
     case SDL_WINDOWEVENT:
         if (vr_window_measure(&play->window))
-            vr_show_resize(&play->show, play->window.pixels_wide, play->window.pixels_high);
+            vr_playback_resize(&play->playback, play->window.pixels_wide, play->window.pixels_high);
         play->must_draw = true;
         vr_play_take_mouse(play, event);
         break;
@@ -155,7 +156,7 @@ static void wait_for_frame(vr_play *play, double earliest, double latest)
     double give_up = INFINITY; /* input that comes faster than it is served must not stop the picture */
     while (!play->is_done && vr_real_time() < give_up) {
         double now = vr_real_time();
-        if (vr_file_watch_look(&play->watch, play->show.world, now)) {
+        if (vr_file_watch_poll(&play->watch, play->playback.world, now)) {
             play->wants_reload = true;
             return;
         }
@@ -175,17 +176,17 @@ static void wait_for_frame(vr_play *play, double earliest, double latest)
 
 static void run_clock(vr_play *play)
 {
-    vr_show *show = &play->show;
+    vr_playback *playback = &play->playback;
     count_time(play);
     double seconds = play->unplayed;
     play->unplayed = 0;
     if (!isnan(play->seek_goal)) {
-        vr_show_seek(show, play->seek_goal);
+        vr_playback_seek(playback, play->seek_goal);
         play->seek_goal = NAN;
         after_load(play);
-    } else if (!vr_show_advance(show, seconds)) {
-        vr_show_set_pace(show, show->speed, true);
-        show->owed = 0;
+    } else if (!vr_playback_advance(playback, seconds)) {
+        vr_playback_set_pace(playback, playback->speed, true);
+        playback->ticks_due = 0;
         play->has_failed = true;
     }
     follow_link(play);
@@ -196,14 +197,14 @@ static void run_clock(vr_play *play)
     vr_window_take_text(viewer.takes_keys);
     if (viewer.mode != play->scenes_mode || !(viewer.modes & 1U << play->mode))
         play->mode = play->scenes_mode = viewer.mode;
-    if (*show->warning) {
-        vr_play_notify(play, "%s", show->warning);
+    if (*playback->warning) {
+        vr_play_notify(play, "%s", playback->warning);
         play->notice_until += warning_time - notice_time;
-        show->warning[0] = '\0';
+        playback->warning[0] = '\0';
     }
 }
 
-static void draw(vr_play *play)
+static void draw_window(vr_play *play)
 {
     vr_target target = vr_play_target(play);
     bool drags = target.kind == VR_TARGET_DRAG;
@@ -213,32 +214,33 @@ static void draw(vr_play *play)
                                             : presses ? VR_CURSOR_HAND
                                                       : VR_CURSOR_ARROW);
 
-    vr_sheet_begin(&play->sheet, &play->window);
+    vr_overlay_begin(&play->overlay, &play->window);
     vr_play_draw_controls(play, &target);
-    bool sheet_changed = vr_sheet_end(&play->sheet);
-    if (!sheet_changed && !play->must_draw && play->drawn_revision == vr_world_revision(play->show.world))
+    bool overlay_changed = vr_overlay_end(&play->overlay);
+    if (!overlay_changed && !play->must_draw &&
+        play->drawn_revision == vr_world_revision(play->playback.world))
         return;
 
-    if (!vr_show_draw(&play->show)) {
+    if (!vr_playback_draw(&play->playback)) {
         play->is_done = play->has_failed = true;
         return;
     }
-    vr_sheet_show(&play->sheet);
+    vr_overlay_draw(&play->overlay);
     SDL_GL_SwapWindow(play->window.sdl);
-    play->drawn_revision = vr_world_revision(play->show.world);
+    play->drawn_revision = vr_world_revision(play->playback.world);
     play->must_draw = false;
 }
 
 /* When the next frame is needed, if no input comes. */
 static double next_frame(const vr_play *play, bool is_steered)
 {
-    double next = play->now + (is_steered ? 0 : vr_show_rest(&play->show));
-    if (vr_play_shows_bar(play) && !play->show.paused)
+    double next = play->now + (is_steered ? 0 : vr_playback_rest(&play->playback));
+    if (vr_play_shows_bar(play) && !play->playback.paused)
         next = fmin(next, play->now + slow_frame_time);
     return play->notice_until > play->now ? fmin(next, play->notice_until) : next;
 }
 
-static void run(vr_play *play, double lifetime)
+static void run_window(vr_play *play, double lifetime)
 {
     double end = play->now + lifetime;
     bool was_steered = false;
@@ -251,7 +253,7 @@ static void run(vr_play *play, double lifetime)
         run_clock(play);
         bool is_seen = vr_window_is_seen(&play->window);
         if (is_seen)
-            draw(play);
+            draw_window(play);
 
         double earliest = fmin(end, play->now + (is_seen ? play->window.frame_time : slow_frame_time));
         wait_for_frame(play, earliest, fmin(end, next_frame(play, was_steered)));
@@ -265,23 +267,23 @@ vr_cli_exit vr_cli_play(const vr_cli_call *call, vr_cli_source source)
     if (!play)
         return vr_cli_fail("out of memory");
     bool has_size = call->text[VR_FLAG_SIZE] != NULL;
-    vr_show *show = &play->show;
-    *show = (vr_show){.call = call,
-                      .width = has_size ? call->width : USUAL_WIDTH,
-                      .height = has_size ? call->height : USUAL_HEIGHT,
-                      .speed = 1};
+    vr_playback *playback = &play->playback;
+    *playback = (vr_playback){.call = call,
+                              .width = has_size ? call->width : USUAL_WIDTH,
+                              .height = has_size ? call->height : USUAL_HEIGHT,
+                              .speed = 1};
 
-    bool ok =
-        vr_show_open(show, source) && vr_window_open(&play->window, show->width, show->height, !has_size);
+    bool ok = vr_playback_open(playback, source) &&
+              vr_window_open(&play->window, playback->width, playback->height, !has_size);
     if (ok) {
-        vr_show_resize(show, play->window.pixels_wide, play->window.pixels_high);
+        vr_playback_resize(playback, play->window.pixels_wide, play->window.pixels_high);
         after_open(play);
         SDL_ShowWindow(play->window.sdl);
-        run(play, vr_cli_number_or(call, VR_FLAG_EXIT_AFTER, INFINITY));
+        run_window(play, vr_cli_number_or(call, VR_FLAG_EXIT_AFTER, INFINITY));
         ok = !play->has_failed;
     }
-    vr_sheet_free(&play->sheet);
-    vr_show_close(show);
+    vr_overlay_free(&play->overlay);
+    vr_playback_close(playback);
     vr_file_watch_free(&play->watch);
     vr_window_close(&play->window);
     free(play);

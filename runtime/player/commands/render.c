@@ -23,7 +23,7 @@ typedef struct job {
     double rate;
     uint64_t first, end; /* frames */
     vr_cli_clock clock;
-    vr_cli_camera camera;
+    vr_cli_capture capture;
 } job;
 
 static uint64_t first_frame_from(double time, double rate)
@@ -83,7 +83,7 @@ static bool number_path(char numbered[PATH_MAX], const char *path, unsigned long
 static bool save_picture(job *work, const char *path)
 {
     if (work->format == PNG)
-        return vr_cli_camera_shoot(&work->camera) && vr_cli_camera_save_png(&work->camera, path);
+        return vr_cli_capture_frame(&work->capture) && vr_cli_capture_save_png(&work->capture, path);
     vr_world *world = work->clock.world;
     const void *bytes;
     size_t size;
@@ -119,12 +119,12 @@ static void show_progress(uint64_t done, uint64_t total)
 
 static bool render_frames(job *work, vr_cli_video *video)
 {
-    vr_cli_camera *camera = &work->camera;
+    vr_cli_capture *capture = &work->capture;
     for (uint64_t frame = work->first; frame < work->end; frame++) {
         show_progress(frame - work->first, work->end - work->first);
         if (!vr_cli_run_to(&work->clock, (double)frame / work->rate))
             return false;
-        if (video ? !vr_cli_camera_shoot(camera) || !vr_cli_video_add(video, camera->rgba, camera->size)
+        if (video ? !vr_cli_capture_frame(capture) || !vr_cli_video_add(video, capture->rgba, capture->size)
                   : !save_frame(work, frame))
             return false;
     }
@@ -148,12 +148,12 @@ static bool render_range(job *work)
            vr_cli_video_close(&video, render_frames(work, &video));
 }
 
-static bool render(job *work)
+static bool render_all(job *work)
 {
     const vr_cli_call *call = work->call;
     bool needs_camera = work->format != SVG && work->format != PDF;
     if (!vr_cli_run_to(&work->clock, 0) ||
-        (needs_camera && !vr_cli_camera_open(&work->camera, call, work->clock.world, 0)))
+        (needs_camera && !vr_cli_capture_open(&work->capture, call, work->clock.world, 0)))
         return false;
     /* Images are loaded now, so that a LoadSensor answers at one time, whichever frame is drawn first. */
     if (!vr_cli_succeeded(work->clock.world, vr_world_prepare_picture(work->clock.world)))
@@ -170,8 +170,8 @@ vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source)
     if (plan(&work, source.seconds) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
     work.clock = (vr_cli_clock){.world = vr_cli_open(call, source, NULL, NULL), .rate = TICKS_A_SECOND};
-    bool rendered = work.clock.world && render(&work);
-    vr_cli_camera_close(&work.camera);
+    bool rendered = work.clock.world && render_all(&work);
+    vr_cli_capture_close(&work.capture);
     vr_world_free(work.clock.world);
     return rendered ? VR_CLI_DONE : VR_CLI_FAILED;
 }

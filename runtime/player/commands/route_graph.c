@@ -53,15 +53,15 @@ bool vr_cli_save_route_graph(vr_world *world, const char *path)
     vr_node_id last = {0};
     while (vr_world_next_node(world, &last))
         continue;
-    vr_cli_draft draft;
+    vr_cli_memory_stream memory;
     drawing graph = {.is_drawn = calloc((size_t)last.index + 1, sizeof(bool))};
     if (!graph.is_drawn)
         vr_cli_fail("out of memory");
-    if (!graph.is_drawn || !vr_cli_draft_open(&draft)) {
+    if (!graph.is_drawn || !vr_cli_memory_stream_open(&memory)) {
         free(graph.is_drawn);
         return false;
     }
-    graph.out = draft.stream;
+    graph.out = memory.stream;
     fputs("digraph routes {\n"
           "  rankdir=LR;\n"
           "  node [shape=box, style=\"rounded,filled\", color=\"#888888\", fontname=\"sans-serif\", "
@@ -71,5 +71,5 @@ bool vr_cli_save_route_graph(vr_world *world, const char *path)
     bool drawn = vr_cli_succeeded(world, vr_world_visit_routes(world, draw_route, &graph));
     fputs("}\n", graph.out);
     free(graph.is_drawn);
-    return vr_cli_draft_finish(&draft, drawn, path);
+    return vr_cli_memory_stream_finish(&memory, drawn, path);
 }

@@ -31,7 +31,7 @@ static void put_tap_name(const char *path)
     free(name);
 }
 
-static void count(tally *all, const char *path, bool passed)
+static void count_result(tally *all, const char *path, bool passed)
 {
     *(passed ? &all->passed : &all->failed) += 1;
     if (all->is_tap) {
@@ -43,8 +43,8 @@ static void count(tally *all, const char *path, bool passed)
 
 static void count_unreadable(tally *all, const char *path, int error)
 {
-    vr_cli_say(stdout, "%s%s: cannot read it: %s", all->suite.margin, path, strerror(error));
-    count(all, path, false);
+    vr_cli_print(stdout, "%s%s: cannot read it: %s", all->suite.margin, path, strerror(error));
+    count_result(all, path, false);
 }
 
 /* 0, or the error's number. */
@@ -65,16 +65,16 @@ static int copy_file(const char *path, FILE *to)
 
 static void run_file(tally *all, const char *path)
 {
-    vr_cli_draft text;
+    vr_cli_memory_stream text;
     int error = ENOMEM;
-    if (vr_cli_draft_open(&text)) {
+    if (vr_cli_memory_stream_open(&text)) {
         error = copy_file(path, text.stream);
-        error = vr_cli_draft_close(&text) ? error : ENOMEM;
+        error = vr_cli_memory_stream_close(&text) ? error : ENOMEM;
     }
     if (error)
         count_unreadable(all, path, error);
     else
-        count(all, path, vr_cli_run_route_test(&all->suite, path, text.bytes, text.size));
+        count_result(all, path, vr_cli_run_route_test(&all->suite, path, text.bytes, text.size));
     free(text.bytes);
 }
 

@@ -43,7 +43,7 @@ static void print_in_words(const listing *list, vr_world *world, const vr_connec
     vr_world_get_text(world, event->from, event->output, &value);
     fputs("  ", stdout);
     if (list->is_terminal && strlen(value) > MOST_ON_A_TERMINAL) {
-        vr_cli_say(stdout, "%.*s ...", MOST_ON_A_TERMINAL, value);
+        vr_cli_print(stdout, "%.*s ...", MOST_ON_A_TERMINAL, value);
         return;
     }
     vr_cli_put_plain(stdout, value);
@@ -147,7 +147,7 @@ static bool find_fields(vr_cli_trace *trace)
     return true;
 }
 
-static vr_cli_exit check_flags(const vr_cli_trace *trace)
+static vr_cli_exit check_trace_flags(const vr_cli_trace *trace)
 {
     const vr_cli_call *call = trace->call;
     if (call->text[VR_FLAG_PLOT] && call->field_count == 0)
@@ -169,7 +169,7 @@ static vr_cli_exit run(const vr_cli_call *call)
     vr_cli_trace trace = {.call = call, .from = call->number[VR_FLAG_FROM]};
     trace.to = vr_cli_number_or(call, VR_FLAG_TO, trace.from + (plots ? PLOT_SECONDS : LIST_SECONDS));
     trace.clock.rate = vr_cli_number_or(call, VR_FLAG_FPS, plots ? PLOT_RATE : LIST_RATE);
-    if (check_flags(&trace) != VR_CLI_DONE)
+    if (check_trace_flags(&trace) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
     trace.clock.world = vr_cli_open(call, (vr_cli_source){.name = call->files[0]}, NULL, NULL);
     vr_cli_exit status = VR_CLI_FAILED;

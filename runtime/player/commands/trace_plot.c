@@ -27,7 +27,7 @@ static void name_curve(char *legend, size_t size, const vr_field_info *field, si
         snprintf(legend, size, "%s", width > 1 ? parts[curve % width] : "");
 }
 
-static void sample(vr_world *world, const vr_cli_watched *watched, vr_cli_panel *panel, size_t index)
+static void sample_field(vr_world *world, const vr_cli_watched *watched, vr_cli_panel *panel, size_t index)
 {
     double *values = panel->values + index * VR_CLI_MOST_CURVES;
     size_t count = 0;
@@ -53,7 +53,7 @@ static bool take_samples(vr_cli_trace *trace, vr_cli_plot *plot, size_t room)
         if (!vr_cli_run_to(&trace->clock, is_last ? trace->to : time))
             return false;
         for (size_t i = 0; i < plot->panel_count; i++)
-            sample(trace->clock.world, &trace->watched[i], &plot->panels[i], plot->sample_count);
+            sample_field(trace->clock.world, &trace->watched[i], &plot->panels[i], plot->sample_count);
         plot->times[plot->sample_count++] = trace->clock.time;
         if (is_last)
             break;
@@ -84,11 +84,11 @@ vr_cli_exit vr_cli_plot_trace(vr_cli_trace *trace)
                                    .is_stepped = strstr(type, "Bool") || strstr(type, "Int32"),
                                    .values = plot.times + room * (1 + i * VR_CLI_MOST_CURVES)};
     }
-    vr_cli_draft svg;
-    bool ok = take_samples(trace, &plot, room) && vr_cli_draft_open(&svg);
+    vr_cli_memory_stream svg;
+    bool ok = take_samples(trace, &plot, room) && vr_cli_memory_stream_open(&svg);
     if (ok) {
         vr_cli_put_plot(svg.stream, &plot);
-        ok = vr_cli_draft_finish(&svg, true, call->text[VR_FLAG_PLOT]);
+        ok = vr_cli_memory_stream_finish(&svg, true, call->text[VR_FLAG_PLOT]);
     }
     free(plot.times);
     return ok ? VR_CLI_DONE : VR_CLI_FAILED;

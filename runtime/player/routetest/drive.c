@@ -37,7 +37,7 @@ bool vr_cli_do_viewport(vr_cli_run *run)
     return vr_cli_run_at_end(run);
 }
 
-static vr_status tick(vr_cli_run *run, double time)
+static vr_status tick_test(vr_cli_run *run, double time)
 {
     vr_cli_run_start_counters(run);
     run->time = time;
@@ -47,7 +47,7 @@ static vr_status tick(vr_cli_run *run, double time)
 }
 
 /* Whether it loaded and took its first tick. */
-static bool open_scene(vr_cli_run *run, const char *file)
+static bool load_test_scene(vr_cli_run *run, const char *file)
 {
     vr_cli_run_close_scene(run);
     run->setting_line = 0;
@@ -59,7 +59,7 @@ static bool open_scene(vr_cli_run *run, const char *file)
         return vr_cli_run_fail(run, "out of memory");
     run->world = vr_cli_open(&run->call, (vr_cli_source){.name = path}, vr_cli_run_record, run);
     free(path);
-    return run->world && vr_cli_run_plan_counters(run) && tick(run, 0) == VR_OK;
+    return run->world && vr_cli_run_plan_counters(run) && tick_test(run, 0) == VR_OK;
 }
 
 bool vr_cli_do_load(vr_cli_run *run)
@@ -72,7 +72,7 @@ bool vr_cli_do_load(vr_cli_run *run)
     if (file && !vr_cli_run_at_end(run))
         return false;
     file = file ? file : rest;
-    run->is_skipping = !open_scene(run, file);
+    run->is_skipping = !load_test_scene(run, file);
     return !run->is_skipping || vr_cli_run_fail(run, "expected %s to load, but it was refused", file);
 }
 
@@ -85,7 +85,7 @@ bool vr_cli_do_load_fails(vr_cli_run *run)
     if (!vr_cli_run_at_end(run))
         return false;
     bool passed = true;
-    if (open_scene(run, file) && vr_world_prepare_picture(run->world) == VR_OK)
+    if (load_test_scene(run, file) && vr_world_prepare_picture(run->world) == VR_OK)
         passed = vr_cli_run_fail(run, "expected %s to be refused, but it loaded", file);
     else if (!vr_cli_run_was_told(run, VR_ERROR, text))
         passed = vr_cli_run_fail(run, "expected an error that contains \"%s\", got another", text);
@@ -94,9 +94,9 @@ bool vr_cli_do_load_fails(vr_cli_run *run)
     return passed;
 }
 
-static bool advance(vr_cli_run *run, double time)
+static bool advance_clock(vr_cli_run *run, double time)
 {
-    run->is_skipping = !vr_cli_run_succeeded(run, tick(run, time));
+    run->is_skipping = !vr_cli_run_succeeded(run, tick_test(run, time));
     return !run->is_skipping;
 }
 
@@ -115,7 +115,7 @@ bool vr_cli_do_at(vr_cli_run *run)
     double time;
     if (!vr_cli_words_number(&run->words, &time))
         return vr_cli_run_misspelt(run);
-    return vr_cli_run_at_end(run) && lies_ahead(run, time, 1) && advance(run, time);
+    return vr_cli_run_at_end(run) && lies_ahead(run, time, 1) && advance_clock(run, time);
 }
 
 bool vr_cli_do_run(vr_cli_run *run)
@@ -130,9 +130,9 @@ bool vr_cli_do_run(vr_cli_run *run)
     if (!vr_cli_run_at_end(run) || !lies_ahead(run, end, (end - start) * rate))
         return false;
     for (uint64_t i = 1; start + (double)i / rate < end - VR_CLI_INSTANT; i++)
-        if (!advance(run, start + (double)i / rate))
+        if (!advance_clock(run, start + (double)i / rate))
             return false;
-    return advance(run, end);
+    return advance_clock(run, end);
 }
 
 bool vr_cli_do_pointer(vr_cli_run *run)

@@ -45,7 +45,7 @@ void vr_cli_run_close_scene(vr_cli_run *run)
     while (run->messages) {
         vr_cli_message *message = run->messages;
         if (run->failures > 0)
-            vr_cli_say(run->suite->out, "%s  %s", run->suite->margin, message->line);
+            vr_cli_print(run->suite->out, "%s  %s", run->suite->margin, message->line);
         run->messages = message->next;
         free(message);
     }

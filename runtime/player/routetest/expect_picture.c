@@ -14,7 +14,7 @@ static bool read_numbers(vr_cli_run *run, double *numbers, size_t count)
     return true;
 }
 
-static bool render(vr_cli_run *run)
+static bool render_pixels(vr_cli_run *run)
 {
     vr_cli_suite *suite = run->suite;
     const char *why = "";
@@ -44,7 +44,7 @@ bool vr_cli_do_expect_pixel(vr_cli_run *run)
     if (at[0] < 0 || at[0] >= run->width || at[1] < 0 || at[1] >= run->height)
         return vr_cli_run_fail(run, "pixel %g %g lies outside the viewport of %u by %u", at[0], at[1],
                                run->width, run->height);
-    if (!run->pixels_are_current && !render(run))
+    if (!run->pixels_are_current && !render_pixels(run))
         return false;
     const uint8_t *actual = run->pixels + 4 * ((size_t)at[1] * run->width + (size_t)at[0]);
     for (size_t i = 0; i < 3; i++)

@@ -45,7 +45,7 @@ bool vr_cli_run_fail(vr_cli_run *run, const char *format, ...)
     fprintf(out, ":%zu: ", run->line);
     va_list arguments;
     va_start(arguments, format);
-    vr_cli_say_list(out, format, arguments);
+    vr_cli_vprint(out, format, arguments);
     va_end(arguments);
     run->failures++;
     return false;
@@ -102,7 +102,7 @@ char *vr_cli_copy_line(const char **at, const char *end)
     return strndup(start, (size_t)((line_end ? line_end : end) - start));
 }
 
-static bool run_command(vr_cli_run *run, const command *found)
+static bool run_test_command(vr_cli_run *run, const command *found)
 {
     run->usage = found->usage;
     run->checks += found->is_check;
@@ -124,7 +124,7 @@ static bool run_line(vr_cli_run *run, char *line)
     vr_cli_guess guess = {.typed = name};
     for (size_t i = 0; i < VR_CLI_COUNT_OF(commands); i++) {
         if (strcmp(name, commands[i].name) == 0)
-            return run_command(run, &commands[i]);
+            return run_test_command(run, &commands[i]);
         vr_cli_guess_offer(&guess, commands[i].name);
     }
     if (guess.meant)

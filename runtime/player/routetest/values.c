@@ -67,7 +67,7 @@ static bool read_scalar(vr_cli_run *run, const vr_field_info *field, written *va
 }
 
 /* The brackets around a list may be left out. */
-static bool read_value(vr_cli_run *run, const vr_field_info *field, written *value)
+static bool read_test_value(vr_cli_run *run, const vr_field_info *field, written *value)
 {
     char *text = vr_cli_words_rest(&run->words);
     size_t length = strlen(text);
@@ -122,7 +122,7 @@ bool vr_cli_do_send(vr_cli_run *run)
         return vr_cli_run_succeeded(run, vr_world_set_text(run->world, node, field.name, run->words.at));
     written value = {0};
     bool sent =
-        read_value(run, &field, &value) && vr_cli_run_at_end(run) &&
+        read_test_value(run, &field, &value) && vr_cli_run_at_end(run) &&
         vr_cli_run_succeeded(
             run, field.holds == VR_HOLDS_STRINGS
                      ? vr_world_set_strings(run->world, node, field.name, value.strings, value.count)
@@ -228,7 +228,7 @@ static vr_status fetch(vr_world *world, const selection *chosen, written *value)
     return status;
 }
 
-static void quaternion_of(const double rotation[4], double quaternion[4])
+static void expected_quaternion(const double rotation[4], double quaternion[4])
 {
     double length = hypot(hypot(rotation[0], rotation[1]), rotation[2]);
     for (size_t i = 0; i < 3; i++)
@@ -241,8 +241,8 @@ static double angle_between(const double a[4], const double b[4])
 {
     double p[4];
     double q[4];
-    quaternion_of(a, p);
-    quaternion_of(b, q);
+    expected_quaternion(a, p);
+    expected_quaternion(b, q);
     double difference = 0;
     double sum = 0;
     for (size_t i = 0; i < 4; i++) {
@@ -290,8 +290,8 @@ static void show_scalar(FILE *out, const vr_cli_run *run, const vr_field_info *f
 }
 
 /* From the scalar `start` on, as far as there is room. */
-static void show(char text[SHOWN_SIZE], const vr_cli_run *run, const vr_field_info *field,
-                 const written *value, size_t start)
+static void format_value(char text[SHOWN_SIZE], const vr_cli_run *run, const vr_field_info *field,
+                         const written *value, size_t start)
 {
     memset(text, 0, SHOWN_SIZE);
     FILE *out = fmemopen(text, SHOWN_SIZE - 1, "w");
@@ -321,8 +321,8 @@ static bool compare(vr_cli_run *run, const char *label, const vr_field_info *fie
     size_t start = same < MOST_SHOWN ? 0 : same - same % width;
     char wanted[SHOWN_SIZE];
     char got[SHOWN_SIZE];
-    show(wanted, run, field, expected, start);
-    show(got, run, field, actual, start);
+    format_value(wanted, run, field, expected, start);
+    format_value(got, run, field, actual, start);
     if (start > 0)
         return vr_cli_run_fail(run, "%s, from item %zu: expected %s, got %s", label, start / width, wanted,
                                got);
@@ -338,7 +338,7 @@ bool vr_cli_do_expect(vr_cli_run *run)
     written expected = {0};
     written actual = {0};
     double bound = VR_CLI_TOLERANCE;
-    bool passed = read_selection(run, path, &chosen) && read_value(run, &chosen.field, &expected) &&
+    bool passed = read_selection(run, path, &chosen) && read_test_value(run, &chosen.field, &expected) &&
                   vr_cli_run_read_bound(run, &bound) &&
                   vr_cli_run_succeeded(run, fetch(run->world, &chosen, &actual));
     actual.is_timed = expected.is_timed;

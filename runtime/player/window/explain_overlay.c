@@ -5,15 +5,15 @@
 
 enum { MOST_SYSTEMS = 80, MOST_POINTS = 32 };
 
-static const vr_ink kind_inks[] = {[VR_MATCH_PARAMETERWISE] = {0.35F, 0.88F, 0.6F, 1},
-                                   [VR_MATCH_POINTWISE] = {1, 0.7F, 0.25F, 1},
-                                   [VR_MATCH_ENTERING] = {0.4F, 0.75F, 1, 1},
-                                   [VR_MATCH_LEAVING] = {1, 0.45F, 0.6F, 1}};
+static const vr_overlay_color kind_inks[] = {[VR_MATCH_PARAMETERWISE] = {0.35F, 0.88F, 0.6F, 1},
+                                             [VR_MATCH_POINTWISE] = {1, 0.7F, 0.25F, 1},
+                                             [VR_MATCH_ENTERING] = {0.4F, 0.75F, 1, 1},
+                                             [VR_MATCH_LEAVING] = {1, 0.45F, 0.6F, 1}};
 
 typedef struct system_mark {
     vr_match_kind kind;
     char key[64];
-    vr_spot2 origin, axes[3], trail[MOST_POINTS];
+    vr_overlay_point origin, axes[3], trail[MOST_POINTS];
     size_t trail_count;
 } system_mark;
 
@@ -25,7 +25,7 @@ typedef struct explanation {
 } explanation;
 
 /* False behind the eye. */
-static bool project(const explanation *self, const float point[3], vr_spot2 *spot)
+static bool project_point(const explanation *self, const float point[3], vr_overlay_point *spot)
 {
     const float *m = self->to_pixels;
     float w = (m[3] * point[0] + m[7] * point[1] + m[11] * point[2] + m[15]) / self->points_per_pixel;
@@ -43,13 +43,14 @@ static void project_axes(const explanation *self, const float matrix[16], system
         const float *axis = matrix + 4 * i;
         const float tip[] = {matrix[12] + nudge * axis[0], matrix[13] + nudge * axis[1],
                              matrix[14] + nudge * axis[2]};
-        if (!project(self, tip, &mark->axes[i]))
+        if (!project_point(self, tip, &mark->axes[i]))
             mark->axes[i] = mark->origin;
         longest = fmaxf(longest, hypotf(mark->axes[i].x - mark->origin.x, mark->axes[i].y - mark->origin.y));
     }
     for (size_t i = 0; i < 3 && longest > 0; i++)
-        mark->axes[i] = (vr_spot2){mark->origin.x + (mark->axes[i].x - mark->origin.x) * length / longest,
-                                   mark->origin.y + (mark->axes[i].y - mark->origin.y) * length / longest};
+        mark->axes[i] =
+            (vr_overlay_point){mark->origin.x + (mark->axes[i].x - mark->origin.x) * length / longest,
+                               mark->origin.y + (mark->axes[i].y - mark->origin.y) * length / longest};
 }
 
 static void note_system(const vr_system_trail *trail, void *user)
@@ -59,19 +60,19 @@ static void note_system(const vr_system_trail *trail, void *user)
         return;
     system_mark *mark = &self->marks[self->count];
     *mark = (system_mark){.kind = trail->now.kind};
-    if (!project(self, trail->now.matrix + 12, &mark->origin))
+    if (!project_point(self, trail->now.matrix + 12, &mark->origin))
         return;
     self->count++;
     project_axes(self, trail->now.matrix, mark);
     for (size_t i = 0; i < trail->point_count && i < MOST_POINTS; i++)
-        mark->trail_count += project(self, trail->points[i], &mark->trail[mark->trail_count]);
+        mark->trail_count += project_point(self, trail->points[i], &mark->trail[mark->trail_count]);
     for (size_t i = 0; i < trail->path.count; i++) {
         size_t used = strlen(mark->key);
         snprintf(mark->key + used, sizeof mark->key - used, "%s%s", i > 0 ? "/" : "", trail->path.items[i]);
     }
 }
 
-static void gather(vr_world *world, explanation *self)
+static void gather_animators(vr_world *world, explanation *self)
 {
     vr_node_id node = {0};
     while (self->count < MOST_SYSTEMS && vr_world_next_node(world, &node)) {
@@ -83,47 +84,49 @@ static void gather(vr_world *world, explanation *self)
     }
 }
 
-static void draw_system(vr_sheet *sheet, const system_mark *mark)
+static void draw_system(vr_overlay *overlay, const system_mark *mark)
 {
-    static const vr_ink axis_inks[] = {{1, 0.3F, 0.3F, 1}, {0.35F, 0.95F, 0.35F, 1}, {0.4F, 0.55F, 1, 1}};
+    static const vr_overlay_color axis_inks[] = {
+        {1, 0.3F, 0.3F, 1}, {0.35F, 0.95F, 0.35F, 1}, {0.4F, 0.55F, 1, 1}};
     for (size_t i = 0; i < 3; i++)
-        vr_sheet_line(sheet, (vr_spot2[]){mark->origin, mark->axes[i]}, 2, 2, axis_inks[i]);
-    vr_lettering lettering = {.size = 11, .ink = kind_inks[mark->kind], .monospaced = true};
-    vr_area label = {roundf(mark->origin.x) + 4, roundf(mark->origin.y) + 4,
-                     vr_sheet_text_width(mark->key, lettering) + 8, 16};
-    vr_sheet_panel(sheet, label, 4, vr_panel_ink);
-    vr_sheet_text(sheet, (vr_spot2){label.x + 4, label.y + 8}, mark->key, lettering);
+        vr_overlay_line(overlay, (vr_overlay_point[]){mark->origin, mark->axes[i]}, 2, 2, axis_inks[i]);
+    vr_overlay_text_style style = {.size = 11, .color = kind_inks[mark->kind], .monospaced = true};
+    vr_overlay_rect label = {roundf(mark->origin.x) + 4, roundf(mark->origin.y) + 4,
+                             vr_overlay_text_width(mark->key, style) + 8, 16};
+    vr_overlay_panel(overlay, label, 4, vr_panel_color);
+    vr_overlay_text(overlay, (vr_overlay_point){label.x + 4, label.y + 8}, mark->key, style);
 }
 
-static void draw_legend(vr_sheet *sheet, const explanation *self)
+static void draw_legend(vr_overlay *overlay, const explanation *self)
 {
     const float row_height = 19;
     const size_t kinds = VR_CLI_COUNT_OF(kind_inks);
-    const float left = sheet->width - 196;
-    vr_sheet_panel(sheet, (vr_area){left, 12, 184, row_height * (float)(kinds + 1) + 14}, 8, vr_panel_ink);
+    const float left = overlay->width - 196;
+    vr_overlay_panel(overlay, (vr_overlay_rect){left, 12, 184, row_height * (float)(kinds + 1) + 14}, 8,
+                     vr_panel_color);
     char text[48];
     snprintf(text, sizeof text, self->count == MOST_SYSTEMS ? "The first %zu systems" : "Keyed systems: %zu",
              self->count);
-    vr_sheet_text(sheet, (vr_spot2){left + 12, 29}, text,
-                  (vr_lettering){.size = 12, .ink = vr_bright_ink, .bold = true});
+    vr_overlay_text(overlay, (vr_overlay_point){left + 12, 29}, text,
+                    (vr_overlay_text_style){.size = 12, .color = vr_bright_color, .bold = true});
     for (vr_match_kind kind = 0; kind < kinds; kind++) {
         size_t count = 0;
         for (size_t i = 0; i < self->count; i++)
             count += self->marks[i].kind == kind;
         snprintf(text, sizeof text, "%2zu %s", count, vr_match_kind_name(kind));
-        vr_sheet_text(sheet, (vr_spot2){left + 12, 29 + row_height * (float)(kind + 1)}, text,
-                      (vr_lettering){.size = 12, .ink = kind_inks[kind], .monospaced = true});
+        vr_overlay_text(overlay, (vr_overlay_point){left + 12, 29 + row_height * (float)(kind + 1)}, text,
+                        (vr_overlay_text_style){.size = 12, .color = kind_inks[kind], .monospaced = true});
     }
 }
 
 void vr_play_draw_explanation(vr_play *play)
 {
     explanation self = {.points_per_pixel = play->window.width / (float)play->window.pixels_wide};
-    gather(play->show.world, &self);
+    gather_animators(play->playback.world, &self);
     for (size_t i = 0; i < self.count; i++)
-        vr_sheet_line(&play->sheet, self.marks[i].trail, self.marks[i].trail_count, 1.5F,
-                      kind_inks[self.marks[i].kind]);
+        vr_overlay_line(&play->overlay, self.marks[i].trail, self.marks[i].trail_count, 1.5F,
+                        kind_inks[self.marks[i].kind]);
     for (size_t i = 0; i < self.count; i++)
-        draw_system(&play->sheet, &self.marks[i]);
-    draw_legend(&play->sheet, &self);
+        draw_system(&play->overlay, &self.marks[i]);
+    draw_legend(&play->overlay, &self);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { MOST_IN_ONE_LOOK = 64 };
+enum { MOST_IN_ONE_POLL = 64 };
 
 static const double usual_wait = 0.25, wait_after_change = 0.05;
 
@@ -41,7 +41,7 @@ static bool has_changed(vr_file_watch *watch, const vr_world *world, size_t inde
     return watch->stamps[index] != old;
 }
 
-bool vr_file_watch_look(vr_file_watch *watch, const vr_world *world, double now)
+bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now)
 {
     add_new_files(watch, world);
     if (now < watch->due)
@@ -49,7 +49,7 @@ bool vr_file_watch_look(vr_file_watch *watch, const vr_world *world, double now)
 
     /* The main file each time; of many others, some in turn. */
     bool changed = watch->count > 0 && has_changed(watch, world, 0);
-    for (size_t i = 1; i < watch->count && i < MOST_IN_ONE_LOOK; i++) {
+    for (size_t i = 1; i < watch->count && i < MOST_IN_ONE_POLL; i++) {
         watch->next = watch->next % (watch->count - 1) + 1;
         changed |= has_changed(watch, world, watch->next);
     }

@@ -11,7 +11,7 @@ typedef struct vr_file_watch {
 } vr_file_watch;
 
 /* True once a file has changed and then been left alone for a moment, as editors save in several steps. */
-bool vr_file_watch_look(vr_file_watch *watch, const vr_world *world, double now);
+bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now);
 /* Takes the files of a world that was just loaded as they are. */
 void vr_file_watch_restart(vr_file_watch *watch, const vr_world *world);
 void vr_file_watch_free(vr_file_watch *watch);

@@ -42,17 +42,17 @@ static const help_row rows[] = {
 
 void vr_play_draw_help(vr_play *play)
 {
-    const vr_spot2 natural = {616, 372};
+    const vr_overlay_point natural = {616, 372};
     const float column_starts[] = {28, 328}, key_widths[] = {78, 100};
-    vr_sheet *sheet = &play->sheet;
+    vr_overlay *overlay = &play->overlay;
     float scale =
         fminf(1, fminf(play->window.width / (natural.x + 16), play->window.height / (natural.y + 16)));
-    vr_area area = {roundf((play->window.width - natural.x * scale) / 2),
-                    roundf((play->window.height - natural.y * scale) / 2), natural.x * scale,
-                    natural.y * scale};
-    vr_ink ink = vr_panel_ink;
-    ink.opacity = 0.98F;
-    vr_sheet_panel(sheet, area, 14 * scale, ink);
+    vr_overlay_rect area = {roundf((play->window.width - natural.x * scale) / 2),
+                            roundf((play->window.height - natural.y * scale) / 2), natural.x * scale,
+                            natural.y * scale};
+    vr_overlay_color color = vr_panel_color;
+    color.opacity = 0.98F;
+    vr_overlay_panel(overlay, area, 14 * scale, color);
 
     unsigned when = play->mode == VR_NAVIGATE_WALK || play->mode == VR_NAVIGATE_FLY ? TRAVELLING : EXAMINING;
     float depths[] = {0, 0};
@@ -61,23 +61,26 @@ void vr_play_draw_help(vr_play *play)
         if (!(row->when & when))
             continue;
         depths[row->column] += row->keys ? 23 : 34;
-        vr_spot2 pen = {area.x + column_starts[row->column] * scale, area.y + depths[row->column] * scale};
+        vr_overlay_point pen = {area.x + column_starts[row->column] * scale,
+                                area.y + depths[row->column] * scale};
         if (!row->keys) {
-            vr_sheet_text(sheet, pen, row->effect,
-                          (vr_lettering){.size = 11 * scale, .ink = vr_accent_ink, .bold = true});
+            vr_overlay_text(
+                overlay, pen, row->effect,
+                (vr_overlay_text_style){.size = 11 * scale, .color = vr_accent_color, .bold = true});
             continue;
         }
-        vr_sheet_text(sheet, pen, row->keys,
-                      (vr_lettering){.size = 13 * scale, .ink = vr_bright_ink, .bold = true});
+        vr_overlay_text(overlay, pen, row->keys,
+                        (vr_overlay_text_style){.size = 13 * scale, .color = vr_bright_color, .bold = true});
         pen.x += key_widths[row->column] * scale;
-        vr_sheet_text(sheet, pen, row->effect, (vr_lettering){.size = 13 * scale, .ink = vr_dim_ink});
+        vr_overlay_text(overlay, pen, row->effect,
+                        (vr_overlay_text_style){.size = 13 * scale, .color = vr_dim_color});
     }
 
     bool needs_ctrl = vr_play_viewer(play).takes_keys;
-    vr_sheet_text(sheet, (vr_spot2){area.x + area.width / 2, area.y + area.height - 28 * scale},
-                  needs_ctrl ? "This scene takes the keys. Hold Ctrl for those above."
-                             : "Save the file to see it change. Drop another here to open it.",
-                  (vr_lettering){.size = 13 * scale,
-                                 .ink = needs_ctrl ? vr_accent_ink : vr_dim_ink,
-                                 .align = VR_ALIGN_CENTER});
+    vr_overlay_text(overlay, (vr_overlay_point){area.x + area.width / 2, area.y + area.height - 28 * scale},
+                    needs_ctrl ? "This scene takes the keys. Hold Ctrl for those above."
+                               : "Save the file to see it change. Drop another here to open it.",
+                    (vr_overlay_text_style){.size = 13 * scale,
+                                            .color = needs_ctrl ? vr_accent_color : vr_dim_color,
+                                            .align = VR_ALIGN_CENTER});
 }

@@ -6,17 +6,17 @@
 static const double frame = 1.0 / 60, slowest = 1.0 / 64, fastest = 64;
 static const float glide_time = 0.6F, longest_transition = 60, turn_rate = 1.4F;
 
-static void tell_scene(vr_play *play, const char *key, bool pressed)
+static void send_key(vr_play *play, const char *key, bool pressed)
 {
-    vr_input input = {.pressed = pressed};
+    vr_user_input input = {.pressed = pressed};
     snprintf(input.key, sizeof input.key, "%s", key);
-    vr_show_input(&play->show, input);
+    vr_playback_input(&play->playback, input);
 }
 
 static void press_in_scene(vr_play *play, SDL_Scancode scancode, const char *key)
 {
     snprintf(play->keyboard.sent[scancode], VR_KEY_NAME_SIZE, "%s", key);
-    tell_scene(play, key, true);
+    send_key(play, key, true);
 }
 
 /* NULL for a key that types text, or that scenes do not know. */
@@ -57,8 +57,8 @@ void vr_play_take_text(vr_play *play, const char *text)
             character[i] = *text++;
         if (*text ||
             keyboard->typing == SDL_SCANCODE_UNKNOWN) { /* an input method's text has no key to let go */
-            tell_scene(play, character, true);
-            tell_scene(play, character, false);
+            send_key(play, character, true);
+            send_key(play, character, false);
         } else {
             press_in_scene(play, keyboard->typing, character);
         }
@@ -69,23 +69,23 @@ void vr_play_take_text(vr_play *play, const char *text)
 static void seek_by(vr_play *play, double seconds)
 {
     vr_play_seek(play,
-                 (isnan(play->seek_goal) ? play->show.time + play->unplayed : play->seek_goal) + seconds);
+                 (isnan(play->seek_goal) ? play->playback.time + play->unplayed : play->seek_goal) + seconds);
 }
 
 static void set_pace(vr_play *play, double speed, bool paused)
 {
-    vr_show_set_pace(&play->show, fmin(fastest, fmax(slowest, speed)), paused);
+    vr_playback_set_pace(&play->playback, fmin(fastest, fmax(slowest, speed)), paused);
     vr_play_wake_bar(play);
 }
 
 /* False if the key is none of these. */
 static bool work_clock(vr_play *play, SDL_Keysym key)
 {
-    const vr_show *show = &play->show;
+    const vr_playback *playback = &play->playback;
     double jump = key.mod & KMOD_SHIFT ? 10 : 1;
     switch (key.sym) {
     case SDLK_SPACE:
-        set_pace(play, show->speed, !show->paused);
+        set_pace(play, playback->speed, !playback->paused);
         return true;
     case SDLK_LEFT:
     case SDLK_RIGHT:
@@ -93,7 +93,7 @@ static bool work_clock(vr_play *play, SDL_Keysym key)
         return true;
     case SDLK_COMMA:
     case SDLK_PERIOD:
-        set_pace(play, show->speed, true);
+        set_pace(play, playback->speed, true);
         seek_by(play, key.sym == SDLK_COMMA ? -frame : frame);
         return true;
     case SDLK_HOME:
@@ -101,15 +101,15 @@ static bool work_clock(vr_play *play, SDL_Keysym key)
         return true;
     case SDLK_MINUS:
     case SDLK_KP_MINUS:
-        set_pace(play, show->speed / 2, show->paused);
+        set_pace(play, playback->speed / 2, playback->paused);
         return true;
     case SDLK_EQUALS:
     case SDLK_PLUS:
     case SDLK_KP_PLUS:
-        set_pace(play, show->speed * 2, show->paused);
+        set_pace(play, playback->speed * 2, playback->paused);
         return true;
     case SDLK_0:
-        set_pace(play, 1, show->paused);
+        set_pace(play, 1, playback->paused);
         return true;
     default:
         return false;
@@ -133,9 +133,10 @@ static void change_mode(vr_play *play)
 /* A glide runs on the scene's clock, so while that is paused the camera jumps. */
 static void glide(vr_play *play, vr_motion_kind kind, float seconds)
 {
-    vr_show_move(
-        &play->show,
-        (vr_motion){.kind = kind, .seconds = play->show.paused ? 0 : seconds * (float)play->show.speed});
+    vr_playback_move(
+        &play->playback,
+        (vr_motion){.kind = kind,
+                    .seconds = play->playback.paused ? 0 : seconds * (float)play->playback.speed});
 }
 
 static bool work_view(vr_play *play, SDL_Keysym key)
@@ -193,8 +194,8 @@ static bool escape(vr_play *play)
 {
     if (play->shows_help)
         play->shows_help = false;
-    else if (*play->show.error)
-        play->show.error[0] = '\0';
+    else if (*play->playback.error)
+        play->playback.error[0] = '\0';
     else if (vr_window_is_full(&play->window))
         vr_window_set_full(&play->window, false);
     else
@@ -254,8 +255,9 @@ bool vr_play_steer(vr_play *play, float seconds)
         return false;
     play->keyboard.was_steered = is_steered;
     if (turn != 0)
-        vr_show_move(&play->show, (vr_motion){.kind = VR_MOTION_LOOK, .x = turn * turn_rate * seconds});
-    vr_show_move(&play->show, motion);
+        vr_playback_move(&play->playback,
+                         (vr_motion){.kind = VR_MOTION_LOOK, .x = turn * turn_rate * seconds});
+    vr_playback_move(&play->playback, motion);
     return true;
 }
 
@@ -271,7 +273,7 @@ void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event)
     if (event->state == SDL_RELEASED) {
         keyboard->steering[key.scancode] = false;
         if (*keyboard->sent[key.scancode])
-            tell_scene(play, keyboard->sent[key.scancode], false);
+            send_key(play, keyboard->sent[key.scancode], false);
         keyboard->sent[key.scancode][0] = '\0';
         return;
     }

@@ -6,38 +6,38 @@
 static const float turn_in_a_picture = 3.2F, look_in_a_picture = 1.6F; /* radians, along its shorter side */
 static const float zoom_in_a_notch = 1.15F, seconds_in_a_notch = 0.4F;
 
-static vr_spot2 in_points(const vr_play *play, int x, int y)
+static vr_overlay_point in_points(const vr_play *play, int x, int y)
 {
-    return (vr_spot2){(float)x / play->window.point, (float)y / play->window.point};
+    return (vr_overlay_point){(float)x / play->window.point, (float)y / play->window.point};
 }
 
-static vr_spot2 in_pixels(const vr_play *play, vr_spot2 spot)
+static vr_overlay_point in_pixels(const vr_play *play, vr_overlay_point spot)
 {
     const vr_window *window = &play->window;
-    return (vr_spot2){spot.x * (float)window->pixels_wide / window->width,
-                      spot.y * (float)window->pixels_high / window->height};
+    return (vr_overlay_point){spot.x * (float)window->pixels_wide / window->width,
+                              spot.y * (float)window->pixels_high / window->height};
 }
 
-static void tell_scene(vr_play *play, vr_pointer_action action)
+static void send_pointer(vr_play *play, vr_pointer_action action)
 {
-    vr_spot2 pixel = in_pixels(play, play->mouse.at);
+    vr_overlay_point pixel = in_pixels(play, play->mouse.at);
     play->mouse.scene_knows = action != VR_POINTER_LEAVE;
-    vr_show_input(&play->show, (vr_input){.action = action, .x = pixel.x, .y = pixel.y});
+    vr_playback_input(&play->playback, (vr_user_input){.action = action, .x = pixel.x, .y = pixel.y});
 }
 
 static void hide_from_scene(vr_play *play)
 {
     if (play->mouse.scene_knows)
-        tell_scene(play, VR_POINTER_LEAVE);
+        send_pointer(play, VR_POINTER_LEAVE);
 }
 
 vr_target vr_play_target(vr_play *play)
 {
     vr_target target = {.description = ""};
-    vr_spot2 pixel = in_pixels(play, play->mouse.at);
+    vr_overlay_point pixel = in_pixels(play, play->mouse.at);
     if (play->mouse.inside && play->mouse.drag == VR_DRAG_NONE && !play->shows_help &&
         !vr_play_is_on_bar(play))
-        vr_world_target(play->show.world, pixel.x, pixel.y, &target);
+        vr_world_target(play->playback.world, pixel.x, pixel.y, &target);
     return target;
 }
 
@@ -52,22 +52,23 @@ static void press_bar(vr_play *play)
     vr_time_bar bar = vr_play_time_bar(play);
     vr_mouse *mouse = &play->mouse;
     float beyond = mouse->at.x - bar.track.x - bar.track.width;
-    if (vr_area_holds(bar.button, mouse->at)) {
-        vr_show_set_pace(&play->show, play->show.speed, !play->show.paused);
-    } else if (vr_area_holds(bar.speed, mouse->at)) {
-        vr_show_set_pace(&play->show, play->show.speed >= 4 ? 0.25 : play->show.speed * 2, play->show.paused);
-    } else if (vr_area_holds(bar.help, mouse->at)) {
+    if (vr_overlay_rect_holds(bar.button, mouse->at)) {
+        vr_playback_set_pace(&play->playback, play->playback.speed, !play->playback.paused);
+    } else if (vr_overlay_rect_holds(bar.speed, mouse->at)) {
+        vr_playback_set_pace(&play->playback, play->playback.speed >= 4 ? 0.25 : play->playback.speed * 2,
+                             play->playback.paused);
+    } else if (vr_overlay_rect_holds(bar.help, mouse->at)) {
         play->shows_help = true;
     } else if (mouse->at.x > bar.track.x - 12 && beyond < 12) {
         mouse->drag = VR_DRAG_TIME;
-        mouse->was_paused = play->show.paused;
+        mouse->was_paused = play->playback.paused;
         mouse->span = bar.span;
-        vr_show_set_pace(&play->show, play->show.speed, true);
+        vr_playback_set_pace(&play->playback, play->playback.speed, true);
         scrub(play);
     }
 }
 
-static void press(vr_play *play, uint8_t button)
+static void press_button(vr_play *play, uint8_t button)
 {
     vr_mouse *mouse = &play->mouse;
     if (mouse->drag != VR_DRAG_NONE)
@@ -83,7 +84,7 @@ static void press(vr_play *play, uint8_t button)
         press_bar(play);
     } else if (is_plain && !skips_sensors && vr_play_target(play).kind != VR_TARGET_NONE) {
         mouse->drag = VR_DRAG_SENSOR;
-        tell_scene(play, VR_POINTER_PRESS);
+        send_pointer(play, VR_POINTER_PRESS);
     } else if (play->mode != VR_NAVIGATE_NONE) {
         mouse->drag = is_plain && !(SDL_GetModState() & KMOD_SHIFT) ? VR_DRAG_TURN : VR_DRAG_SLIDE;
         hide_from_scene(play);
@@ -95,28 +96,28 @@ static void hover(vr_play *play)
     if (!play->mouse.inside || play->shows_help || vr_play_is_on_bar(play))
         hide_from_scene(play);
     else
-        tell_scene(play, VR_POINTER_MOVE);
+        send_pointer(play, VR_POINTER_MOVE);
 }
 
-static void release(vr_play *play, uint8_t button)
+static void release_button(vr_play *play, uint8_t button)
 {
     vr_mouse *mouse = &play->mouse;
     if (button != mouse->button)
         return;
     if (mouse->drag == VR_DRAG_SENSOR)
-        tell_scene(play, VR_POINTER_RELEASE);
+        send_pointer(play, VR_POINTER_RELEASE);
     else if (mouse->drag == VR_DRAG_TIME)
-        vr_show_set_pace(&play->show, play->show.speed, mouse->was_paused);
+        vr_playback_set_pace(&play->playback, play->playback.speed, mouse->was_paused);
     mouse->drag = VR_DRAG_NONE;
     hover(play);
 }
 
-static void move(vr_play *play, vr_spot2 by)
+static void move_mouse(vr_play *play, vr_overlay_point by)
 {
     bool examines = play->mode == VR_NAVIGATE_EXAMINE;
     float radians =
         (examines ? turn_in_a_picture : look_in_a_picture) / fminf(play->window.width, play->window.height);
-    vr_spot2 pixels = in_pixels(play, by);
+    vr_overlay_point pixels = in_pixels(play, by);
     switch (play->mouse.drag) {
     case VR_DRAG_NONE:
         if (play->mouse.at.y > play->window.height - 3 * vr_play_time_bar(play).whole.height)
@@ -124,48 +125,51 @@ static void move(vr_play *play, vr_spot2 by)
         hover(play);
         break;
     case VR_DRAG_SENSOR:
-        tell_scene(play, VR_POINTER_MOVE);
+        send_pointer(play, VR_POINTER_MOVE);
         break;
     case VR_DRAG_TIME:
         scrub(play);
         break;
     case VR_DRAG_TURN:
-        vr_show_move(&play->show, (vr_motion){.kind = examines ? VR_MOTION_ORBIT : VR_MOTION_LOOK,
-                                              .x = by.x * radians,
-                                              .y = by.y * radians});
+        vr_playback_move(&play->playback, (vr_motion){.kind = examines ? VR_MOTION_ORBIT : VR_MOTION_LOOK,
+                                                      .x = by.x * radians,
+                                                      .y = by.y * radians});
         break;
     case VR_DRAG_SLIDE:
         if (examines)
-            vr_show_move(&play->show, (vr_motion){.kind = VR_MOTION_PAN, .x = pixels.x, .y = pixels.y});
+            vr_playback_move(&play->playback,
+                             (vr_motion){.kind = VR_MOTION_PAN, .x = pixels.x, .y = pixels.y});
         break;
     }
 }
 
 static void roll_wheel(vr_play *play, float notches)
 {
-    vr_spot2 pixel = in_pixels(play, play->mouse.at);
+    vr_overlay_point pixel = in_pixels(play, play->mouse.at);
     if (play->mode == VR_NAVIGATE_EXAMINE)
-        vr_show_move(&play->show,
-                     (vr_motion){VR_MOTION_ZOOM, pixel.x, pixel.y, powf(zoom_in_a_notch, notches), 0});
+        vr_playback_move(&play->playback,
+                         (vr_motion){VR_MOTION_ZOOM, pixel.x, pixel.y, powf(zoom_in_a_notch, notches), 0});
     else if (play->mode != VR_NAVIGATE_NONE)
-        vr_show_move(&play->show, (vr_motion){play->mode == VR_NAVIGATE_WALK ? VR_MOTION_WALK : VR_MOTION_FLY,
-                                              0, 0, notches, seconds_in_a_notch});
+        vr_playback_move(&play->playback,
+                         (vr_motion){play->mode == VR_NAVIGATE_WALK ? VR_MOTION_WALK : VR_MOTION_FLY, 0, 0,
+                                     notches, seconds_in_a_notch});
 }
 
 void vr_play_take_mouse(vr_play *play, const SDL_Event *event)
 {
     vr_mouse *mouse = &play->mouse;
-    vr_spot2 was_at = mouse->at;
+    vr_overlay_point was_at = mouse->at;
     if (event->type == SDL_MOUSEMOTION) {
         mouse->at = in_points(play, event->motion.x, event->motion.y);
-        mouse->inside = vr_area_holds((vr_area){0, 0, play->window.width, play->window.height}, mouse->at);
-        move(play, (vr_spot2){mouse->at.x - was_at.x, mouse->at.y - was_at.y});
+        mouse->inside = vr_overlay_rect_holds(
+            (vr_overlay_rect){0, 0, play->window.width, play->window.height}, mouse->at);
+        move_mouse(play, (vr_overlay_point){mouse->at.x - was_at.x, mouse->at.y - was_at.y});
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
         mouse->at = in_points(play, event->button.x, event->button.y);
         mouse->inside = true;
-        press(play, event->button.button);
+        press_button(play, event->button.button);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
-        release(play, event->button.button);
+        release_button(play, event->button.button);
     } else if (event->type == SDL_MOUSEWHEEL) {
         roll_wheel(play, fmaxf(-20, fminf(20, event->wheel.preciseY)));
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_LEAVE) {

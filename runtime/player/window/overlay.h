@@ -6,46 +6,48 @@
 #include "player/window/window.h"
 
 /* clang-format off */
-typedef struct vr_spot2 { float x, y; } vr_spot2;
-typedef struct vr_area { float x, y, width, height; } vr_area;
-typedef struct vr_ink { float red, green, blue, opacity; } vr_ink;
+typedef struct vr_overlay_point { float x, y; } vr_overlay_point;
+typedef struct vr_overlay_rect { float x, y, width, height; } vr_overlay_rect;
+typedef struct vr_overlay_color { float red, green, blue, opacity; } vr_overlay_color;
 /* clang-format on */
 
 typedef enum vr_align { VR_ALIGN_LEFT, VR_ALIGN_CENTER, VR_ALIGN_RIGHT } vr_align;
 
-typedef struct vr_lettering {
+typedef struct vr_overlay_text_style {
     float size;
-    vr_ink ink;
+    vr_overlay_color color;
     vr_align align;
     bool bold, monospaced;
-} vr_lettering;
+} vr_overlay_text_style;
 
-typedef struct vr_sheet {
+typedef struct vr_overlay {
     vr_world *world;
     vr_renderer *renderer;
     vr_node_id viewpoint;
-    struct vr_sheet_layer *layers;
+    struct vr_overlay_element *elements;
     size_t count, used;
     double clock;
     float width, height;
     bool changed, failed;
-} vr_sheet;
+} vr_overlay;
 
 /* All zeroes is an empty sheet. Draw all that is on it between `begin` and `end`, which tells whether it
  * differs from the last time. After a failure, which is reported, the sheet stays clear. */
-void vr_sheet_begin(vr_sheet *sheet, const vr_window *window);
-bool vr_sheet_end(vr_sheet *sheet);
+void vr_overlay_begin(vr_overlay *overlay, const vr_window *window);
+bool vr_overlay_end(vr_overlay *overlay);
 /* Into the current OpenGL context. */
-void vr_sheet_show(vr_sheet *sheet);
-void vr_sheet_free(vr_sheet *sheet);
+void vr_overlay_draw(vr_overlay *overlay);
+void vr_overlay_free(vr_overlay *overlay);
 
 enum { VR_MOST_CORNERS = 128 };
 
 /* A convex one. */
-void vr_sheet_polygon(vr_sheet *sheet, const vr_spot2 *corners, size_t count, vr_ink ink);
-void vr_sheet_panel(vr_sheet *sheet, vr_area area, float radius, vr_ink ink);
-void vr_sheet_line(vr_sheet *sheet, const vr_spot2 *points, size_t count, float width, vr_ink ink);
+void vr_overlay_polygon(vr_overlay *overlay, const vr_overlay_point *corners, size_t count,
+                        vr_overlay_color color);
+void vr_overlay_panel(vr_overlay *overlay, vr_overlay_rect area, float radius, vr_overlay_color color);
+void vr_overlay_line(vr_overlay *overlay, const vr_overlay_point *points, size_t count, float width,
+                     vr_overlay_color color);
 /* One line, whose middle lies at the height of `at`. */
-void vr_sheet_text(vr_sheet *sheet, vr_spot2 at, const char *text, vr_lettering lettering);
+void vr_overlay_text(vr_overlay *overlay, vr_overlay_point at, const char *text, vr_overlay_text_style style);
 /* About how wide it would be. */
-float vr_sheet_text_width(const char *text, vr_lettering lettering);
+float vr_overlay_text_width(const char *text, vr_overlay_text_style style);

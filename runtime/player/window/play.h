@@ -10,7 +10,7 @@
 typedef enum vr_drag { VR_DRAG_NONE, VR_DRAG_SENSOR, VR_DRAG_TIME, VR_DRAG_TURN, VR_DRAG_SLIDE } vr_drag;
 
 typedef struct vr_mouse {
-    vr_spot2 at, pressed_at;
+    vr_overlay_point at, pressed_at;
     bool inside, scene_knows;
     vr_drag drag;
     uint8_t button;
@@ -28,8 +28,8 @@ typedef struct vr_keyboard {
 
 typedef struct vr_play {
     vr_window window;
-    vr_show show;
-    vr_sheet sheet;
+    vr_playback playback;
+    vr_overlay overlay;
     vr_file_watch watch;
     vr_mouse mouse;
     vr_keyboard keyboard;
@@ -65,7 +65,7 @@ bool vr_play_steer(vr_play *play, float seconds);
 
 /* play_controls.c */
 typedef struct vr_time_bar {
-    vr_area whole, button, track, speed, help;
+    vr_overlay_rect whole, button, track, speed, help;
     double span; /* the time at the end of the track */
 } vr_time_bar;
 
@@ -78,12 +78,12 @@ void vr_play_draw_controls(vr_play *play, const vr_target *target);
 void vr_play_draw_help(vr_play *play);
 void vr_play_draw_explanation(vr_play *play);
 
-static const vr_ink vr_panel_ink = {0.12F, 0.13F, 0.17F, 0.9F};
-static const vr_ink vr_bright_ink = {0.95F, 0.96F, 0.98F, 1};
-static const vr_ink vr_dim_ink = {0.62F, 0.66F, 0.74F, 1};
-static const vr_ink vr_accent_ink = {0.36F, 0.68F, 1, 1};
+static const vr_overlay_color vr_panel_color = {0.12F, 0.13F, 0.17F, 0.9F};
+static const vr_overlay_color vr_bright_color = {0.95F, 0.96F, 0.98F, 1};
+static const vr_overlay_color vr_dim_color = {0.62F, 0.66F, 0.74F, 1};
+static const vr_overlay_color vr_accent_color = {0.36F, 0.68F, 1, 1};
 
-static inline bool vr_area_holds(vr_area area, vr_spot2 spot)
+static inline bool vr_overlay_rect_holds(vr_overlay_rect area, vr_overlay_point spot)
 {
     return spot.x >= area.x && spot.x < area.x + area.width && spot.y >= area.y &&
            spot.y < area.y + area.height;

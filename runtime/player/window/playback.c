@@ -24,107 +24,110 @@ static void keep_message(char kept[VR_MESSAGE_SIZE], const vr_diagnostic *diagno
         snprintf(kept, VR_MESSAGE_SIZE, "%s%s%s", file, *file ? ": " : "", diagnostic->message);
 }
 
-static void report(const vr_diagnostic *diagnostic, void *user)
+static void report_diagnostic(const vr_diagnostic *diagnostic, void *user)
 {
     static const char unread[] = "file not loaded";
-    vr_show *show = user;
+    vr_playback *playback = user;
     /* To a scene, a broken Inline is only a warning. To one who has just saved it, it is a broken save. */
     bool is_unread =
         diagnostic->severity == VR_WARNING && strncmp(diagnostic->message, unread, strlen(unread)) == 0;
-    bool is_error = diagnostic->severity == VR_ERROR || (is_unread && ++show->unread > show->most_unread);
+    bool is_error =
+        diagnostic->severity == VR_ERROR || (is_unread && ++playback->unread > playback->most_unread);
     if (is_error)
-        keep_message(show->error, diagnostic);
-    if (diagnostic->severity < show->least_reported || (is_error && show->repeats_error))
+        keep_message(playback->error, diagnostic);
+    if (diagnostic->severity < playback->least_reported || (is_error && playback->repeats_error))
         return;
     vr_cli_report(diagnostic, NULL);
     if (diagnostic->severity == VR_WARNING && !is_error)
-        keep_message(show->warning, diagnostic);
+        keep_message(playback->warning, diagnostic);
 }
 
-static bool out_of_memory(vr_show *show)
+static bool playback_lacks_memory(vr_playback *playback)
 {
-    report(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, show);
+    report_diagnostic(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, playback);
     return false;
 }
 
-static bool is_mere_move(const vr_input *input)
+static bool is_mere_move(const vr_user_input *input)
 {
     return !*input->key && (input->action == VR_POINTER_MOVE || input->action == VR_POINTER_LEAVE);
 }
 
-static void feed(vr_show *show, const vr_input *input)
+static void feed(vr_playback *playback, const vr_user_input *input)
 {
     if (*input->key)
-        vr_world_key(show->world, input->key, input->pressed);
+        vr_world_key(playback->world, input->key, input->pressed);
     else
-        vr_world_pointer(show->world, input->action, input->x, input->y);
+        vr_world_pointer(playback->world, input->action, input->x, input->y);
 }
 
 /* While the clock is paused, each tick is later than the last by the least that a double can tell. */
-static bool tick(vr_show *show, double time)
+static bool tick_playback(vr_playback *playback, double time)
 {
-    show->time = time;
-    show->furthest = fmax(show->furthest, time);
-    show->ticked = fmax(show->epoch + time, nextafter(show->ticked, INFINITY));
-    for (; show->taken < show->fed; show->taken++)
-        show->log[show->taken].time = time;
-    return vr_cli_succeeded(show->world, vr_world_tick(show->world, show->ticked));
+    playback->time = time;
+    playback->furthest = fmax(playback->furthest, time);
+    playback->ticked = fmax(playback->epoch + time, nextafter(playback->ticked, INFINITY));
+    for (; playback->taken < playback->fed; playback->taken++)
+        playback->log[playback->taken].time = time;
+    return vr_cli_succeeded(playback->world, vr_world_tick(playback->world, playback->ticked));
 }
 
-static double next_logged_time(const vr_show *show)
+static double next_logged_time(const vr_playback *playback)
 {
-    return show->fed < show->logged ? show->log[show->fed].time : INFINITY;
+    return playback->fed < playback->logged ? playback->log[playback->fed].time : INFINITY;
 }
 
 /* A pixel means what it did only in the picture that the user saw. */
-static bool replay_one_tick(vr_show *show)
+static bool replay_one_tick(vr_playback *playback)
 {
-    double time = next_logged_time(show);
-    for (bool more = true; more && next_logged_time(show) == time;) {
-        const vr_logged_input *entry = &show->log[show->fed++];
+    double time = next_logged_time(playback);
+    for (bool more = true; more && next_logged_time(playback) == time;) {
+        const vr_logged_input *entry = &playback->log[playback->fed++];
         more = is_mere_move(&entry->input);
         if (!*entry->input.key) {
-            vr_world_set_viewport(show->world, entry->width, entry->height);
-            vr_world_restore_camera(show->world, &entry->camera);
+            vr_world_set_viewport(playback->world, entry->width, entry->height);
+            vr_world_restore_camera(playback->world, &entry->camera);
         }
-        feed(show, &entry->input);
+        feed(playback, &entry->input);
     }
-    bool ok = tick(show, time);
-    vr_world_set_viewport(show->world, show->width, show->height);
+    bool ok = tick_playback(playback, time);
+    vr_world_set_viewport(playback->world, playback->width, playback->height);
     return ok;
 }
 
 /* Passes over each move of the pointer that another follows by that time. */
-static void skip_moves(vr_show *show, double time)
+static void skip_moves(vr_playback *playback, double time)
 {
-    while (show->fed + 1 < show->logged && show->log[show->fed + 1].time <= time &&
-           is_mere_move(&show->log[show->fed].input) && is_mere_move(&show->log[show->fed + 1].input))
-        show->taken = ++show->fed;
+    while (playback->fed + 1 < playback->logged && playback->log[playback->fed + 1].time <= time &&
+           is_mere_move(&playback->log[playback->fed].input) &&
+           is_mere_move(&playback->log[playback->fed + 1].input))
+        playback->taken = ++playback->fed;
 }
 
-static bool run_to(vr_show *show, double goal)
+static bool run_to(vr_playback *playback, double goal)
 {
     double start = vr_real_time();
-    for (unsigned long ticks = 0; show->time < goal || next_logged_time(show) <= goal; ticks++) {
+    for (unsigned long ticks = 0; playback->time < goal || next_logged_time(playback) <= goal; ticks++) {
         double spent = vr_real_time() - start;
         double affordable =
             spent > replay_budget / 8 ? (replay_budget - spent) / spent * (double)ticks : INFINITY;
-        double step = fmax(tick_time, (goal - show->time) / fmax(1, affordable));
-        double time = fmin(goal, fmax(show->time + step, vr_world_next_tick(show->world) - show->epoch));
+        double step = fmax(tick_time, (goal - playback->time) / fmax(1, affordable));
+        double time =
+            fmin(goal, fmax(playback->time + step, vr_world_next_tick(playback->world) - playback->epoch));
         if (step > tick_time)
-            skip_moves(show, time);
-        if (!(next_logged_time(show) <= time ? replay_one_tick(show) : tick(show, time)))
+            skip_moves(playback, time);
+        if (!(next_logged_time(playback) <= time ? replay_one_tick(playback) : tick_playback(playback, time)))
             return false;
     }
     return true;
 }
 
-static void free_world(vr_show *show)
+static void free_world(vr_playback *playback)
 {
-    vr_renderer_free(show->renderer);
-    vr_world_free(show->world);
-    show->renderer = NULL;
-    show->world = NULL;
+    vr_renderer_free(playback->renderer);
+    vr_world_free(playback->world);
+    playback->renderer = NULL;
+    playback->world = NULL;
 }
 
 /* A scene that could be a clock gets the real date. The others, and all that replay transitions, start where
@@ -149,183 +152,185 @@ static double starting_date(vr_world *world)
 }
 
 /* Loads the source and plays it up to a time. On failure all is as it was, but for `error`. */
-static bool restart(vr_show *show, vr_cli_source source, double time, size_t logged)
+static bool restart(vr_playback *playback, vr_cli_source source, double time, size_t logged)
 {
-    vr_show old = *show;
-    show->error[0] = '\0';
-    show->renderer = NULL;
-    show->most_unread = source.name == old.name ? old.unread : SIZE_MAX;
-    show->unread = 0;
-    show->world = vr_cli_open(show->call, source, report, show);
-    if (show->world && source.name != old.name)
-        show->epoch = starting_date(show->world);
-    show->logged = logged;
-    show->fed = show->taken = 0;
-    show->ticked = 0;
-    bool ok = show->world && vr_world_set_viewport(show->world, show->width, show->height) == VR_OK &&
-              tick(show, 0) && show->unread <= show->most_unread;
-    show->most_unread = SIZE_MAX;
-    if (show->least_reported == VR_NOTE && time > 0)
-        show->least_reported = VR_WARNING; /* what Scripts print on the way has been printed before */
-    ok = ok && run_to(show, time);
-    show->least_reported = old.least_reported;
+    vr_playback old = *playback;
+    playback->error[0] = '\0';
+    playback->renderer = NULL;
+    playback->most_unread = source.name == old.name ? old.unread : SIZE_MAX;
+    playback->unread = 0;
+    playback->world = vr_cli_open(playback->call, source, report_diagnostic, playback);
+    if (playback->world && source.name != old.name)
+        playback->epoch = starting_date(playback->world);
+    playback->logged = logged;
+    playback->fed = playback->taken = 0;
+    playback->ticked = 0;
+    bool ok = playback->world &&
+              vr_world_set_viewport(playback->world, playback->width, playback->height) == VR_OK &&
+              tick_playback(playback, 0) && playback->unread <= playback->most_unread;
+    playback->most_unread = SIZE_MAX;
+    if (playback->least_reported == VR_NOTE && time > 0)
+        playback->least_reported = VR_WARNING; /* what Scripts print on the way has been printed before */
+    ok = ok && run_to(playback, time);
+    playback->least_reported = old.least_reported;
     if (!ok) {
-        free_world(show);
-        memcpy(old.error, show->error, sizeof old.error);
-        *show = old;
+        free_world(playback);
+        memcpy(old.error, playback->error, sizeof old.error);
+        *playback = old;
         return false;
     }
-    show->error[0] = '\0';
+    playback->error[0] = '\0';
     free_world(&old);
-    vr_show_set_pace(show, show->speed, show->paused);
+    vr_playback_set_pace(playback, playback->speed, playback->paused);
     return true;
 }
 
-bool vr_show_open(vr_show *show, vr_cli_source source)
+bool vr_playback_open(vr_playback *playback, vr_cli_source source)
 {
     char *name = strdup(source.name);
     if (!name)
-        return out_of_memory(show);
+        return playback_lacks_memory(playback);
     source.name = name;
-    if (!restart(show, source, 0, 0)) {
+    if (!restart(playback, source, 0, 0)) {
         free(name);
         return false;
     }
-    free(show->name);
-    show->name = name;
-    show->text = source.text;
-    show->furthest = 0;
+    free(playback->name);
+    playback->name = name;
+    playback->text = source.text;
+    playback->furthest = 0;
     return true;
 }
 
-static bool go_back(vr_show *show, double time)
+static bool go_back(vr_playback *playback, double time)
 {
     vr_camera_state camera;
-    vr_world_save_camera(show->world, &camera);
-    if (!restart(show, (vr_cli_source){.name = show->name, .text = show->text}, time, show->logged))
+    vr_world_save_camera(playback->world, &camera);
+    if (!restart(playback, (vr_cli_source){.name = playback->name, .text = playback->text}, time,
+                 playback->logged))
         return false;
-    vr_world_restore_camera(show->world, &camera);
-    show->owed = TICKS_TO_SETTLE;
+    vr_world_restore_camera(playback->world, &camera);
+    playback->ticks_due = TICKS_TO_SETTLE;
     return true;
 }
 
-bool vr_show_reload(vr_show *show)
+bool vr_playback_reload(vr_playback *playback)
 {
-    return go_back(show, show->time);
+    return go_back(playback, playback->time);
 }
 
-bool vr_show_seek(vr_show *show, double time)
+bool vr_playback_seek(vr_playback *playback, double time)
 {
     time = fmax(0, time);
     bool ok = true;
-    if (time < show->time) {
-        show->least_reported = VR_ERROR;
-        show->repeats_error = *show->error != '\0';
-        ok = go_back(show, time);
-        show->least_reported = VR_NOTE;
-        show->repeats_error = false;
-        while (show->logged > show->fed && is_mere_move(&show->log[show->logged - 1].input))
-            show->logged--;
+    if (time < playback->time) {
+        playback->least_reported = VR_ERROR;
+        playback->repeats_error = *playback->error != '\0';
+        ok = go_back(playback, time);
+        playback->least_reported = VR_NOTE;
+        playback->repeats_error = false;
+        while (playback->logged > playback->fed && is_mere_move(&playback->log[playback->logged - 1].input))
+            playback->logged--;
         return ok;
     }
 
     vr_camera_state camera;
-    vr_world_save_camera(show->world, &camera);
-    size_t fed = show->fed;
-    ok = run_to(show, time);
-    if (show->fed > fed)
-        vr_world_restore_camera(show->world, &camera);
-    show->owed = TICKS_TO_SETTLE;
+    vr_world_save_camera(playback->world, &camera);
+    size_t fed = playback->fed;
+    ok = run_to(playback, time);
+    if (playback->fed > fed)
+        vr_world_restore_camera(playback->world, &camera);
+    playback->ticks_due = TICKS_TO_SETTLE;
     return ok;
 }
 
-bool vr_show_advance(vr_show *show, double seconds)
+bool vr_playback_advance(vr_playback *playback, double seconds)
 {
-    double time = show->time + seconds;
-    while (next_logged_time(show) <= time)
-        if (!replay_one_tick(show))
+    double time = playback->time + seconds;
+    while (next_logged_time(playback) <= time)
+        if (!replay_one_tick(playback))
             return false;
 
-    bool is_due = (seconds > 0 || show->owed > 0) &&
-                  vr_world_next_tick(show->world) <= fmax(show->epoch + time, show->ticked);
-    show->owed = is_due && show->owed > 0 ? show->owed - 1 : 0;
-    show->time = time;
-    show->furthest = fmax(show->furthest, time);
-    return !is_due || tick(show, time);
+    bool is_due = (seconds > 0 || playback->ticks_due > 0) &&
+                  vr_world_next_tick(playback->world) <= fmax(playback->epoch + time, playback->ticked);
+    playback->ticks_due = is_due && playback->ticks_due > 0 ? playback->ticks_due - 1 : 0;
+    playback->time = time;
+    playback->furthest = fmax(playback->furthest, time);
+    return !is_due || tick_playback(playback, time);
 }
 
-double vr_show_rest(const vr_show *show)
+double vr_playback_rest(const vr_playback *playback)
 {
-    if (show->owed > 0)
+    if (playback->ticks_due > 0)
         return 0;
-    if (show->paused)
+    if (playback->paused)
         return INFINITY;
-    double next = fmin(vr_world_next_tick(show->world) - show->epoch, next_logged_time(show));
-    return fmax(0, (next - show->time) / show->speed);
+    double next = fmin(vr_world_next_tick(playback->world) - playback->epoch, next_logged_time(playback));
+    return fmax(0, (next - playback->time) / playback->speed);
 }
 
-void vr_show_set_pace(vr_show *show, double speed, bool paused)
+void vr_playback_set_pace(vr_playback *playback, double speed, bool paused)
 {
-    show->speed = speed;
-    show->paused = paused;
-    vr_world_play_sound(show->world, paused ? 0 : speed);
+    playback->speed = speed;
+    playback->paused = paused;
+    vr_world_play_sound(playback->world, paused ? 0 : speed);
 }
 
-void vr_show_resize(vr_show *show, uint32_t width, uint32_t height)
+void vr_playback_resize(vr_playback *playback, uint32_t width, uint32_t height)
 {
-    show->width = width;
-    show->height = height;
-    show->owed = TICKS_TO_SETTLE;
-    vr_world_set_viewport(show->world, width, height);
+    playback->width = width;
+    playback->height = height;
+    playback->ticks_due = TICKS_TO_SETTLE;
+    vr_world_set_viewport(playback->world, width, height);
 }
 
 /* Input that finds no room still reaches the scene. It is only not replayed. */
-static void log_input(vr_show *show, const vr_input *input)
+static void log_input(vr_playback *playback, const vr_user_input *input)
 {
-    if (show->logged == show->room) {
-        size_t room = show->room > 0 ? 2 * show->room : 64;
-        vr_logged_input *log = room <= MOST_LOGGED ? realloc(show->log, room * sizeof *log) : NULL;
+    if (playback->logged == playback->room) {
+        size_t room = playback->room > 0 ? 2 * playback->room : 64;
+        vr_logged_input *log = room <= MOST_LOGGED ? realloc(playback->log, room * sizeof *log) : NULL;
         if (!log)
             return;
-        show->log = log;
-        show->room = room;
+        playback->log = log;
+        playback->room = room;
     }
-    vr_logged_input *entry = &show->log[show->logged++];
-    *entry =
-        (vr_logged_input){.input = *input, .time = show->time, .width = show->width, .height = show->height};
-    vr_world_save_camera(show->world, &entry->camera);
-    show->fed = show->logged;
+    vr_logged_input *entry = &playback->log[playback->logged++];
+    *entry = (vr_logged_input){
+        .input = *input, .time = playback->time, .width = playback->width, .height = playback->height};
+    vr_world_save_camera(playback->world, &entry->camera);
+    playback->fed = playback->logged;
 }
 
-void vr_show_input(vr_show *show, vr_input input)
+void vr_playback_input(vr_playback *playback, vr_user_input input)
 {
-    if (show->fed < show->logged && is_mere_move(&input))
+    if (playback->fed < playback->logged && is_mere_move(&input))
         return;
-    show->logged = show->fed;
-    if (show->logged > show->taken && is_mere_move(&show->log[show->logged - 1].input) &&
+    playback->logged = playback->fed;
+    if (playback->logged > playback->taken && is_mere_move(&playback->log[playback->logged - 1].input) &&
         is_mere_move(&input))
-        show->fed = --show->logged;
-    log_input(show, &input);
-    feed(show, &input);
-    show->owed = (unsigned)(show->fed - show->taken) + TICKS_TO_SETTLE;
+        playback->fed = --playback->logged;
+    log_input(playback, &input);
+    feed(playback, &input);
+    playback->ticks_due = (unsigned)(playback->fed - playback->taken) + TICKS_TO_SETTLE;
 }
 
-void vr_show_move(vr_show *show, vr_motion motion)
+void vr_playback_move(vr_playback *playback, vr_motion motion)
 {
-    vr_cli_succeeded(show->world, vr_world_move(show->world, motion));
-    show->owed = SDL_max(show->owed, TICKS_TO_SETTLE);
+    vr_cli_succeeded(playback->world, vr_world_move(playback->world, motion));
+    playback->ticks_due = SDL_max(playback->ticks_due, TICKS_TO_SETTLE);
 }
 
-bool vr_show_draw(vr_show *show)
+bool vr_playback_draw(vr_playback *playback)
 {
-    return (show->renderer || vr_renderer_create(show->world, NULL, &show->renderer) == VR_OK) &&
-           vr_cli_succeeded(show->world, vr_renderer_draw(show->renderer));
+    return (playback->renderer || vr_renderer_create(playback->world, NULL, &playback->renderer) == VR_OK) &&
+           vr_cli_succeeded(playback->world, vr_renderer_draw(playback->renderer));
 }
 
-void vr_show_close(vr_show *show)
+void vr_playback_close(vr_playback *playback)
 {
-    free_world(show);
-    free(show->name);
-    free(show->log);
-    *show = (vr_show){0};
+    free_world(playback);
+    free(playback->name);
+    free(playback->log);
+    *playback = (vr_playback){0};
 }

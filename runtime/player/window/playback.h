@@ -7,21 +7,21 @@
 enum { VR_KEY_NAME_SIZE = 12, VR_MESSAGE_SIZE = 768 };
 
 /* A key if `key` is not empty, else the pointer. */
-typedef struct vr_input {
+typedef struct vr_user_input {
     char key[VR_KEY_NAME_SIZE];
     bool pressed;
     vr_pointer_action action;
     float x, y;
-} vr_input;
+} vr_user_input;
 
 typedef struct vr_logged_input {
-    vr_input input;
+    vr_user_input input;
     double time; /* of the tick that took it */
     uint32_t width, height;
     vr_camera_state camera;
 } vr_logged_input;
 
-typedef struct vr_show {
+typedef struct vr_playback {
     const vr_cli_call *call;
     char *name;
     const char *text; /* stands for the file, or NULL */
@@ -34,8 +34,8 @@ typedef struct vr_show {
     double furthest; /* that it has reached */
     double speed;
     bool paused;
-    double ticked; /* the date of the last tick */
-    unsigned owed; /* ticks that are due although the time stands still */
+    double ticked;      /* the date of the last tick */
+    unsigned ticks_due; /* ticks that are due although the time stands still */
 
     vr_logged_input *log;
     size_t logged, room;
@@ -46,25 +46,25 @@ typedef struct vr_show {
     size_t unread, most_unread;  /* Inlines and EXTERNPROTOs that could not be read, and how many may be so */
     char error[VR_MESSAGE_SIZE]; /* why the latest load or tick failed, or "" */
     char warning[VR_MESSAGE_SIZE]; /* the first since this was emptied */
-} vr_show;
+} vr_playback;
 
 /* Each that gives false leaves the old scene, if there is one, and says why in `error`. */
 
 /* Another scene, from its start. Start from {.call, .width, .height, .speed}. */
-bool vr_show_open(vr_show *show, vr_cli_source source);
+bool vr_playback_open(vr_playback *playback, vr_cli_source source);
 /* The same scene from its files again, at the same time and with the same camera. */
-bool vr_show_reload(vr_show *show);
-bool vr_show_seek(vr_show *show, double time);
+bool vr_playback_reload(vr_playback *playback);
+bool vr_playback_seek(vr_playback *playback, double time);
 /* Lets the scene's time pass, and ticks if that is needed. */
-bool vr_show_advance(vr_show *show, double seconds);
+bool vr_playback_advance(vr_playback *playback, double seconds);
 /* Real seconds until it needs to advance. */
-double vr_show_rest(const vr_show *show);
-void vr_show_close(vr_show *show);
+double vr_playback_rest(const vr_playback *playback);
+void vr_playback_close(vr_playback *playback);
 
-void vr_show_set_pace(vr_show *show, double speed, bool paused);
-void vr_show_resize(vr_show *show, uint32_t width, uint32_t height);
+void vr_playback_set_pace(vr_playback *playback, double speed, bool paused);
+void vr_playback_resize(vr_playback *playback, uint32_t width, uint32_t height);
 /* A press or a key starts a new future. A mere move waits until what was logged has been played. */
-void vr_show_input(vr_show *show, vr_input input);
-void vr_show_move(vr_show *show, vr_motion motion);
+void vr_playback_input(vr_playback *playback, vr_user_input input);
+void vr_playback_move(vr_playback *playback, vr_motion motion);
 /* Into the current OpenGL context. */
-bool vr_show_draw(vr_show *show);
+bool vr_playback_draw(vr_playback *playback);

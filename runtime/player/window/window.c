@@ -16,7 +16,7 @@ static bool has_display(void)
 
 /* Elsewhere SDL counts in points itself. On X11 it counts pixels, and only the resolution tells their size.
  */
-static float size_of_point(void)
+static float pixels_per_point(void)
 {
     float dots;
     SDL_Rect screen;
@@ -39,7 +39,7 @@ static void fit_on_screen(float point, uint32_t *width, uint32_t *height)
 }
 
 /* The pixel format is fixed when the window is made, so each try needs a new one. */
-static bool create(vr_window *window, uint32_t width, uint32_t height, int samples)
+static bool create_window(vr_window *window, uint32_t width, uint32_t height, int samples)
 {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
@@ -78,10 +78,10 @@ bool vr_window_open(vr_window *window, uint32_t width, uint32_t height, bool in_
                     started ? "neither X11 nor Wayland answers" : SDL_GetError());
         return false;
     }
-    window->point = size_of_point();
+    window->point = pixels_per_point();
     if (in_points)
         fit_on_screen(window->point, &width, &height);
-    if (!create(window, width, height, 4) && !create(window, width, height, 0)) {
+    if (!create_window(window, width, height, 4) && !create_window(window, width, height, 0)) {
         vr_cli_fail("the display has no OpenGL 3.3 (%s); install libgl1 and libgl1-mesa-dri, or use "
                     "render: " USE_RENDER ", and with \"--renderer cairo\" it needs no OpenGL",
                     SDL_GetError());

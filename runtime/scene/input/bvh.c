@@ -3,19 +3,19 @@
 /* Below MIDDLE_DEPTH ranges are halved by count, which takes at most 32 levels more. */
 enum { LEAF_SIZE = 8, MIDDLE_DEPTH = 36 };
 
-typedef struct builder {
-    vr_triangle_tree *tree;
+typedef struct bvh_builder {
+    vr_bvh *tree;
     const vr_mesh *mesh;
     vr_vec3 *centers; /* in the order of the tree's triangles */
-} builder;
+} bvh_builder;
 
-static vr_vec3 corner(const vr_mesh *mesh, uint32_t triangle, size_t which)
+static vr_vec3 triangle_corner(const vr_mesh *mesh, uint32_t triangle, size_t which)
 {
     return mesh->positions.items[mesh->indices.items[3 * (size_t)triangle + which]];
 }
 
 /* Moves the triangles on the low side of the middle of the longest axis to the front, and counts them. */
-static uint32_t split(builder *b, uint32_t first, uint32_t count)
+static uint32_t split_triangles(bvh_builder *b, uint32_t first, uint32_t count)
 {
     vr_vec3 *centers = b->centers + first;
     uint32_t *triangles = b->tree->triangles.items + first;
@@ -44,51 +44,52 @@ static uint32_t split(builder *b, uint32_t first, uint32_t count)
     return low;
 }
 
-static bool grow(builder *b, uint32_t branch, uint32_t first, uint32_t count, unsigned depth)
+static bool build_subtree(bvh_builder *b, uint32_t branch, uint32_t first, uint32_t count, unsigned depth)
 {
-    vr_triangle_tree *tree = b->tree;
+    vr_bvh *tree = b->tree;
     if (count <= LEAF_SIZE) {
         vr_box box = VR_EMPTY_BOX;
         for (uint32_t i = first; i < first + count; i++)
             for (size_t which = 0; which < 3; which++)
-                box = vr_box_add(box, corner(b->mesh, tree->triangles.items[i], which));
-        tree->branches.items[branch] = (vr_tree_branch){box, first, count};
+                box = vr_box_add(box, triangle_corner(b->mesh, tree->triangles.items[i], which));
+        tree->branches.items[branch] = (vr_bvh_node){box, first, count};
         return true;
     }
 
-    uint32_t low = depth < MIDDLE_DEPTH ? split(b, first, count) : 0;
+    uint32_t low = depth < MIDDLE_DEPTH ? split_triangles(b, first, count) : 0;
     if (low == 0 || low == count)
         low = count / 2;
     uint32_t left = (uint32_t)tree->branches.count;
-    if (!VR_RESIZE(tree->branches, (size_t)left + 2) || !grow(b, left, first, low, depth + 1) ||
-        !grow(b, left + 1, first + low, count - low, depth + 1))
+    if (!VR_RESIZE(tree->branches, (size_t)left + 2) || !build_subtree(b, left, first, low, depth + 1) ||
+        !build_subtree(b, left + 1, first + low, count - low, depth + 1))
         return false;
-    vr_tree_branch *branches = tree->branches.items;
-    branches[branch] = (vr_tree_branch){vr_box_union(branches[left].box, branches[left + 1].box), left, 0};
+    vr_bvh_node *branches = tree->branches.items;
+    branches[branch] = (vr_bvh_node){vr_box_union(branches[left].box, branches[left + 1].box), left, 0};
     return true;
 }
 
-bool vr_triangle_tree_build(vr_triangle_tree *tree, const vr_mesh *mesh)
+bool vr_bvh_build(vr_bvh *tree, const vr_mesh *mesh)
 {
     uint32_t count = (uint32_t)(mesh->indices.count / 3);
     tree->branches.count = 0;
     if (count == 0)
         return true;
 
-    builder b = {tree, mesh, malloc(count * sizeof *b.centers)};
+    bvh_builder b = {tree, mesh, malloc(count * sizeof *b.centers)};
     bool ok = b.centers && VR_RESIZE(tree->triangles, count) && VR_RESIZE(tree->branches, 1);
     for (uint32_t i = 0; ok && i < count; i++) {
         tree->triangles.items[i] = i;
-        b.centers[i] = vr_add(vr_add(corner(mesh, i, 0), corner(mesh, i, 1)), corner(mesh, i, 2));
+        b.centers[i] = vr_add(vr_add(triangle_corner(mesh, i, 0), triangle_corner(mesh, i, 1)),
+                              triangle_corner(mesh, i, 2));
     }
-    ok = ok && grow(&b, 0, 0, count, 0);
+    ok = ok && build_subtree(&b, 0, 0, count, 0);
     free(b.centers);
     if (!ok)
-        vr_triangle_tree_free(tree);
+        vr_bvh_free(tree);
     return ok;
 }
 
-void vr_triangle_tree_free(vr_triangle_tree *tree)
+void vr_bvh_free(vr_bvh *tree)
 {
     VR_FREE(tree->branches);
     VR_FREE(tree->triangles);

@@ -44,7 +44,7 @@ static bool is_clipped(const search *s, float t)
     return false;
 }
 
-static void offer(search *s, uint32_t part, float t, float u, float v)
+static void offer_hit(search *s, uint32_t part, float t, float u, float v)
 {
     if (!(t >= s->probe->near && t <= s->far) || (s->best_item == s->index && t > s->best_t) ||
         is_clipped(s, t))
@@ -76,7 +76,7 @@ static void test_triangle(search *s, uint32_t triangle)
     vr_vec3 q = vr_cross(from_a, ab);
     float v = vr_dot(s->ray.direction, q) / area;
     if (v >= -seam && u + v <= 1 + seam)
-        offer(s, triangle, vr_dot(ac, q) / area, u, v);
+        offer_hit(s, triangle, vr_dot(ac, q) / area, u, v);
 }
 
 /* A point is a segment of no length. */
@@ -92,7 +92,7 @@ static void test_segment(search *s, vr_vec3 a, vr_vec3 b)
     vr_vec3 nearest = vr_add(a, vr_scale(along, share));
     float t = vr_dot(vr_sub(nearest, s->ray.origin), d) / dd;
     if (vr_length(vr_sub(nearest, vr_ray_at(s->ray, t))) <= s->probe->slack + t * s->probe->slack_rate)
-        offer(s, VR_NONE, t, 0, 0);
+        offer_hit(s, VR_NONE, t, 0, 0);
 }
 
 static void test_wires(search *s)
@@ -110,7 +110,7 @@ static void test_wires(search *s)
 }
 
 /* Narrows the span of the ray's parameter to where it lies between two planes. */
-static void narrow(float low, float high, float origin, float direction, vr_vec2 *span)
+static void clip_to_slab(float low, float high, float origin, float direction, vr_vec2 *span)
 {
     float pad = (fabsf(low) + fabsf(high) + fabsf(origin)) * 1e-5F;
     low -= pad + origin;
@@ -127,18 +127,18 @@ static void narrow(float low, float high, float origin, float direction, vr_vec2
 static bool meets_box(const search *s, vr_box box)
 {
     vr_vec2 span = {s->probe->near, s->far};
-    narrow(box.min.x, box.max.x, s->ray.origin.x, s->ray.direction.x, &span);
-    narrow(box.min.y, box.max.y, s->ray.origin.y, s->ray.direction.y, &span);
-    narrow(box.min.z, box.max.z, s->ray.origin.z, s->ray.direction.z, &span);
+    clip_to_slab(box.min.x, box.max.x, s->ray.origin.x, s->ray.direction.x, &span);
+    clip_to_slab(box.min.y, box.max.y, s->ray.origin.y, s->ray.direction.y, &span);
+    clip_to_slab(box.min.z, box.max.z, s->ray.origin.z, s->ray.direction.z, &span);
     return span.x <= span.y;
 }
 
-static void test_tree(search *s, const vr_triangle_tree *tree)
+static void test_tree(search *s, const vr_bvh *tree)
 {
-    uint32_t waiting[VR_TREE_DEPTH] = {0};
+    uint32_t waiting[VR_BVH_DEPTH] = {0};
     size_t count = 1;
     while (count > 0) {
-        const vr_tree_branch *branch = &tree->branches.items[waiting[--count]];
+        const vr_bvh_node *branch = &tree->branches.items[waiting[--count]];
         if (!meets_box(s, branch->box))
             continue;
         for (uint32_t i = 0; i < branch->count; i++)
@@ -150,7 +150,7 @@ static void test_tree(search *s, const vr_triangle_tree *tree)
     }
 }
 
-static vr_known_mesh *remember(vr_picker *picker, const vr_mesh *mesh, vr_log *log)
+static vr_known_mesh *remember_mesh(vr_picker *picker, const vr_mesh *mesh, vr_log *log)
 {
     vr_known_mesh *oldest = NULL;
     for (size_t i = 0; i < picker->meshes.count; i++) {
@@ -162,7 +162,7 @@ static vr_known_mesh *remember(vr_picker *picker, const vr_mesh *mesh, vr_log *l
     }
     vr_known_mesh fresh = {.id = mesh->id, .revision = mesh->revision - 1};
     if (oldest && picker->meshes.count == MOST_TREES) {
-        vr_triangle_tree_free(&oldest->tree);
+        vr_bvh_free(&oldest->tree);
         *oldest = fresh;
         return oldest;
     }
@@ -174,9 +174,9 @@ static vr_known_mesh *remember(vr_picker *picker, const vr_mesh *mesh, vr_log *l
 
 /* A tree costs more than one search of every triangle, so a mesh gets one only when it is met twice in the
  * same shape. NULL if it has none. */
-static const vr_triangle_tree *tree_for(vr_picker *picker, const vr_mesh *mesh, vr_log *log)
+static const vr_bvh *tree_for(vr_picker *picker, const vr_mesh *mesh, vr_log *log)
 {
-    vr_known_mesh *known = mesh->indices.count / 3 >= TREE_FROM ? remember(picker, mesh, log) : NULL;
+    vr_known_mesh *known = mesh->indices.count / 3 >= TREE_FROM ? remember_mesh(picker, mesh, log) : NULL;
     if (!known)
         return NULL;
     known->last_use = picker->picks;
@@ -184,7 +184,7 @@ static const vr_triangle_tree *tree_for(vr_picker *picker, const vr_mesh *mesh, 
         known->revision = mesh->revision;
         known->built = false;
     } else if (!known->built) {
-        known->built = vr_triangle_tree_build(&known->tree, mesh) || vr_out_of_memory(log);
+        known->built = vr_bvh_build(&known->tree, mesh) || vr_out_of_memory(log);
     }
     return known->built ? &known->tree : NULL;
 }
@@ -198,13 +198,13 @@ static void test_surface(search *s, vr_picker *picker, vr_log *log)
     s->facing = mesh->solid && !s->probe->two_sided ? 1 : 0;
     if (!s->in_world && !meets_box(s, mesh->box))
         return;
-    mesh = s->mesh = vr_mesh_spelled(mesh);
+    mesh = s->mesh = vr_mesh_triangulated(mesh);
     if (!mesh) {
         vr_out_of_memory(log);
         return;
     }
 
-    const vr_triangle_tree *tree = s->in_world ? NULL : tree_for(picker, mesh, log);
+    const vr_bvh *tree = s->in_world ? NULL : tree_for(picker, mesh, log);
     if (tree) {
         test_tree(s, tree);
         return;
@@ -237,7 +237,7 @@ static vr_vec3 normal_in_world(const vr_mat4 *matrix, vr_vec3 normal, vr_vec3 ot
     return vr_unit(vr_mat4_direction(&transposed, normal));
 }
 
-static vr_hit describe(const search *s)
+static vr_hit describe_hit(const search *s)
 {
     vr_vec3 back = vr_unit(vr_scale(s->probe->ray.direction, -1));
     vr_hit hit = {s->best_item, s->best_t, vr_ray_at(s->probe->ray, s->best_t), back, back, {0, 0}};
@@ -287,13 +287,13 @@ bool vr_pick(vr_picker *picker, const vr_draw_list *list, const vr_probe *probe,
     }
     if (s.best_item == VR_NONE)
         return false;
-    *hit = describe(&s);
+    *hit = describe_hit(&s);
     return true;
 }
 
 void vr_picker_free(vr_picker *picker)
 {
     for (size_t i = 0; i < picker->meshes.count; i++)
-        vr_triangle_tree_free(&picker->meshes.items[i].tree);
+        vr_bvh_free(&picker->meshes.items[i].tree);
     VR_FREE(picker->meshes);
 }

@@ -29,7 +29,7 @@ typedef struct vr_known_mesh {
     uint64_t id, last_use;
     uint32_t revision;
     bool built;
-    vr_triangle_tree tree;
+    vr_bvh tree;
 } vr_known_mesh;
 
 /* Keeps the trees of the big meshes that were met last. All zeroes is an empty one. */

@@ -4,59 +4,60 @@
 
 static const float wire_slack = 3; /* pixels */
 
-static const vr_handler_role *role_of(const vr_node *node)
+static const vr_handler_role *handler_role_of(const vr_node *node)
 {
     return node->type->role->handler;
 }
 
 static vr_pointing_sensor *as_sensor(vr_node *node)
 {
-    vr_handler_kind kind = role_of(node)->kind;
+    vr_handler_kind kind = handler_role_of(node)->kind;
     return kind == VR_HANDLES_TOUCH || kind == VR_HANDLES_DRAG ? (vr_pointing_sensor *)node : NULL;
 }
 
 static bool takes_pointer(vr_node *node)
 {
-    if (!vr_is_alive(node) || role_of(node)->kind == VR_HANDLES_COLLISION)
+    if (!vr_is_alive(node) || handler_role_of(node)->kind == VR_HANDLES_COLLISION)
         return false;
     const vr_pointing_sensor *sensor = as_sensor(node);
-    return sensor ? sensor->enabled : role_of(node)->enabled(node);
+    return sensor ? sensor->enabled : handler_role_of(node)->enabled(node);
 }
 
 const char *vr_handler_description(const vr_node *node)
 {
-    if (role_of(node)->description)
-        return role_of(node)->description(node);
+    if (handler_role_of(node)->description)
+        return handler_role_of(node)->description(node);
     return vr_chars(((const vr_pointing_sensor *)node)->description);
 }
 
-static bool holds(const vr_grips *grips, const vr_node *node)
+static bool holds(const vr_engaged_sensors *engaged_list, const vr_node *node)
 {
-    for (size_t i = 0; i < grips->count; i++)
-        if (grips->items[i].node == node)
+    for (size_t i = 0; i < engaged_list->count; i++)
+        if (engaged_list->items[i].node == node)
             return true;
     return false;
 }
 
-static bool add_grip(vr_grips *grips, const vr_grip *grip)
+static bool add_engaged(vr_engaged_sensors *engaged_list, const vr_engaged_sensor *engaged)
 {
-    if (!VR_PUSH(*grips, *grip))
-        return vr_out_of_memory(grip->node->graph->log);
-    vr_node_retain_weak(grip->node);
+    if (!VR_PUSH(*engaged_list, *engaged))
+        return vr_out_of_memory(engaged->node->graph->log);
+    vr_node_retain_weak(engaged->node);
     return true;
 }
 
-static void remove_grip(vr_grips *grips, size_t index)
+static void remove_engaged(vr_engaged_sensors *engaged_list, size_t index)
 {
-    vr_node_release_weak(grips->items[index].node);
-    grips->count--;
-    memmove(grips->items + index, grips->items + index + 1, (grips->count - index) * sizeof *grips->items);
+    vr_node_release_weak(engaged_list->items[index].node);
+    engaged_list->count--;
+    memmove(engaged_list->items + index, engaged_list->items + index + 1,
+            (engaged_list->count - index) * sizeof *engaged_list->items);
 }
 
-static void clear_grips(vr_grips *grips)
+static void clear_engaged_list(vr_engaged_sensors *engaged_list)
 {
-    while (grips->count > 0)
-        remove_grip(grips, grips->count - 1);
+    while (engaged_list->count > 0)
+        remove_engaged(engaged_list, engaged_list->count - 1);
 }
 
 bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit)
@@ -73,19 +74,19 @@ bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel,
 }
 
 /* A frame that is squashed flat has no inverse. Its sensor still works, in the world's frame. */
-static vr_grip grip_of(const vr_handler *handler)
+static vr_engaged_sensor engaged_of(const vr_handler *handler)
 {
-    vr_grip grip = {.node = handler->node};
-    if (!vr_mat4_invert(&handler->matrix, &grip.from_world))
-        grip.from_world = VR_IDENTITY;
-    return grip;
+    vr_engaged_sensor engaged = {.node = handler->node};
+    if (!vr_mat4_invert(&handler->matrix, &engaged.from_world))
+        engaged.from_world = VR_IDENTITY;
+    return engaged;
 }
 
 /* Fills `found` with the lowest enabled handlers over what is drawn at the pixel. False after an error. */
 static bool find_handlers(vr_viewer *viewer, vr_vec2 pixel, vr_hit *hit)
 {
-    vr_grips *found = &viewer->pointer.found;
-    clear_grips(found);
+    vr_engaged_sensors *found = &viewer->pointer.found;
+    clear_engaged_list(found);
     const vr_draw_list *list = vr_scene_draw_list(viewer->scene);
     if (!list)
         return false;
@@ -101,8 +102,8 @@ static bool find_handlers(vr_viewer *viewer, vr_vec2 pixel, vr_hit *hit)
         if (!takes_pointer(handler->node) || holds(found, handler->node))
             continue;
         depth = handler->depth;
-        vr_grip grip = grip_of(handler);
-        if (!add_grip(found, &grip))
+        vr_engaged_sensor engaged = engaged_of(handler);
+        if (!add_engaged(found, &engaged))
             return false;
     }
     return true;
@@ -116,20 +117,20 @@ bool vr_viewer_handler_at(vr_viewer *viewer, vr_vec2 pixel, vr_node **node)
     return ok;
 }
 
-static vr_ray bearing_in(const vr_viewer *viewer, const vr_grip *grip)
+static vr_ray bearing_in(const vr_viewer *viewer, const vr_engaged_sensor *engaged)
 {
     vr_camera camera = vr_viewer_camera(viewer, VR_EMPTY_BOX);
-    vr_ray bearing = vr_ray_transform(vr_camera_ray(&camera, viewer->pointer.pixel), &grip->from_world);
+    vr_ray bearing = vr_ray_transform(vr_camera_ray(&camera, viewer->pointer.pixel), &engaged->from_world);
     bearing.direction = vr_unit(bearing.direction);
     return bearing;
 }
 
-static vr_touch touch_in(const vr_viewer *viewer, const vr_grip *grip, const vr_hit *hit)
+static vr_touch touch_in(const vr_viewer *viewer, const vr_engaged_sensor *engaged, const vr_hit *hit)
 {
     vr_mat4 to_world = VR_IDENTITY;
-    vr_mat4_invert(&grip->from_world, &to_world);
+    vr_mat4_invert(&engaged->from_world, &to_world);
     vr_mat4 for_normals = vr_mat4_transpose(&to_world);
-    return (vr_touch){bearing_in(viewer, grip), vr_mat4_point(&grip->from_world, hit->point),
+    return (vr_touch){bearing_in(viewer, engaged), vr_mat4_point(&engaged->from_world, hit->point),
                       vr_unit(vr_mat4_direction(&for_normals, hit->normal)), hit->texcoord};
 }
 
@@ -154,42 +155,42 @@ static void update_over(vr_viewer *viewer, bool moved, vr_hit *hit)
     if (pointer->inside)
         find_handlers(viewer, pointer->pixel, hit);
     else
-        clear_grips(&pointer->found);
+        clear_engaged_list(&pointer->found);
     pointer->stale = false;
 
     for (size_t i = pointer->over.count; i-- > 0;) {
         if (!holds(&pointer->found, pointer->over.items[i].node)) {
             send_over(pointer->over.items[i].node, false);
-            remove_grip(&pointer->over, i);
+            remove_engaged(&pointer->over, i);
         }
     }
     for (size_t i = 0; i < pointer->found.count; i++) {
-        const vr_grip *grip = &pointer->found.items[i];
-        if (pointer->active.count > 0 && !holds(&pointer->active, grip->node))
+        const vr_engaged_sensor *engaged = &pointer->found.items[i];
+        if (pointer->active.count > 0 && !holds(&pointer->active, engaged->node))
             continue;
-        bool is_new = !holds(&pointer->over, grip->node);
-        if (is_new && add_grip(&pointer->over, grip))
-            send_over(grip->node, true);
-        if ((is_new || moved) && role_of(grip->node)->hover) {
-            vr_touch touch = touch_in(viewer, grip, hit);
-            role_of(grip->node)->hover(grip->node, &touch);
+        bool is_new = !holds(&pointer->over, engaged->node);
+        if (is_new && add_engaged(&pointer->over, engaged))
+            send_over(engaged->node, true);
+        if ((is_new || moved) && handler_role_of(engaged->node)->hover) {
+            vr_touch touch = touch_in(viewer, engaged, hit);
+            handler_role_of(engaged->node)->hover(engaged->node, &touch);
         }
     }
 }
 
-static void press(vr_viewer *viewer, const vr_hit *hit)
+static void press_sensors(vr_viewer *viewer, const vr_hit *hit)
 {
     vr_pointer *pointer = &viewer->pointer;
     if (pointer->active.count > 0)
         return;
     for (size_t i = 0; i < pointer->found.count; i++) {
-        const vr_grip *grip = &pointer->found.items[i];
-        if (!add_grip(&pointer->active, grip))
+        const vr_engaged_sensor *engaged = &pointer->found.items[i];
+        if (!add_engaged(&pointer->active, engaged))
             return;
-        send_active(grip->node, true);
-        if (role_of(grip->node)->press) {
-            vr_touch touch = touch_in(viewer, grip, hit);
-            role_of(grip->node)->press(grip->node, &touch);
+        send_active(engaged->node, true);
+        if (handler_role_of(engaged->node)->press) {
+            vr_touch touch = touch_in(viewer, engaged, hit);
+            handler_role_of(engaged->node)->press(engaged->node, &touch);
         }
     }
 }
@@ -197,23 +198,23 @@ static void press(vr_viewer *viewer, const vr_hit *hit)
 static void drag(vr_viewer *viewer)
 {
     for (size_t i = 0; i < viewer->pointer.active.count; i++) {
-        const vr_grip *grip = &viewer->pointer.active.items[i];
-        if (vr_is_alive(grip->node) && role_of(grip->node)->drag)
-            role_of(grip->node)->drag(grip->node, bearing_in(viewer, grip));
+        const vr_engaged_sensor *engaged = &viewer->pointer.active.items[i];
+        if (vr_is_alive(engaged->node) && handler_role_of(engaged->node)->drag)
+            handler_role_of(engaged->node)->drag(engaged->node, bearing_in(viewer, engaged));
     }
 }
 
-static void release(vr_pointer *pointer)
+static void release_sensors(vr_pointer *pointer)
 {
     for (size_t i = 0; i < pointer->active.count; i++) {
         vr_node *node = pointer->active.items[i].node;
         if (!vr_is_alive(node))
             continue;
         send_active(node, false);
-        if (role_of(node)->release)
-            role_of(node)->release(node, holds(&pointer->over, node));
+        if (handler_role_of(node)->release)
+            handler_role_of(node)->release(node, holds(&pointer->over, node));
     }
-    clear_grips(&pointer->active);
+    clear_engaged_list(&pointer->active);
     pointer->stale = true;
 }
 
@@ -241,9 +242,9 @@ void vr_pointer_take_input(vr_viewer *viewer)
     if (moved)
         drag(viewer);
     if (last.gesture == VR_GESTURE_PRESS)
-        press(viewer, &hit);
+        press_sensors(viewer, &hit);
     else if (last.gesture == VR_GESTURE_RELEASE)
-        release(pointer);
+        release_sensors(pointer);
 }
 
 /* A sensor was let go, enabled or disabled. What moves under a still pointer sends nothing: 19775-1, 20.4.4.
@@ -275,11 +276,11 @@ bool vr_viewer_queue_pointer(vr_viewer *viewer, vr_gesture gesture, vr_vec2 pixe
            vr_out_of_memory(viewer->graph->log);
 }
 
-static void forget(vr_grips *grips, const vr_node *node)
+static void forget_sensor(vr_engaged_sensors *engaged_list, const vr_node *node)
 {
-    for (size_t i = grips->count; i-- > 0;)
-        if (grips->items[i].node == node)
-            remove_grip(grips, i);
+    for (size_t i = engaged_list->count; i-- > 0;)
+        if (engaged_list->items[i].node == node)
+            remove_engaged(engaged_list, i);
 }
 
 void vr_pointing_receive(vr_node *node, const void *field)
@@ -293,15 +294,15 @@ void vr_pointing_receive(vr_node *node, const void *field)
         return;
     send_active(node, false);
     send_over(node, false);
-    forget(&pointer->active, node);
-    forget(&pointer->over, node);
+    forget_sensor(&pointer->active, node);
+    forget_sensor(&pointer->over, node);
 }
 
 void vr_pointer_free(vr_pointer *pointer)
 {
-    vr_grips *all[] = {&pointer->over, &pointer->active, &pointer->found};
+    vr_engaged_sensors *all[] = {&pointer->over, &pointer->active, &pointer->found};
     for (size_t i = 0; i < VR_COUNT_OF(all); i++) {
-        clear_grips(all[i]);
+        clear_engaged_list(all[i]);
         VR_FREE(*all[i]);
     }
     VR_FREE(pointer->queue);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const vr_sensor_role *role_of(const vr_node *node)
+static const vr_sensor_role *sensor_role_of(const vr_node *node)
 {
     return node->type->role->sensor;
 }
@@ -23,58 +23,58 @@ void vr_sensor_initialize(vr_node *node)
 {
     if (!node->graph->scene)
         return;
-    vr_senses *senses = &node->graph->scene->viewer->senses;
-    vr_weak_nodes *nodes = role_of(node)->key ? &senses->typists : &senses->watchers;
+    vr_sensors *sensors = &node->graph->scene->viewer->sensors;
+    vr_weak_nodes *nodes = sensor_role_of(node)->key ? &sensors->key_sensors : &sensors->environment_sensors;
     if (nodes->count == nodes->capacity)
         drop_dead(nodes);
     vr_weak_nodes_add(nodes, node);
-    senses->stale = true;
+    sensors->stale = true;
 }
 
 void vr_sensor_receive(vr_node *node, const void *field)
 {
     (void)field;
     if (node->graph->scene)
-        node->graph->scene->viewer->senses.stale = true;
+        node->graph->scene->viewer->sensors.stale = true;
 }
 
-static bool must_watch(const vr_viewer *viewer)
+static bool must_depend_on(const vr_viewer *viewer)
 {
-    const vr_senses *senses = &viewer->senses;
-    return senses->watchers.count > 0 &&
-           (senses->stale || senses->marks_revision != viewer->scene->marks_revision ||
-            (senses->watches_scene && senses->scene_revision != vr_scene_revision(viewer->scene)));
+    const vr_sensors *sensors = &viewer->sensors;
+    return sensors->environment_sensors.count > 0 &&
+           (sensors->stale || sensors->global_nodes_revision != viewer->scene->global_nodes_revision ||
+            (sensors->watches_scene && sensors->scene_revision != vr_scene_revision(viewer->scene)));
 }
 
-void vr_senses_watch(vr_viewer *viewer)
+void vr_sensors_observe(vr_viewer *viewer)
 {
-    if (!must_watch(viewer))
+    if (!must_depend_on(viewer))
         return;
-    vr_senses *senses = &viewer->senses;
+    vr_sensors *sensors = &viewer->sensors;
     const vr_scene *scene = viewer->scene;
-    senses->stale = senses->watches_scene = false;
-    senses->marks_revision = scene->marks_revision;
+    sensors->stale = sensors->watches_scene = false;
+    sensors->global_nodes_revision = scene->global_nodes_revision;
 
-    vr_lens eye = vr_viewer_lens(viewer);
-    for (size_t i = 0; i < scene->marks.count; i++) {
-        const vr_mark *mark = &scene->marks.items[i];
-        const vr_sensor_role *role = vr_role_of(mark->node)->sensor;
-        if (role && role->observe && role->enabled(mark->node)) {
-            role->observe(mark->node, &mark->matrix, &eye);
-            senses->watches_scene |= role->watches_scene;
+    vr_camera_params eye = vr_viewer_camera_params(viewer);
+    for (size_t i = 0; i < scene->global_nodes.count; i++) {
+        const vr_global_node *global = &scene->global_nodes.items[i];
+        const vr_sensor_role *role = vr_role_of(global->node)->sensor;
+        if (role && role->observe && role->enabled(global->node)) {
+            role->observe(global->node, &global->matrix, &eye);
+            sensors->watches_scene |= role->watches_scene;
         }
     }
-    drop_dead(&senses->watchers);
-    for (size_t i = 0; i < senses->watchers.count; i++)
-        role_of(senses->watchers.items[i])->report(senses->watchers.items[i]);
-    senses->scene_revision = vr_scene_revision(scene);
+    drop_dead(&sensors->environment_sensors);
+    for (size_t i = 0; i < sensors->environment_sensors.count; i++)
+        sensor_role_of(sensors->environment_sensors.items[i])->report(sensors->environment_sensors.items[i]);
+    sensors->scene_revision = vr_scene_revision(scene);
 }
 
-bool vr_senses_hide(const vr_viewer *viewer, const vr_node *viewpoint)
+bool vr_sensors_hide(const vr_viewer *viewer, const vr_node *viewpoint)
 {
-    for (size_t i = 0; i < viewer->senses.watchers.count; i++) {
-        const vr_node *node = viewer->senses.watchers.items[i];
-        if (vr_is_alive(node) && role_of(node)->hides && role_of(node)->hides(node, viewpoint))
+    for (size_t i = 0; i < viewer->sensors.environment_sensors.count; i++) {
+        const vr_node *node = viewer->sensors.environment_sensors.items[i];
+        if (vr_is_alive(node) && sensor_role_of(node)->hides && sensor_role_of(node)->hides(node, viewpoint))
             return true;
     }
     return false;
@@ -82,50 +82,51 @@ bool vr_senses_hide(const vr_viewer *viewer, const vr_node *viewpoint)
 
 static bool is_listening(const vr_node *typist)
 {
-    return vr_is_alive(typist) && role_of(typist)->enabled(typist);
+    return vr_is_alive(typist) && sensor_role_of(typist)->enabled(typist);
 }
 
-void vr_senses_take_keys(vr_viewer *viewer)
+void vr_sensors_take_keys(vr_viewer *viewer)
 {
-    vr_senses *senses = &viewer->senses;
-    if (senses->keys.count == 0)
+    vr_sensors *sensors = &viewer->sensors;
+    if (sensors->keys.count == 0)
         return;
 
     size_t taken = 0;
-    for (bool more = true; more && taken < senses->keys.count; taken++) {
-        for (size_t i = 0; i < senses->typists.count; i++) {
-            vr_node *node = senses->typists.items[i];
-            if (is_listening(node) && !role_of(node)->key(node, &senses->keys.items[taken]))
+    for (bool more = true; more && taken < sensors->keys.count; taken++) {
+        for (size_t i = 0; i < sensors->key_sensors.count; i++) {
+            vr_node *node = sensors->key_sensors.items[i];
+            if (is_listening(node) && !sensor_role_of(node)->key(node, &sensors->keys.items[taken]))
                 more = false;
         }
     }
-    senses->keys.count -= taken;
-    memmove(senses->keys.items, senses->keys.items + taken, senses->keys.count * sizeof *senses->keys.items);
+    sensors->keys.count -= taken;
+    memmove(sensors->keys.items, sensors->keys.items + taken,
+            sensors->keys.count * sizeof *sensors->keys.items);
 }
 
 bool vr_viewer_queue_key(vr_viewer *viewer, const vr_keystroke *key)
 {
-    return VR_PUSH(viewer->senses.keys, *key) || vr_out_of_memory(viewer->graph->log);
+    return VR_PUSH(viewer->sensors.keys, *key) || vr_out_of_memory(viewer->graph->log);
 }
 
 bool vr_viewer_takes_keys(const vr_viewer *viewer)
 {
-    for (size_t i = 0; i < viewer->senses.typists.count; i++)
-        if (is_listening(viewer->senses.typists.items[i]))
+    for (size_t i = 0; i < viewer->sensors.key_sensors.count; i++)
+        if (is_listening(viewer->sensors.key_sensors.items[i]))
             return true;
     return false;
 }
 
-bool vr_senses_need_tick(const vr_viewer *viewer)
+bool vr_sensors_need_tick(const vr_viewer *viewer)
 {
-    return viewer->senses.keys.count > 0 || must_watch(viewer);
+    return viewer->sensors.keys.count > 0 || must_depend_on(viewer);
 }
 
-void vr_senses_free(vr_senses *senses)
+void vr_sensors_free(vr_sensors *sensors)
 {
-    vr_weak_nodes_clear(&senses->watchers);
-    vr_weak_nodes_clear(&senses->typists);
-    VR_FREE(senses->watchers);
-    VR_FREE(senses->typists);
-    VR_FREE(senses->keys);
+    vr_weak_nodes_clear(&sensors->environment_sensors);
+    vr_weak_nodes_clear(&sensors->key_sensors);
+    VR_FREE(sensors->environment_sensors);
+    VR_FREE(sensors->key_sensors);
+    VR_FREE(sensors->keys);
 }

@@ -18,7 +18,7 @@ typedef struct vr_sensor_role {
     bool (*enabled)(const vr_node *node);
     /* After a change: once for each use that is shown, while enabled. `matrix` takes its frame to the world.
      */
-    void (*observe)(vr_node *node, const vr_mat4 *matrix, const vr_lens *eye);
+    void (*observe)(vr_node *node, const vr_mat4 *matrix, const vr_camera_params *eye);
     /* Then once, enabled or not, to send what was observed. */
     void (*report)(vr_node *node);
     bool watches_scene; /* it observes after any change of the picture */

@@ -5,59 +5,60 @@
 #include "scene/state.h"
 
 /* What acts on an item. */
-typedef struct vr_setting {
+typedef struct vr_inherited_state {
     uint32_t surroundings, handler;
-} vr_setting;
+} vr_inherited_state;
 
 /* One use of a director, or the root. */
-typedef struct vr_context {
-    const struct vr_context *outer;
+typedef struct vr_director_use {
+    const struct vr_director_use *outer;
     const vr_node *director;
     vr_mat4 matrix; /* its frame into `bend`, or to the world */
     vr_mat4 unbent; /* to the world, leaving bends out: for lights and sensors */
-    const vr_bend *bend;
+    const vr_warp_chain *bend;
     float opacity;
-    vr_setting setting;
+    vr_inherited_state inherited;
     uint32_t depth;
     uint64_t serial;
     bool is_identity, is_vob;
-} vr_context;
+} vr_director_use;
 
-typedef struct vr_dressed_shape {
+typedef struct vr_resolved_shape {
     const vr_node *node;
     const vr_mesh *mesh; /* NULL if there is nothing to draw */
-    uint32_t look;
+    uint32_t appearance;
     vr_vec3 scale; /* of the mesh, if it is a model */
     bool touchable, is_model;
-} vr_dressed_shape;
+} vr_resolved_shape;
 
-struct vr_emitter {
+struct vr_list_builder {
     vr_scene *scene;
     vr_draw_list list;
     vr_blended_sky sky;
     bool is_whole;
     uint64_t made_at; /* the scene's revision */
 
-    const vr_context *context;
+    const vr_director_use *context;
     uint64_t contexts, visits, triangles;
-    vr_dressed_shape last_shape;
-    vr_map looks;    /* by appearance */
-    vr_map settings; /* by context, view and influence */
+    vr_resolved_shape last_shape;
+    vr_map appearances;      /* by appearance */
+    vr_map inherited_states; /* by context, view and influence */
     VR_ARRAY(uint32_t) chain;
-    vr_bender bender;
+    vr_warper warper;
     VR_ARRAY(vr_mesh *) bent_meshes;
     size_t bent_count;
 };
 
 /* draw_list.c */
-vr_emitter *vr_emitter_create(vr_scene *scene);
-void vr_emitter_free(vr_emitter *emitter);
+vr_list_builder *vr_list_builder_create(vr_scene *scene);
+void vr_list_builder_free(vr_list_builder *builder);
 
 /* emit.c */
-bool vr_emit_plainly(vr_emitter *emitter, const vr_plain_view *view);
+bool vr_draw_plain_view(vr_list_builder *builder, const vr_plain_view *view);
 
 /* surroundings.c: both are false when memory runs out. */
-bool vr_setting_of(vr_emitter *emitter, const vr_view *view, uint32_t influence, vr_setting *setting);
+bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32_t influence,
+                           vr_inherited_state *inherited);
 /* Adds the placement's clips: to the setting, or to the bender where a warp comes after them. */
-bool vr_setting_clip(vr_emitter *emitter, const vr_placement *placement, const vr_bend *bend,
-                     vr_setting *setting);
+bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *placement,
+                             const vr_warp_chain *bend, vr_inherited_state *inherited);

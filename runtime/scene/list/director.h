@@ -11,7 +11,7 @@ struct vr_view {
     /* The frame to the director's; under a warp, the nearest matrix at its origin. False if not shown. */
     bool (*locate)(const vr_view *view, uint32_t frame, vr_mat4 *matrix);
     /* False if the light is shown as it is. May be NULL. */
-    bool (*twin)(const vr_view *view, const vr_node *light, vr_twin *twin);
+    bool (*partner)(const vr_view *view, const vr_node *light, vr_light_partner *partner);
 };
 
 /* A map that is no matrix. Edges under it are split, so that they bend. */
@@ -22,19 +22,19 @@ struct vr_warp {
 };
 
 /* Cuts off what lies outside a rectangle around the origin, in x and y. */
-typedef struct vr_clip {
+typedef struct vr_clip_rect {
     vr_mat4 matrix; /* the rectangle's frame to the director's, or into the warp if `before_warp` */
     vr_vec2 size;
     bool before_warp;
-    const struct vr_clip *outer;
-} vr_clip;
+    const struct vr_clip_rect *outer;
+} vr_clip_rect;
 
-/* Its pointers need last only for the call of vr_emit. */
+/* Its pointers need last only for the call of vr_draw_placement. */
 typedef struct vr_placement {
     vr_node *node;       /* a shape or a director, resolved */
     vr_mat4 matrix;      /* its points to the director's frame, or into the warp if there is one */
     const vr_warp *warp; /* on to the director's frame */
-    const vr_clip *clip;
+    const vr_clip_rect *clip;
     float opacity;
     const vr_material *material; /* in place of the shape's own, or NULL */
     const vr_view *view;         /* whose influence acts on it; NULL for none */
@@ -42,10 +42,10 @@ typedef struct vr_placement {
     /* Where `mesh` is set, these two are drawn and `node` is only for messages. It must outlast the draw
      * list. */
     const vr_mesh *mesh;
-    const vr_look *look;
+    const vr_appearance *appearance;
 } vr_placement;
 
-typedef struct vr_emitter vr_emitter;
+typedef struct vr_list_builder vr_list_builder;
 
 typedef struct vr_director_role {
     /* After each tick's cascade, once for a director that is shown: refresh stages, match and evaluate. Call
@@ -53,13 +53,13 @@ typedef struct vr_director_role {
     void (*update)(vr_node *node, const vr_mat4 *eye);
     /* The view whose lights, viewpoints and sensors count now, or NULL. */
     const vr_view *(*current)(const vr_node *node);
-    /* Calls vr_emit for each thing to draw, bottom first. False if that was. */
-    bool (*emit)(vr_node *node, vr_emitter *emitter);
+    /* Calls vr_draw_placement for each thing to draw, bottom first. False if that was. */
+    bool (*draw)(vr_node *node, vr_list_builder *builder);
 } vr_director_role;
 
 /* False after an error. */
-bool vr_emit(vr_emitter *emitter, const vr_placement *placement);
+bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement);
 /* Runs its `update`, unless that has happened since the last change. Guards against cycles and depth. */
 void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 *eye);
 /* The look of a resolved Shape. */
-vr_look vr_shape_look(vr_node *shape);
+vr_appearance vr_shape_appearance(vr_node *shape);

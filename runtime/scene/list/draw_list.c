@@ -3,85 +3,85 @@
 #include "scene/list/mesh_cache.h"
 #include "scene/viewer/viewer.h"
 
-vr_emitter *vr_emitter_create(vr_scene *scene)
+vr_list_builder *vr_list_builder_create(vr_scene *scene)
 {
-    vr_emitter *emitter = calloc(1, sizeof *emitter);
-    if (emitter)
-        emitter->scene = scene;
-    return emitter;
+    vr_list_builder *builder = calloc(1, sizeof *builder);
+    if (builder)
+        builder->scene = scene;
+    return builder;
 }
 
-void vr_emitter_free(vr_emitter *emitter)
+void vr_list_builder_free(vr_list_builder *builder)
 {
-    if (!emitter)
+    if (!builder)
         return;
-    vr_draw_list *list = &emitter->list;
+    vr_draw_list *list = &builder->list;
     VR_FREE(list->items);
-    VR_FREE(list->looks);
+    VR_FREE(list->appearances);
     VR_FREE(list->surroundings);
     VR_FREE(list->global_lights);
     VR_FREE(list->scoped_lights);
     VR_FREE(list->planes);
     VR_FREE(list->handlers);
-    for (size_t i = 0; i < emitter->bent_meshes.count; i++) {
-        vr_mesh_free(emitter->bent_meshes.items[i]);
-        free(emitter->bent_meshes.items[i]);
+    for (size_t i = 0; i < builder->bent_meshes.count; i++) {
+        vr_mesh_free(builder->bent_meshes.items[i]);
+        free(builder->bent_meshes.items[i]);
     }
-    VR_FREE(emitter->bent_meshes);
-    VR_FREE(emitter->chain);
-    vr_bender_free(&emitter->bender);
-    vr_map_free(&emitter->looks);
-    vr_map_free(&emitter->settings);
-    free(emitter);
+    VR_FREE(builder->bent_meshes);
+    VR_FREE(builder->chain);
+    vr_warper_free(&builder->warper);
+    vr_map_free(&builder->appearances);
+    vr_map_free(&builder->inherited_states);
+    free(builder);
 }
 
-static void empty(vr_emitter *self)
+static void empty_list(vr_list_builder *self)
 {
     vr_draw_list *list = &self->list;
-    list->items.count = list->looks.count = list->surroundings.count = list->global_lights.count = 0;
+    list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
     list->scoped_lights.count = list->planes.count = list->handlers.count = 0;
     list->box = VR_EMPTY_BOX;
     list->revision++;
-    self->contexts = self->visits = self->bent_count = self->bender.cuts.count = 0;
-    self->triangles = self->bender.work = 0;
+    self->contexts = self->visits = self->bent_count = self->warper.cuts.count = 0;
+    self->triangles = self->warper.work = 0;
     self->last_shape.node = NULL;
-    vr_map_clear(&self->looks);
-    vr_map_clear(&self->settings);
+    vr_map_clear(&self->appearances);
+    vr_map_clear(&self->inherited_states);
     vr_mesh_cache_sweep(self->scene->state->meshes);
 }
 
 static bool add_global_lights(vr_draw_list *list, const vr_scene *scene)
 {
-    vr_mat4 eye = vr_viewer_eye(scene->viewer);
+    vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
     vr_light headlight = {.kind = VR_DIRECTIONAL_LIGHT,
                           .color = {1, 1, 1},
                           .direction = vr_unit(vr_mat4_direction(&eye, (vr_vec3){0, 0, -1})),
                           .intensity = vr_scene_headlight_intensity(scene)};
     if (headlight.intensity > 0 && !VR_PUSH(list->global_lights, headlight))
         return false;
-    for (size_t i = 0; i < scene->marks.count; i++) {
+    for (size_t i = 0; i < scene->global_nodes.count; i++) {
         vr_light light;
-        if (vr_light_of(&scene->marks.items[i], &light) && !VR_PUSH(list->global_lights, light))
+        if (vr_light_of(&scene->global_nodes.items[i], &light) && !VR_PUSH(list->global_lights, light))
             return false;
     }
     return true;
 }
 
-static bool fill(vr_emitter *self)
+static bool fill_list(vr_list_builder *self)
 {
     vr_scene *scene = self->scene;
-    empty(self);
-    self->list.backdrop = vr_scene_backdrop(scene, &self->sky);
+    empty_list(self);
+    self->list.background = vr_scene_background(scene, &self->sky);
     if (!add_global_lights(&self->list, scene) ||
         !VR_PUSH(self->list.surroundings, (vr_surroundings){.fog = vr_scene_fog(scene)}))
         return vr_out_of_memory(scene->graph->log);
-    vr_context root = {.matrix = VR_IDENTITY,
-                       .unbent = VR_IDENTITY,
-                       .opacity = 1,
-                       .setting = {0, VR_NONE},
-                       .is_identity = true};
+    vr_director_use root = {.matrix = VR_IDENTITY,
+                            .unbent = VR_IDENTITY,
+                            .opacity = 1,
+                            .inherited = {0, VR_NONE},
+                            .is_identity = true};
     self->context = &root;
-    bool ok = vr_emit_plainly(self, &scene->state->root);
+    bool ok = vr_draw_plain_view(self, &scene->state->root);
     self->context = NULL;
     self->list.camera = vr_viewer_camera(scene->viewer, self->list.box);
     return ok;
@@ -89,10 +89,10 @@ static bool fill(vr_emitter *self)
 
 const vr_draw_list *vr_scene_draw_list(vr_scene *scene)
 {
-    vr_emitter *self = scene->state->emitter;
+    vr_list_builder *self = scene->state->builder;
     vr_scene_catch_up(scene);
     if (!self->is_whole || self->made_at != vr_scene_revision(scene)) {
-        self->is_whole = fill(self);
+        self->is_whole = fill_list(self);
         self->made_at = vr_scene_revision(scene);
     }
     return self->is_whole ? &self->list : NULL;

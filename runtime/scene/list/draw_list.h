@@ -33,7 +33,7 @@ typedef struct vr_handler {
 typedef struct vr_draw_item {
     vr_mat4 matrix; /* to the world; finite */
     const vr_mesh *mesh;
-    uint32_t look, surroundings;
+    uint32_t appearance, surroundings;
     uint32_t handler; /* the innermost, or VR_NONE */
     float opacity;    /* on top of the look's; above 0 */
     bool is_vob;      /* where vobs lie at equal depth, the later item is on top, whatever its opacity */
@@ -41,9 +41,9 @@ typedef struct vr_draw_item {
 
 typedef struct vr_draw_list {
     vr_camera camera;
-    vr_backdrop backdrop;
+    vr_background background;
     VR_ARRAY(vr_draw_item) items; /* in document order; not culled */
-    VR_ARRAY(vr_look) looks;
+    VR_ARRAY(vr_appearance) appearances;
     VR_ARRAY(vr_surroundings) surroundings;
     VR_ARRAY(vr_light) global_lights; /* with the headlight */
     VR_ARRAY(vr_light) scoped_lights;

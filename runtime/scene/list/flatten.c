@@ -2,27 +2,27 @@
 #include "scene/state.h"
 
 /* Where the walk stands. */
-typedef struct position {
+typedef struct walk_position {
     uint32_t frame, influence, enclosure;
-} position;
+} walk_position;
 
 typedef struct open_group {
     vr_node *node; /* NULL at the top */
     vr_node_span children;
     size_t next;
     uint32_t part;
-    position inside;
+    walk_position inside;
     bool has_frame;
     enum { NO_CELLS, CELL_EACH, CELLS_FURTHER_IN } cells;
 } open_group;
 
-typedef struct walk {
+typedef struct flattener {
     vr_stage *stage;
     vr_graph *graph;
     VR_ARRAY(open_group) path;
-    uint64_t visits, census_due;
+    uint64_t visits, count_is_due;
     vr_node_span roots;
-} walk;
+} flattener;
 
 const vr_role *vr_role_of(const vr_node *node)
 {
@@ -42,7 +42,7 @@ static vr_reach reach_of(const vr_node *node, const vr_role *role)
     return role->reach_now ? role->reach_now(node) : role->reach;
 }
 
-static bool add_influence(walk *self, vr_node *node, position *at, size_t depth)
+static bool add_influence(flattener *self, vr_node *node, walk_position *at, size_t depth)
 {
     if (!VR_PUSH(self->stage->influences, (vr_influence){node, at->frame, at->influence, (uint32_t)depth}))
         return false;
@@ -51,7 +51,7 @@ static bool add_influence(walk *self, vr_node *node, position *at, size_t depth)
 }
 
 /* A TouchSensor or a light acts on the siblings before it too, so these are found first. */
-static bool add_sibling_influences(walk *self)
+static bool add_sibling_influences(flattener *self)
 {
     open_group *group = &VR_LAST(self->path);
     for (size_t i = 0; i < group->children.count; i++) {
@@ -76,18 +76,18 @@ static bool start_keeping_matrices(vr_stage *stage)
     return true;
 }
 
-static bool add_frame(vr_stage *stage, vr_node *node, vr_watch *watch, position *at)
+static bool add_frame(vr_stage *stage, vr_node *node, vr_stage_dependency *dependency, walk_position *at)
 {
     vr_stage_state *state = stage->state;
     uint32_t index = (uint32_t)stage->frames.count;
     if (node && node->type->role->facing_matrix &&
         !(start_keeping_matrices(stage) && VR_PUSH(state->facing, index)))
         return false;
-    uint32_t next_use = watch ? watch->first_frame : VR_NONE;
-    if (!VR_PUSH(stage->frames, (vr_frame){node, at->frame, index + 1, at->enclosure, next_use}))
+    uint32_t next_use = dependency ? dependency->first_frame : VR_NONE;
+    if (!VR_PUSH(stage->frames, (vr_coord_frame){node, at->frame, index + 1, at->enclosure, next_use}))
         return false;
-    if (watch)
-        watch->first_frame = index;
+    if (dependency)
+        dependency->first_frame = index;
     at->frame = index;
     if (!state->keeps_matrices)
         return true;
@@ -128,23 +128,23 @@ bool vr_cells_lie_further_in(vr_node_span children)
            !only->director && !only->system;
 }
 
-static bool open_cell(walk *self, vr_node *const *child, position at)
+static bool open_cell(flattener *self, vr_node *const *child, walk_position at)
 {
     open_group cell = {.children = {child, 1}, .inside = at, .has_frame = true};
     return add_frame(self->stage, NULL, NULL, &cell.inside) && VR_PUSH(self->path, cell);
 }
 
-static bool open(walk *self, vr_node *node, const vr_role *role, position at)
+static bool open(flattener *self, vr_node *node, const vr_role *role, walk_position at)
 {
     vr_stage *stage = self->stage;
-    vr_watch *watch = vr_stage_watch(stage, node);
-    if (!watch)
+    vr_stage_dependency *dependency = vr_stage_depend_on(stage, node);
+    if (!dependency)
         return false;
 
     open_group group = {.node = node, .inside = at};
     group.has_frame =
         role->matrix || role->facing_matrix || (role->system && stage->state->kind == VR_STAGE_VIEW);
-    if (group.has_frame && !add_frame(stage, node, watch, &group.inside))
+    if (group.has_frame && !add_frame(stage, node, dependency, &group.inside))
         return false;
     if (role->children)
         group.children = role->children(node, 0);
@@ -163,17 +163,17 @@ static bool open(walk *self, vr_node *node, const vr_role *role, position at)
     return add_sibling_influences(self);
 }
 
-static bool is_closed_to(const walk *self, const vr_node *node, const vr_role *role)
+static bool is_closed_to(const flattener *self, const vr_node *node, const vr_role *role)
 {
     const vr_stage_state *state = self->stage->state;
     if (state->open_root && self->path.count == 1)
         return false;
     if (role->director)
         return !(role->system && state->kind == VR_STAGE_VIEW);
-    return state->kind == VR_STAGE_ROOT && role->children && vr_island_of(state->scene, node);
+    return state->kind == VR_STAGE_ROOT && role->children && vr_substage_of(state->scene, node);
 }
 
-static bool add_enclosure(vr_stage *stage, vr_node *node, position *at)
+static bool add_enclosure(vr_stage *stage, vr_node *node, walk_position *at)
 {
     if (!VR_PUSH(stage->enclosures, (vr_enclosure){node, at->enclosure}))
         return false;
@@ -182,7 +182,7 @@ static bool add_enclosure(vr_stage *stage, vr_node *node, position *at)
 }
 
 /* False when memory runs out. */
-static bool enter(walk *self, vr_node *written, position at)
+static bool enter_node(flattener *self, vr_node *written, walk_position at)
 {
     vr_stage *stage = self->stage;
     vr_node *node = resolve(written);
@@ -198,21 +198,21 @@ static bool enter(walk *self, vr_node *written, position at)
         !add_enclosure(stage, written, &at))
         return false;
 
-    vr_spot spot = {node, at.frame, at.influence};
+    vr_node_use use = {node, at.frame, at.influence};
     if (role->mesh && !vr_role_of(VR_LAST(self->path).node)->shows_geometry)
         return true;
     if (role->shape)
-        return VR_PUSH(stage->content, spot);
+        return VR_PUSH(stage->content, use);
     if (is_closed_to(self, node, role))
-        return VR_PUSH(stage->directors, (uint32_t)stage->content.count) && VR_PUSH(stage->content, spot);
-    if (role->reach_now && !vr_stage_watch(stage, node))
+        return VR_PUSH(stage->directors, (uint32_t)stage->content.count) && VR_PUSH(stage->content, use);
+    if (role->reach_now && !vr_stage_depend_on(stage, node))
         return false;
-    if (reach_of(node, role) == VR_REACH_WORLD && !VR_PUSH(stage->marks, spot))
+    if (reach_of(node, role) == VR_REACH_WORLD && !VR_PUSH(stage->global_nodes, use))
         return false;
     return !(role->children || role->matrix || role->system) || open(self, node, role, at);
 }
 
-static void close_group(walk *self)
+static void close_group(flattener *self)
 {
     const open_group *group = &self->path.items[--self->path.count];
     if (group->node)
@@ -222,13 +222,13 @@ static void close_group(walk *self)
 }
 
 /* A view also pays for what its director will make of it. */
-static bool hold_memory(walk *self, const vr_node *node)
+static bool hold_stage_memory(flattener *self, const vr_node *node)
 {
     enum { VIEW_BYTES = 4096, VIEW_BYTES_EACH = 320 };
     vr_stage *stage = self->stage;
     uint64_t bytes = VR_BYTES_OF(stage->frames) + VR_BYTES_OF(stage->state->matrices) +
                      VR_BYTES_OF(stage->content) + VR_BYTES_OF(stage->influences) +
-                     VR_BYTES_OF(stage->enclosures) + stage->marks.count * sizeof(vr_mark);
+                     VR_BYTES_OF(stage->enclosures) + stage->global_nodes.count * sizeof(vr_global_node);
     if (stage->state->kind == VR_STAGE_VIEW)
         bytes += VIEW_BYTES + VIEW_BYTES_EACH * (stage->frames.count + stage->content.count);
     return vr_hold_memory(&self->graph->quotas, &stage->state->memory, bytes, self->graph->log,
@@ -236,17 +236,17 @@ static bool hold_memory(walk *self, const vr_node *node)
 }
 
 /* Only a walk that meets far more nodes than there are can be heading past the quota. */
-static bool within_quota(walk *self, const vr_node *node)
+static bool within_quota(flattener *self, const vr_node *node)
 {
-    if (++self->visits == self->census_due)
-        return vr_census(self->graph, self->roots);
-    if (self->visits % 256 == 0 && !hold_memory(self, node))
+    if (++self->visits == self->count_is_due)
+        return vr_check_instance_count(self->graph, self->roots);
+    if (self->visits % 256 == 0 && !hold_stage_memory(self, node))
         return false;
     return self->visits <= self->graph->quotas.most[VR_QUOTA_INSTANCES] ||
            vr_within(&self->graph->quotas, VR_QUOTA_INSTANCES, self->visits, self->graph->log, node->place);
 }
 
-static bool run(walk *self)
+static bool run_walk(flattener *self)
 {
     vr_log *log = self->graph->log;
     open_group top = {.children = self->roots, .inside = {0, VR_NONE, VR_NONE}, .has_frame = true};
@@ -261,7 +261,8 @@ static bool run(walk *self)
             if (*child && !within_quota(self, *child))
                 return false;
             bool needs_cell = group->cells == CELL_EACH && vr_takes_cell(*child);
-            if (!(needs_cell ? open_cell(self, child, group->inside) : enter(self, *child, group->inside)))
+            if (!(needs_cell ? open_cell(self, child, group->inside)
+                             : enter_node(self, *child, group->inside)))
                 return vr_out_of_memory(log);
         } else if (group->node && group->part < group->node->type->role->more_parts) {
             group->children = group->node->type->role->children(group->node, ++group->part);
@@ -279,13 +280,13 @@ bool vr_stage_flatten(vr_stage *stage)
 {
     vr_stage_state *state = stage->state;
     vr_graph *graph = state->scene->graph;
-    walk self = {.stage = stage, .graph = graph, .census_due = 4 * graph->nodes.count + 100000};
+    flattener self = {.stage = stage, .graph = graph, .count_is_due = 4 * graph->nodes.count + 100000};
     if (state->kind == VR_STAGE_ROOT)
         self.roots = VR_SPAN(graph->root->roots);
     else if (state->root && !(state->root->flags & VR_NODE_DEAD))
         self.roots = (vr_node_span){&state->root, 1};
 
-    bool ok = run(&self) && hold_memory(&self, self.roots.count > 0 ? self.roots.items[0] : NULL);
+    bool ok = run_walk(&self) && hold_stage_memory(&self, self.roots.count > 0 ? self.roots.items[0] : NULL);
     while (self.path.count > 0)
         close_group(&self);
     VR_FREE(self.path);

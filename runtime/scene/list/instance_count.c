@@ -3,20 +3,20 @@
 
 #define UNDER_WAY UINT64_MAX
 
-typedef struct visit {
+typedef struct count_visit {
     const vr_node *node;
     vr_node_span children;
     size_t next_child, next_field;
     uint64_t total;
-} visit;
+} count_visit;
 
-typedef struct census {
-    VR_ARRAY(visit) path;
+typedef struct instance_count {
+    VR_ARRAY(count_visit) path;
     uint64_t *totals; /* by node index; 0 until it is met */
-} census;
+} instance_count;
 
 /* Moves on to the next field that holds nodes. */
-static bool next_children(visit *at)
+static bool next_children(count_visit *at)
 {
     if (!at->node)
         return false;
@@ -40,10 +40,10 @@ static bool next_children(visit *at)
     return true;
 }
 
-static bool count(census *self, vr_graph *graph)
+static bool count_instances(instance_count *self, vr_graph *graph)
 {
     while (self->path.count > 0) {
-        visit *at = &VR_LAST(self->path);
+        count_visit *at = &VR_LAST(self->path);
         if (at->next_child < at->children.count) {
             const vr_node *child = vr_node_resolve(at->children.items[at->next_child++]);
             if (!child || self->totals[child->index] == UNDER_WAY)
@@ -51,7 +51,7 @@ static bool count(census *self, vr_graph *graph)
             if (self->totals[child->index] == 0) {
                 at->next_child--;
                 self->totals[child->index] = UNDER_WAY;
-                if (!VR_PUSH(self->path, (visit){.node = child, .total = 1}))
+                if (!VR_PUSH(self->path, (count_visit){.node = child, .total = 1}))
                     return vr_out_of_memory(graph->log);
                 continue;
             }
@@ -68,11 +68,12 @@ static bool count(census *self, vr_graph *graph)
     return true;
 }
 
-bool vr_census(vr_graph *graph, vr_node_span roots)
+bool vr_check_instance_count(vr_graph *graph, vr_node_span roots)
 {
-    census self = {.totals = calloc(graph->nodes.count + 1, sizeof *self.totals)};
-    bool ok = self.totals && VR_PUSH(self.path, (visit){.children = roots}) ? count(&self, graph)
-                                                                            : vr_out_of_memory(graph->log);
+    instance_count self = {.totals = calloc(graph->nodes.count + 1, sizeof *self.totals)};
+    bool ok = self.totals && VR_PUSH(self.path, (count_visit){.children = roots})
+                  ? count_instances(&self, graph)
+                  : vr_out_of_memory(graph->log);
     free(self.totals);
     VR_FREE(self.path);
     return ok;

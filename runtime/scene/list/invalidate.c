@@ -2,27 +2,28 @@
 #include "graph/cascade.h"
 #include "scene/state.h"
 
-vr_watch *vr_stage_watch(vr_stage *stage, vr_node *node)
+vr_stage_dependency *vr_stage_depend_on(vr_stage *stage, vr_node *node)
 {
     vr_scene_state *scene = stage->state->scene->state;
     /* One stage is flattened at a time, so its watch is the newest. */
-    if (node->watch && scene->watches.items[node->watch].stage == stage)
-        return &scene->watches.items[node->watch];
+    if (node->first_dependency && scene->dependencies.items[node->first_dependency].stage == stage)
+        return &scene->dependencies.items[node->first_dependency];
 
-    if (!VR_RESERVE(scene->watches, scene->watches.count + 2) || !VR_PUSH(stage->state->watched, node))
+    if (!VR_RESERVE(scene->dependencies, scene->dependencies.count + 2) ||
+        !VR_PUSH(stage->state->dependency_nodes, node))
         return NULL;
-    if (scene->watches.count == 0)
-        scene->watches.count = 1;
-    uint32_t index = scene->free_watch;
+    if (scene->dependencies.count == 0)
+        scene->dependencies.count = 1;
+    uint32_t index = scene->free_dependency;
     if (index)
-        scene->free_watch = scene->watches.items[index].next;
+        scene->free_dependency = scene->dependencies.items[index].next;
     else
-        index = (uint32_t)scene->watches.count++;
+        index = (uint32_t)scene->dependencies.count++;
 
-    scene->watches.items[index] = (vr_watch){stage, VR_NONE, node->watch};
-    node->watch = index;
+    scene->dependencies.items[index] = (vr_stage_dependency){stage, VR_NONE, node->first_dependency};
+    node->first_dependency = index;
     vr_node_retain_weak(node);
-    return &scene->watches.items[index];
+    return &scene->dependencies.items[index];
 }
 
 bool vr_stage_is_stale(const vr_stage *stage)
@@ -30,36 +31,36 @@ bool vr_stage_is_stale(const vr_stage *stage)
     return stage->state->stale;
 }
 
-void vr_stage_unwatch_all(vr_stage *stage)
+void vr_stage_drop_dependencies(vr_stage *stage)
 {
     vr_scene_state *scene = stage->state->scene->state;
-    vr_watch *watches = scene->watches.items;
-    scene->watch_epoch++;
+    vr_stage_dependency *dependencies = scene->dependencies.items;
+    scene->dependency_epoch++;
     /* Backwards, so that the next flattening takes the same slots in rising order. */
-    while (stage->state->watched.count > 0) {
-        vr_node *node = stage->state->watched.items[--stage->state->watched.count];
-        uint32_t *link = &node->watch;
-        while (watches[*link].stage != stage)
-            link = &watches[*link].next;
+    while (stage->state->dependency_nodes.count > 0) {
+        vr_node *node = stage->state->dependency_nodes.items[--stage->state->dependency_nodes.count];
+        uint32_t *link = &node->first_dependency;
+        while (dependencies[*link].stage != stage)
+            link = &dependencies[*link].next;
         uint32_t index = *link;
-        *link = watches[index].next;
-        watches[index] = (vr_watch){NULL, VR_NONE, scene->free_watch};
-        scene->free_watch = index;
+        *link = dependencies[index].next;
+        dependencies[index] = (vr_stage_dependency){NULL, VR_NONE, scene->free_dependency};
+        scene->free_dependency = index;
         vr_node_release_weak(node);
     }
 }
 
-static void take_change(vr_scene *scene, vr_node *node, const vr_watch *watch)
+static void take_change(vr_scene *scene, vr_node *node, const vr_stage_dependency *dependency)
 {
-    vr_stage_state *state = watch->stage->state;
-    state->disturbed = true;
+    vr_stage_state *state = dependency->stage->state;
+    state->invalidated = true;
     if (node->flags & VR_NODE_RESHAPED) {
         if (state->kind == VR_STAGE_ROOT)
-            vr_island_consider(scene, node);
+            vr_substage_consider(scene, node);
         state->stale = true;
     } else if (!state->stale && !state->broken) {
-        const vr_frame *frames = watch->stage->frames.items;
-        for (uint32_t frame = watch->first_frame; frame != VR_NONE; frame = frames[frame].next_use)
+        const vr_coord_frame *frames = dependency->stage->frames.items;
+        for (uint32_t frame = dependency->first_frame; frame != VR_NONE; frame = frames[frame].next_use)
             vr_stage_mark_dirty(state, frame);
     }
 }
@@ -97,13 +98,13 @@ static bool digest_frame(vr_change_set *set, vr_stage_state *state, uint32_t fra
     return true;
 }
 
-static bool digest_watch(vr_change_set *set, const vr_watch *watch)
+static bool digest_dependency(vr_change_set *set, const vr_stage_dependency *dependency)
 {
-    vr_stage_state *state = watch->stage->state;
-    if (state->broken || watch->first_frame == VR_NONE)
+    vr_stage_state *state = dependency->stage->state;
+    if (state->broken || dependency->first_frame == VR_NONE)
         return digest_frame(set, state, VR_NONE);
-    const vr_frame *frames = watch->stage->frames.items;
-    for (uint32_t frame = watch->first_frame; frame != VR_NONE; frame = frames[frame].next_use)
+    const vr_coord_frame *frames = dependency->stage->frames.items;
+    for (uint32_t frame = dependency->first_frame; frame != VR_NONE; frame = frames[frame].next_use)
         if (!digest_frame(set, state, frame))
             return false;
     return true;
@@ -111,19 +112,19 @@ static bool digest_watch(vr_change_set *set, const vr_watch *watch)
 
 static bool keep_digest(const vr_scene_state *scene, vr_change_set *set)
 {
-    if (set->digest && set->digest->epoch == scene->watch_epoch)
+    if (set->digest && set->digest->epoch == scene->dependency_epoch)
         return true;
     if (!set->digest)
         set->digest = calloc(1, sizeof *set->digest);
     if (!set->digest)
         return false;
     set->digest->count = 0;
-    const vr_watch *watches = scene->watches.items;
+    const vr_stage_dependency *dependencies = scene->dependencies.items;
     for (size_t i = 0; i < set->nodes.count; i++)
-        for (uint32_t at = set->nodes.items[i]->watch; at; at = watches[at].next)
-            if (!digest_watch(set, &watches[at]))
+        for (uint32_t at = set->nodes.items[i]->first_dependency; at; at = dependencies[at].next)
+            if (!digest_dependency(set, &dependencies[at]))
                 return false;
-    set->digest->epoch = scene->watch_epoch;
+    set->digest->epoch = scene->dependency_epoch;
     return true;
 }
 
@@ -137,7 +138,7 @@ static void take_set(const vr_scene_state *scene, vr_change_set *set)
     }
     for (size_t i = 0; i < set->digest->count; i++) {
         struct dirty_word dirty = set->digest->words[i];
-        dirty.state->disturbed = true;
+        dirty.state->invalidated = true;
         if (dirty.bits != 0)
             vr_stage_mark_dirty_word(dirty.state, dirty.word, dirty.bits);
     }
@@ -150,13 +151,13 @@ void vr_scene_take_changes(vr_scene *scene)
         return;
     while (graph->changed_sets)
         take_set(scene->state, vr_graph_take_change_set(graph));
-    const vr_watch *watches = scene->state->watches.items;
+    const vr_stage_dependency *dependencies = scene->state->dependencies.items;
     for (size_t i = 0; i < graph->changed.count; i++) {
         if (i + VR_FETCH_AHEAD < graph->changed.count)
             __builtin_prefetch(graph->changed.items[i + VR_FETCH_AHEAD], 1);
         vr_node *node = graph->changed.items[i];
-        for (uint32_t at = node->watch; at; at = watches[at].next)
-            take_change(scene, node, &watches[at]);
+        for (uint32_t at = node->first_dependency; at; at = dependencies[at].next)
+            take_change(scene, node, &dependencies[at]);
         vr_node_forget_change(node);
     }
     graph->changed.count = 0;

@@ -1,13 +1,13 @@
 /* A light as it shines now: its own, or on the way to its twin's. */
 #include "scene/state.h"
 
-vr_twin vr_twin_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world)
+vr_light_partner vr_light_partner_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world)
 {
-    vr_twin twin = {0};
-    if (!view->twin || !node->type->role->light || !view->twin(view, node, &twin))
-        return (vr_twin){0};
-    twin.matrix = vr_mat4_mul(to_world, &twin.matrix);
-    return twin;
+    vr_light_partner partner = {0};
+    if (!view->partner || !node->type->role->light || !view->partner(view, node, &partner))
+        return (vr_light_partner){0};
+    partner.matrix = vr_mat4_mul(to_world, &partner.matrix);
+    return partner;
 }
 
 static void blend(vr_light *light, const vr_light *other, float f)
@@ -24,24 +24,24 @@ static void blend(vr_light *light, const vr_light *other, float f)
     light->cut_off = vr_lerp(light->cut_off, other->cut_off, f);
 }
 
-bool vr_light_of(const vr_mark *mark, vr_light *light)
+bool vr_light_of(const vr_global_node *global, vr_light *light)
 {
-    const vr_role *role = mark->node->type->role;
+    const vr_role *role = global->node->type->role;
     *light = (vr_light){0};
-    if (!role->light || !role->light(mark->node, &mark->matrix, light))
+    if (!role->light || !role->light(global->node, &global->matrix, light))
         return false;
-    const vr_twin *twin = &mark->twin;
-    if (!(twin->weight > 0))
+    const vr_light_partner *partner = &global->partner;
+    if (!(partner->weight > 0))
         return true;
 
     vr_light other = {0};
-    if (twin->node && twin->node->type == mark->node->type &&
-        role->light(twin->node, &twin->matrix, &other)) {
-        blend(light, &other, twin->weight);
+    if (partner->node && partner->node->type == global->node->type &&
+        role->light(partner->node, &partner->matrix, &other)) {
+        blend(light, &other, partner->weight);
     } else {
         /* It is out by the middle, where the other view's lights take over. */
-        light->intensity *= 1 - 2 * twin->weight;
-        light->ambient *= 1 - 2 * twin->weight;
+        light->intensity *= 1 - 2 * partner->weight;
+        light->ambient *= 1 - 2 * partner->weight;
     }
     return true;
 }

@@ -57,7 +57,7 @@ static void withdraw(vr_mesh_cache *cache, entry *from)
     from->content = 0;
 }
 
-static void let_go(entry *from)
+static void release_entry(entry *from)
 {
     if (from->shared && --from->shared->users == 0) {
         vr_return_memory(&from->node->graph->quotas, from->shared->memory);
@@ -78,7 +78,7 @@ static void drop_entries(vr_mesh_cache *cache, bool all)
         *link = at->next;
         vr_map_remove(&cache->by_node, entry_key(at->node, at->textured));
         withdraw(cache, at);
-        let_go(at);
+        release_entry(at);
         vr_node_release_weak(at->node);
         free(at);
     }
@@ -144,23 +144,23 @@ static bool same_signature(signature a, signature b)
     return a.points == b.points && a.rest == b.rest;
 }
 
-static uint64_t bytes_of(const vr_mesh *mesh)
+static uint64_t mesh_bytes(const vr_mesh *mesh)
 {
     /* Even a blank takes time to shape. */
-    enum { LETTER_COST = 256 };
-    uint64_t bytes = sizeof *mesh + (mesh->wording ? vr_wording_spelled_bytes(mesh->wording) : 0);
-    for (size_t i = 0; mesh->wording && i < mesh->wording->runs.count; i++)
-        bytes += LETTER_COST * (1 + strlen(mesh->wording->runs.items[i].utf8));
+    enum { GLYPH_COST = 256 };
+    uint64_t bytes = sizeof *mesh + (mesh->glyph_run ? vr_glyph_run_triangulated_bytes(mesh->glyph_run) : 0);
+    for (size_t i = 0; mesh->glyph_run && i < mesh->glyph_run->runs.count; i++)
+        bytes += GLYPH_COST * (1 + strlen(mesh->glyph_run->runs.items[i].utf8));
     return bytes + VR_BYTES_OF(mesh->positions) + VR_BYTES_OF(mesh->normals) + VR_BYTES_OF(mesh->colors) +
            VR_BYTES_OF(mesh->texcoords) + VR_BYTES_OF(mesh->fog_depths) + VR_BYTES_OF(mesh->indices) +
            VR_BYTES_OF(mesh->origin.sources);
 }
 
-static bool build(vr_mesh_cache *cache, entry *self, bool points_moved)
+static bool build_mesh(vr_mesh_cache *cache, entry *self, bool points_moved)
 {
     withdraw(cache, self);
     if (self->shared && self->shared->users > 1)
-        let_go(self);
+        release_entry(self);
     vr_mesh_request request = {.fonts = cache->scene->fonts, .textured = self->textured};
     request.points_moved = points_moved && self->shared;
     if (!self->shared) {
@@ -174,9 +174,9 @@ static bool build(vr_mesh_cache *cache, entry *self, bool points_moved)
     vr_mesh *mesh = &self->shared->mesh;
     vr_graph *graph = cache->scene->graph;
     /* A mesh's size is known only afterwards; the quota on vertices bounds how far one can overshoot. */
-    bool built =
-        self->node->type->role->mesh(self->node, &request, mesh) &&
-        vr_hold_memory(&graph->quotas, &self->shared->memory, bytes_of(mesh), graph->log, self->node->place);
+    bool built = self->node->type->role->mesh(self->node, &request, mesh) &&
+                 vr_hold_memory(&graph->quotas, &self->shared->memory, mesh_bytes(mesh), graph->log,
+                                self->node->place);
     if (!built)
         vr_mesh_free(mesh);
     vr_scene_redraw(cache->scene);
@@ -189,7 +189,7 @@ static bool share_or_build(vr_mesh_cache *cache, entry *self)
 {
     /* A skin's bent points are in no field, so equal fields do not make it an equal mesh. */
     if (self->made_from.points_edited)
-        return build(cache, self, false);
+        return build_mesh(cache, self, false);
     uint64_t content = vr_hash_number(vr_node_hash(self->node), self->textured) | 1U;
     const vr_map_slot *found = vr_map_find(&cache->originals, content);
     const entry *original = found ? found->pointer : NULL;
@@ -200,7 +200,7 @@ static bool share_or_build(vr_mesh_cache *cache, entry *self)
         self->shared->users++;
         return true;
     }
-    if (!build(cache, self, false))
+    if (!build_mesh(cache, self, false))
         return false;
     if (original)
         return true;
@@ -246,11 +246,11 @@ const vr_mesh *vr_mesh_cache_get(vr_mesh_cache *cache, vr_node *geometry, bool t
     if (!self->shared)
         ok = share_or_build(cache, self);
     else if (!same_signature(now, before))
-        ok = build(cache, self, now.rest == before.rest);
+        ok = build_mesh(cache, self, now.rest == before.rest);
     /* Unlike a geometry past its quota, one that met a lack of memory is worth another try. */
     if (!ok && cache->scene->graph->log->fault == VR_FAULT_MEMORY) {
         withdraw(cache, self);
-        let_go(self);
+        release_entry(self);
     }
     /* A geometry past its quota is left empty, and many such would each take as long to refuse. */
     return ok && cache->scene->graph->log->fault != VR_FAULT_LIMIT ? &self->shared->mesh : NULL;

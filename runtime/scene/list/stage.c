@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static vr_stage *create(vr_scene *scene, vr_node *root, bool open_root, vr_stage_kind kind)
+static vr_stage *create_stage(vr_scene *scene, vr_node *root, bool open_root, vr_stage_kind kind)
 {
     vr_stage *stage = calloc(1, sizeof *stage);
     vr_stage_state *state = calloc(1, sizeof *state);
@@ -28,7 +28,7 @@ static vr_stage *create(vr_scene *scene, vr_node *root, bool open_root, vr_stage
 
 vr_stage *vr_stage_create(vr_scene *scene, vr_node *root, bool open_root)
 {
-    return create(scene, root, open_root, VR_STAGE_VIEW);
+    return create_stage(scene, root, open_root, VR_STAGE_VIEW);
 }
 
 void vr_stage_free(vr_stage *stage)
@@ -36,11 +36,11 @@ void vr_stage_free(vr_stage *stage)
     if (!stage)
         return;
     vr_stage_state *state = stage->state;
-    vr_stage_unwatch_all(stage);
+    vr_stage_drop_dependencies(stage);
     vr_return_memory(&state->scene->graph->quotas, state->memory);
     if (state->root)
         vr_node_release_weak(state->root);
-    VR_FREE(state->watched);
+    VR_FREE(state->dependency_nodes);
     VR_FREE(state->dirty);
     VR_FREE(state->matrices);
     VR_FREE(state->pose_offsets);
@@ -49,7 +49,7 @@ void vr_stage_free(vr_stage *stage)
     free(state);
     VR_FREE(stage->frames);
     VR_FREE(stage->content);
-    VR_FREE(stage->marks);
+    VR_FREE(stage->global_nodes);
     VR_FREE(stage->influences);
     VR_FREE(stage->enclosures);
     VR_FREE(stage->directors);
@@ -65,7 +65,7 @@ static bool locate_plainly(const vr_view *view, uint32_t frame, vr_mat4 *matrix)
 
 bool vr_plain_view_init(vr_plain_view *view, vr_scene *scene, vr_node *root)
 {
-    view->stage = create(scene, root, root != NULL, root ? VR_STAGE_ISLAND : VR_STAGE_ROOT);
+    view->stage = create_stage(scene, root, root != NULL, root ? VR_STAGE_SUBSTAGE : VR_STAGE_ROOT);
     view->view = (vr_view){.stage = view->stage, .locate = locate_plainly};
     return view->stage != NULL;
 }
@@ -78,7 +78,7 @@ vr_mat4 vr_stage_eye_in(const vr_stage *stage, uint32_t frame)
     return vr_mat4_mul(&inverse, &stage->state->eye);
 }
 
-static inline void find_local_matrix(const vr_stage *stage, const vr_frame *frame, vr_mat4 *matrix)
+static inline void find_local_matrix(const vr_stage *stage, const vr_coord_frame *frame, vr_mat4 *matrix)
 {
     const vr_role *role = frame->node ? frame->node->type->role : NULL;
     if (role && role->facing_matrix) {
@@ -100,17 +100,17 @@ vr_mat4 vr_stage_local_matrix(const vr_stage *stage, uint32_t frame)
 
 void vr_stage_place_frame(vr_stage *stage, uint32_t frame)
 {
-    const vr_frame *at = &stage->frames.items[frame];
+    const vr_coord_frame *at = &stage->frames.items[frame];
     vr_mat4 *matrices = stage->state->matrices.items;
     find_local_matrix(stage, at, &matrices[frame]);
     if (at->parent != 0)
         matrices[frame] = vr_mat4_mul(&matrices[at->parent], &matrices[frame]);
 }
 
-static void empty(vr_stage *stage)
+static void empty_stage(vr_stage *stage)
 {
     vr_stage_state *state = stage->state;
-    stage->frames.count = stage->content.count = stage->marks.count = stage->influences.count = 0;
+    stage->frames.count = stage->content.count = stage->global_nodes.count = stage->influences.count = 0;
     stage->enclosures.count = stage->directors.count = stage->moved.count = 0;
     state->matrices.count = state->facing.count = state->levels.count = 0;
     state->keeps_matrices = state->kind != VR_STAGE_VIEW;
@@ -133,21 +133,21 @@ static bool make_room_for_moves(vr_stage *stage)
     return true;
 }
 
-static bool rebuild(vr_stage *stage)
+static bool rebuild_stage(vr_stage *stage)
 {
     vr_stage_state *state = stage->state;
-    vr_stage_unwatch_all(stage);
-    empty(stage);
+    vr_stage_drop_dependencies(stage);
+    empty_stage(stage);
     stage->generation++;
-    state->stale = state->disturbed = false;
-    state->scene->state->marks_behind = true;
+    state->stale = state->invalidated = false;
+    state->scene->state->global_nodes_behind = true;
     vr_scene_redraw(state->scene);
 
     /* A broken stage keeps its watches, so that it tries again once the graph is mended. */
     state->broken = !vr_stage_flatten(stage) || !make_room_for_moves(stage);
     if (state->broken) {
-        empty(stage);
-        stage->frames.items[stage->frames.count++] = (vr_frame){NULL, 0, 1, VR_NONE, VR_NONE};
+        empty_stage(stage);
+        stage->frames.items[stage->frames.count++] = (vr_coord_frame){NULL, 0, 1, VR_NONE, VR_NONE};
         state->matrices.items[state->matrices.count++] = VR_IDENTITY;
     }
     return !state->broken;
@@ -174,7 +174,7 @@ static void place_posed(const vr_stage *stage, posed_frames *posed)
 
 static inline void place_soon(vr_stage *stage, posed_frames *posed, uint32_t frame)
 {
-    const vr_frame *at = &stage->frames.items[frame];
+    const vr_coord_frame *at = &stage->frames.items[frame];
     size_t pose_offset = stage->state->pose_offsets.items[frame];
     if (pose_offset == 0) {
         place_posed(stage, posed);
@@ -213,7 +213,7 @@ static void move_dirty_frames(vr_stage *stage)
     place_posed(stage, &posed);
     state->first_dirty = VR_NONE;
     state->last_dirty = 0;
-    state->scene->state->marks_behind = true;
+    state->scene->state->global_nodes_behind = true;
 }
 
 static bool a_level_changed(const vr_stage *stage)
@@ -236,16 +236,16 @@ bool vr_stage_refresh(vr_stage *stage, const vr_mat4 *eye)
     state->eye = *eye;
     stage->moved.count = 0;
     if (state->stale)
-        return rebuild(stage);
-    if (state->broken || !(state->disturbed || eye_moved))
+        return rebuild_stage(stage);
+    if (state->broken || !(state->invalidated || eye_moved))
         return !state->broken;
 
-    state->disturbed = false;
+    state->invalidated = false;
     /* Elsewhere a Billboard moves with its parent; a view's director needs to be told of it. */
     if (eye_moved || state->kind == VR_STAGE_VIEW)
         for (size_t i = 0; i < state->facing.count; i++)
             vr_stage_mark_dirty(state, state->facing.items[i]);
     if (state->first_dirty != VR_NONE)
         move_dirty_frames(stage);
-    return !a_level_changed(stage) || rebuild(stage);
+    return !a_level_changed(stage) || rebuild_stage(stage);
 }

@@ -4,20 +4,20 @@
 #include "scene/role.h"
 
 /* One use of a node that moves its children. Frame 0 is the stage's own, with no node. */
-typedef struct vr_frame {
+typedef struct vr_coord_frame {
     vr_node *node;
     uint32_t parent;    /* a lower index */
     uint32_t end;       /* the frames inside it run up to here */
     uint32_t enclosure; /* or VR_NONE */
     uint32_t next_use;  /* another frame of the same node, or VR_NONE */
-} vr_frame;
+} vr_coord_frame;
 
 /* One use of a node, in a frame. */
-typedef struct vr_spot {
+typedef struct vr_node_use {
     vr_node *node;
     uint32_t frame;
     uint32_t influence; /* the innermost that acts on it, or VR_NONE */
-} vr_spot;
+} vr_node_use;
 
 /* One use of a node that reaches its siblings or its children. */
 typedef struct vr_influence {
@@ -34,9 +34,9 @@ typedef struct vr_enclosure {
 } vr_enclosure;
 
 typedef struct vr_stage {
-    VR_ARRAY(vr_frame) frames;
-    VR_ARRAY(vr_spot) content; /* shapes, and directors, which are not looked into */
-    VR_ARRAY(vr_spot) marks;   /* nodes that reach the world */
+    VR_ARRAY(vr_coord_frame) frames;
+    VR_ARRAY(vr_node_use) content;      /* shapes, and directors, which are not looked into */
+    VR_ARRAY(vr_node_use) global_nodes; /* nodes that reach the world */
     VR_ARRAY(vr_influence) influences;
     VR_ARRAY(vr_enclosure) enclosures;
     VR_ARRAY(uint32_t) directors; /* indices into `content` */

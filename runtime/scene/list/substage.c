@@ -2,41 +2,41 @@
  * change costs what it holds and not what the scene does. */
 #include "scene/state.h"
 
-enum { LARGE_STAGE = 1000, MOST_ISLANDS = 256 };
+enum { LARGE_STAGE = 1000, MOST_SUBSTAGES = 256 };
 
-void vr_island_consider(vr_scene *scene, vr_node *node)
+void vr_substage_consider(vr_scene *scene, vr_node *node)
 {
     vr_scene_state *state = scene->state;
     const vr_stage *root = state->root.stage;
-    if (root->frames.count + root->content.count < LARGE_STAGE || state->islands.count >= MOST_ISLANDS)
+    if (root->frames.count + root->content.count < LARGE_STAGE || state->substages.count >= MOST_SUBSTAGES)
         return;
-    if (!vr_role_of(node)->children || vr_island_of(scene, node))
+    if (!vr_role_of(node)->children || vr_substage_of(scene, node))
         return;
 
-    vr_plain_view *island = malloc(sizeof *island);
-    if (!island) {
+    vr_plain_view *substage = malloc(sizeof *substage);
+    if (!substage) {
         vr_out_of_memory(scene->graph->log);
         return;
     }
-    if (!vr_plain_view_init(island, scene, node)) {
-        free(island);
+    if (!vr_plain_view_init(substage, scene, node)) {
+        free(substage);
         return;
     }
-    vr_map_slot *slot = vr_map_add(&state->islands, vr_key(node));
+    vr_map_slot *slot = vr_map_add(&state->substages, vr_key(node));
     if (slot) {
-        slot->pointer = island;
+        slot->pointer = substage;
         return;
     }
-    vr_stage_free(island->stage);
-    free(island);
+    vr_stage_free(substage->stage);
+    free(substage);
     vr_out_of_memory(scene->graph->log);
 }
 
-vr_plain_view *vr_island_of(const vr_scene *scene, const vr_node *node)
+vr_plain_view *vr_substage_of(const vr_scene *scene, const vr_node *node)
 {
-    if (scene->state->islands.count == 0)
+    if (scene->state->substages.count == 0)
         return NULL;
-    const vr_map_slot *slot = vr_map_find(&scene->state->islands, vr_key(node));
+    const vr_map_slot *slot = vr_map_find(&scene->state->substages, vr_key(node));
     return slot ? slot->pointer : NULL;
 }
 
@@ -48,13 +48,13 @@ static size_t uses_in(const vr_stage *stage, uint64_t key)
     return uses;
 }
 
-void vr_islands_sweep(vr_scene *scene, bool all)
+void vr_substages_sweep(vr_scene *scene, bool all)
 {
-    vr_map *islands = &scene->state->islands;
-    uint64_t unwanted[MOST_ISLANDS];
+    vr_map *substages = &scene->state->substages;
+    uint64_t unwanted[MOST_SUBSTAGES];
     size_t count = 0;
-    for (size_t i = 0; i < islands->capacity; i++) {
-        uint64_t key = islands->slots[i].key;
+    for (size_t i = 0; i < substages->capacity; i++) {
+        uint64_t key = substages->slots[i].key;
         if (!key)
             continue;
         size_t uses = all ? 0 : uses_in(scene->state->root.stage, key);
@@ -65,9 +65,9 @@ void vr_islands_sweep(vr_scene *scene, bool all)
             unwanted[count++] = key;
     }
     for (size_t i = 0; i < count; i++) {
-        vr_plain_view *island = vr_map_find(islands, unwanted[i])->pointer;
-        vr_map_remove(islands, unwanted[i]);
-        vr_stage_free(island->stage);
-        free(island);
+        vr_plain_view *substage = vr_map_find(substages, unwanted[i])->pointer;
+        vr_map_remove(substages, unwanted[i]);
+        vr_stage_free(substage->stage);
+        free(substage);
     }
 }

@@ -11,9 +11,9 @@
               (range).count * sizeof *(array).items),                       \
        (range).first = (uint32_t)(array).count, (array).count += (range).count, true)))
 
-static bool add_surroundings(vr_draw_list *list, vr_surroundings around, vr_setting *setting)
+static bool add_surroundings(vr_draw_list *list, vr_surroundings around, vr_inherited_state *inherited)
 {
-    setting->surroundings = (uint32_t)list->surroundings.count;
+    inherited->surroundings = (uint32_t)list->surroundings.count;
     return VR_PUSH(list->surroundings, around);
 }
 
@@ -39,8 +39,8 @@ static vr_vec4 carry_plane(const vr_mat4 *matrix, vr_vec4 plane)
     return vr_mat4_apply(&transposed, plane);
 }
 
-static bool apply_influence(vr_emitter *self, const vr_view *view, const vr_influence *influence,
-                            vr_setting *setting)
+static bool apply_influence(vr_list_builder *self, const vr_view *view, const vr_influence *influence,
+                            vr_inherited_state *inherited)
 {
     vr_draw_list *list = &self->list;
     const vr_role *role = influence->node->type->role;
@@ -51,60 +51,64 @@ static bool apply_influence(vr_emitter *self, const vr_view *view, const vr_infl
 
     if (role->handler) {
         /* Depths start anew in each stage, so they are counted on from the handler outside it. */
-        uint32_t outside = self->context->setting.handler;
+        uint32_t outside = self->context->inherited.handler;
         uint32_t depth = influence->depth + (outside == VR_NONE ? 0 : list->handlers.items[outside].depth);
-        if (!VR_PUSH(list->handlers, (vr_handler){influence->node, matrix, setting->handler, depth}))
+        if (!VR_PUSH(list->handlers, (vr_handler){influence->node, matrix, inherited->handler, depth}))
             return false;
-        setting->handler = (uint32_t)list->handlers.count - 1;
+        inherited->handler = (uint32_t)list->handlers.count - 1;
     }
 
-    vr_surroundings around = list->surroundings.items[setting->surroundings];
-    vr_mark mark = {influence->node, matrix, vr_twin_of(view, influence->node, &self->context->unbent)};
+    vr_surroundings around = list->surroundings.items[inherited->surroundings];
+    vr_global_node global = {influence->node, matrix,
+                             vr_light_partner_of(view, influence->node, &self->context->unbent)};
     vr_light light;
     vr_fog fog = {0};
     vr_vec4 plane;
-    if (vr_light_of(&mark, &light))
+    if (vr_light_of(&global, &light))
         return MOVE_TO_END(list->scoped_lights, around.lights) && VR_PUSH(list->scoped_lights, light) &&
-               ++around.lights.count && add_surroundings(list, around, setting);
+               ++around.lights.count && add_surroundings(list, around, inherited);
     if (role->plane && role->plane(influence->node, &plane))
         return add_plane(list, &around, carry_plane(&matrix, plane)) &&
-               add_surroundings(list, around, setting);
+               add_surroundings(list, around, inherited);
     if (role->fog && role->fog(influence->node, &matrix, &fog)) {
         around.fog = fog;
-        return add_surroundings(list, around, setting);
+        return add_surroundings(list, around, inherited);
     }
     return true;
 }
 
-static uint64_t setting_key(const vr_emitter *self, const vr_view *view, uint32_t influence)
+static uint64_t inherited_key(const vr_list_builder *self, const vr_view *view, uint32_t influence)
 {
     return vr_hash_number(vr_hash_number(self->context->serial, vr_key(view)), influence) | 1U;
 }
 
-bool vr_setting_of(vr_emitter *emitter, const vr_view *view, uint32_t influence, vr_setting *setting)
+bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32_t influence,
+                           vr_inherited_state *inherited)
 {
-    *setting = emitter->context->setting;
+    *inherited = builder->context->inherited;
     if (!view)
         return true;
     const vr_influence *influences = view->stage->influences.items;
-    emitter->chain.count = 0;
+    builder->chain.count = 0;
     for (; influence != VR_NONE; influence = influences[influence].outer) {
-        const vr_map_slot *known = vr_map_find(&emitter->settings, setting_key(emitter, view, influence));
+        const vr_map_slot *known =
+            vr_map_find(&builder->inherited_states, inherited_key(builder, view, influence));
         if (known) {
-            *setting = (vr_setting){(uint32_t)known->number, (uint32_t)((uint64_t)known->number >> 32)};
+            *inherited =
+                (vr_inherited_state){(uint32_t)known->number, (uint32_t)((uint64_t)known->number >> 32)};
             break;
         }
-        if (!VR_PUSH(emitter->chain, influence))
+        if (!VR_PUSH(builder->chain, influence))
             return false;
     }
-    while (emitter->chain.count > 0) {
-        influence = emitter->chain.items[--emitter->chain.count];
-        if (!apply_influence(emitter, view, &influences[influence], setting))
+    while (builder->chain.count > 0) {
+        influence = builder->chain.items[--builder->chain.count];
+        if (!apply_influence(builder, view, &influences[influence], inherited))
             return false;
-        vr_map_slot *slot = vr_map_add(&emitter->settings, setting_key(emitter, view, influence));
+        vr_map_slot *slot = vr_map_add(&builder->inherited_states, inherited_key(builder, view, influence));
         if (!slot)
             return false;
-        slot->number = (uint64_t)setting->handler << 32 | setting->surroundings;
+        slot->number = (uint64_t)inherited->handler << 32 | inherited->surroundings;
     }
     return true;
 }
@@ -122,23 +126,23 @@ static bool same_surroundings(const vr_draw_list *list, const vr_surroundings *a
     return true;
 }
 
-bool vr_setting_clip(vr_emitter *emitter, const vr_placement *placement, const vr_bend *bend,
-                     vr_setting *setting)
+bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *placement,
+                             const vr_warp_chain *bend, vr_inherited_state *inherited)
 {
-    vr_draw_list *list = &emitter->list;
-    const vr_context *context = emitter->context;
-    vr_surroundings around = list->surroundings.items[setting->surroundings];
+    vr_draw_list *list = &builder->list;
+    const vr_director_use *context = builder->context;
+    vr_surroundings around = list->surroundings.items[inherited->surroundings];
     size_t planes_before = list->planes.count;
-    for (const vr_clip *clip = placement->clip; clip; clip = clip->outer) {
+    for (const vr_clip_rect *clip = placement->clip; clip; clip = clip->outer) {
         bool before_warp = clip->before_warp && placement->warp;
         vr_mat4 matrix = before_warp ? clip->matrix : vr_mat4_mul(&context->matrix, &clip->matrix);
-        const vr_bend *before = before_warp ? bend : context->bend;
+        const vr_warp_chain *before = before_warp ? bend : context->bend;
         float x = fabsf(clip->size.x) / 2;
         float y = fabsf(clip->size.y) / 2;
         const vr_vec4 sides[] = {{1, 0, 0, x}, {-1, 0, 0, x}, {0, 1, 0, y}, {0, -1, 0, y}};
         for (size_t i = 0; i < VR_COUNT_OF(sides); i++) {
             vr_vec4 plane = carry_plane(&matrix, sides[i]);
-            if (before ? !VR_PUSH(emitter->bender.cuts, (vr_cut){plane, before})
+            if (before ? !VR_PUSH(builder->warper.cuts, (vr_cut){plane, before})
                        : !add_plane(list, &around, plane))
                 return false;
         }
@@ -147,8 +151,8 @@ bool vr_setting_clip(vr_emitter *emitter, const vr_placement *placement, const v
         return true;
     /* The shapes in one box follow each other; sharing lets a renderer draw them together. */
     if (!same_surroundings(list, &around, &VR_LAST(list->surroundings)))
-        return add_surroundings(list, around, setting);
+        return add_surroundings(list, around, inherited);
     list->planes.count = planes_before;
-    setting->surroundings = (uint32_t)list->surroundings.count - 1;
+    inherited->surroundings = (uint32_t)list->surroundings.count - 1;
     return true;
 }

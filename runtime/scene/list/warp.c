@@ -10,16 +10,17 @@ static size_t corners_of(vr_primitive primitive)
     return primitive == VR_TRIANGLES ? 3 : primitive == VR_LINES ? 2 : 1;
 }
 
-static vr_corner between(const vr_corner *a, const vr_corner *b, float f)
+static vr_warp_vertex between(const vr_warp_vertex *a, const vr_warp_vertex *b, float f)
 {
-    return (vr_corner){vr_lerp3(a->position, b->position, f),
-                       vr_lerp3(a->normal, b->normal, f),
-                       {vr_lerp(a->color.x, b->color.x, f), vr_lerp(a->color.y, b->color.y, f),
-                        vr_lerp(a->color.z, b->color.z, f), vr_lerp(a->color.w, b->color.w, f)},
-                       {vr_lerp(a->texcoord.x, b->texcoord.x, f), vr_lerp(a->texcoord.y, b->texcoord.y, f)}};
+    return (vr_warp_vertex){
+        vr_lerp3(a->position, b->position, f),
+        vr_lerp3(a->normal, b->normal, f),
+        {vr_lerp(a->color.x, b->color.x, f), vr_lerp(a->color.y, b->color.y, f),
+         vr_lerp(a->color.z, b->color.z, f), vr_lerp(a->color.w, b->color.w, f)},
+        {vr_lerp(a->texcoord.x, b->texcoord.x, f), vr_lerp(a->texcoord.y, b->texcoord.y, f)}};
 }
 
-static bool append(vr_corners *to, const vr_corner *corners, size_t count)
+static bool append(vr_warp_vertices *to, const vr_warp_vertex *corners, size_t count)
 {
     if (!VR_RESERVE(*to, to->count + count))
         return false;
@@ -28,7 +29,7 @@ static bool append(vr_corners *to, const vr_corner *corners, size_t count)
     return true;
 }
 
-static bool unpack(vr_corners *corners, const vr_mesh *mesh)
+static bool unpack_mesh(vr_warp_vertices *corners, const vr_mesh *mesh)
 {
     bool indexed = mesh->primitive != VR_POINTS;
     size_t count = indexed ? mesh->indices.count : mesh->positions.count;
@@ -37,7 +38,7 @@ static bool unpack(vr_corners *corners, const vr_mesh *mesh)
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t at = indexed ? mesh->indices.items[i] : i;
-        vr_corner corner = {.position = mesh->positions.items[at]};
+        vr_warp_vertex corner = {.position = mesh->positions.items[at]};
         if (mesh->normals.count)
             corner.normal = mesh->normals.items[at];
         if (mesh->colors.count)
@@ -49,7 +50,7 @@ static bool unpack(vr_corners *corners, const vr_mesh *mesh)
     return true;
 }
 
-static void transform(vr_corners *corners, const vr_mat4 *matrix, size_t each)
+static void transform(vr_warp_vertices *corners, const vr_mat4 *matrix, size_t each)
 {
     vr_mat4 inverse;
     vr_mat4 for_normals = vr_mat4_invert(matrix, &inverse) ? vr_mat4_transpose(&inverse) : *matrix;
@@ -60,25 +61,25 @@ static void transform(vr_corners *corners, const vr_mat4 *matrix, size_t each)
     if (each != 3 || vr_mat4_determinant(matrix) >= 0)
         return;
     for (size_t i = 0; i < corners->count; i += 3) {
-        vr_corner first = corners->items[i];
+        vr_warp_vertex first = corners->items[i];
         corners->items[i] = corners->items[i + 1];
         corners->items[i + 1] = first;
     }
 }
 
-static float side_of(vr_vec4 plane, vr_vec3 p)
+static float plane_distance(vr_vec4 plane, vr_vec3 p)
 {
     return plane.x * p.x + plane.y * p.y + plane.z * p.z + plane.w;
 }
 
-static bool cut(vr_corners *out, const vr_corner *corners, size_t each, vr_vec4 plane)
+static bool cut_primitives(vr_warp_vertices *out, const vr_warp_vertex *corners, size_t each, vr_vec4 plane)
 {
-    vr_corner kept[4];
+    vr_warp_vertex kept[4];
     size_t count = 0;
     for (size_t i = 0; i < each; i++) {
-        const vr_corner *next = &corners[(i + 1) % each];
-        float here = side_of(plane, corners[i].position);
-        float there = side_of(plane, next->position);
+        const vr_warp_vertex *next = &corners[(i + 1) % each];
+        float here = plane_distance(plane, corners[i].position);
+        float there = plane_distance(plane, next->position);
         if (here >= 0)
             kept[count++] = corners[i];
         bool is_edge = each == 3 || i + 1 < each;
@@ -87,16 +88,18 @@ static bool cut(vr_corners *out, const vr_corner *corners, size_t each, vr_vec4 
     }
     if (count < each)
         return true;
-    return append(out, kept, each) && (count < 4 || append(out, (vr_corner[]){kept[0], kept[2], kept[3]}, 3));
+    return append(out, kept, each) &&
+           (count < 4 || append(out, (vr_warp_vertex[]){kept[0], kept[2], kept[3]}, 3));
 }
 
-static float edge_length(const vr_corner *corners, size_t each, size_t edge)
+static float edge_length(const vr_warp_vertex *corners, size_t each, size_t edge)
 {
     return vr_length(vr_sub(corners[(edge + 1) % each].position, corners[edge].position));
 }
 
 /* Halving the longest edge splits an edge alike from both its sides, so no crack opens. */
-static bool split(vr_corners *out, const vr_corner *corners, size_t each, float step, int depth)
+static bool split_primitive(vr_warp_vertices *out, const vr_warp_vertex *corners, size_t each, float step,
+                            int depth)
 {
     size_t longest = 0;
     for (size_t edge = 1; each == 3 && edge < 3; edge++)
@@ -108,16 +111,16 @@ static bool split(vr_corners *out, const vr_corner *corners, size_t each, float 
 
     size_t ends[2] = {(longest + 1) % each, longest};
     for (size_t i = 0; i < 2; i++) {
-        vr_corner half[3];
+        vr_warp_vertex half[3];
         memcpy(half, corners, each * sizeof *corners);
         half[ends[i]] = between(&corners[ends[0]], &corners[ends[1]], 0.5f);
-        if (!split(out, half, each, step, depth + 1))
+        if (!split_primitive(out, half, each, step, depth + 1))
             return false;
     }
     return true;
 }
 
-static float affordable_step(const vr_corners *corners, size_t each, float wanted)
+static float affordable_step(const vr_warp_vertices *corners, size_t each, float wanted)
 {
     double size = 0;
     for (size_t i = 0; i < corners->count; i += each) {
@@ -131,22 +134,22 @@ static float affordable_step(const vr_corners *corners, size_t each, float wante
     return (float)fmin(fmax(wanted, coarsest), 1e30);
 }
 
-static void swap_buffers(vr_bender *self)
+static void swap_buffers(vr_warper *self)
 {
-    vr_corners done = self->spare;
+    vr_warp_vertices done = self->spare;
     self->spare = self->corners;
     self->corners = done;
     self->spare.count = 0;
 }
 
-static bool pass_through(vr_bender *self, const vr_bend *bend, size_t each)
+static bool pass_through(vr_warper *self, const vr_warp_chain *bend, size_t each)
 {
     self->spare.count = 0;
     for (size_t k = 0; k < self->cuts.count; k++) {
         if (self->cuts.items[k].before != bend)
             continue;
         for (size_t i = 0; i < self->corners.count; i += each)
-            if (!cut(&self->spare, &self->corners.items[i], each, self->cuts.items[k].plane))
+            if (!cut_primitives(&self->spare, &self->corners.items[i], each, self->cuts.items[k].plane))
                 return false;
         swap_buffers(self);
     }
@@ -154,7 +157,7 @@ static bool pass_through(vr_bender *self, const vr_bend *bend, size_t each)
     float step = affordable_step(&self->corners, each, bend->warp->step);
     for (size_t i = 0; i < self->corners.count; i += each) {
         size_t before = self->spare.count;
-        if (!split(&self->spare, &self->corners.items[i], each, step, 0))
+        if (!split_primitive(&self->spare, &self->corners.items[i], each, step, 0))
             return false;
         self->work += self->spare.count - before;
         if (self->work > self->most_work)
@@ -167,7 +170,7 @@ static bool pass_through(vr_bender *self, const vr_bend *bend, size_t each)
     return true;
 }
 
-static bool is_finite(const vr_corner *corners, size_t each)
+static bool corners_are_finite(const vr_warp_vertex *corners, size_t each)
 {
     for (size_t i = 0; i < each; i++)
         if (!isfinite(corners[i].position.x + corners[i].position.y + corners[i].position.z))
@@ -175,7 +178,7 @@ static bool is_finite(const vr_corner *corners, size_t each)
     return true;
 }
 
-static bool pack(vr_mesh *bent, const vr_corners *corners, const vr_mesh *like)
+static bool pack_mesh(vr_mesh *bent, const vr_warp_vertices *corners, const vr_mesh *like)
 {
     size_t each = corners_of(like->primitive);
     vr_mesh_reset(bent);
@@ -183,8 +186,8 @@ static bool pack(vr_mesh *bent, const vr_corners *corners, const vr_mesh *like)
     bent->solid = like->solid;
     bent->has_alpha = like->has_alpha;
     for (size_t i = 0; i < corners->count; i++) {
-        const vr_corner *corner = &corners->items[i];
-        if (!is_finite(corner - i % each, each))
+        const vr_warp_vertex *corner = &corners->items[i];
+        if (!corners_are_finite(corner - i % each, each))
             continue;
         if ((each > 1 && !VR_PUSH(bent->indices, (uint32_t)bent->positions.count)) ||
             !VR_PUSH(bent->positions, corner->position) ||
@@ -197,27 +200,27 @@ static bool pack(vr_mesh *bent, const vr_corners *corners, const vr_mesh *like)
     return true;
 }
 
-bool vr_bend_mesh(vr_bender *bender, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_bend *bend,
+bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *bend,
                   vr_mesh *bent)
 {
     size_t each = corners_of(mesh->primitive);
-    mesh = vr_mesh_spelled(mesh);
-    if (mesh && mesh->indices.count > bender->most_work)
-        bender->work += mesh->indices.count;
-    if (!mesh || bender->work > bender->most_work || !unpack(&bender->corners, mesh))
+    mesh = vr_mesh_triangulated(mesh);
+    if (mesh && mesh->indices.count > warper->most_work)
+        warper->work += mesh->indices.count;
+    if (!mesh || warper->work > warper->most_work || !unpack_mesh(&warper->corners, mesh))
         return false;
-    transform(&bender->corners, matrix, each);
+    transform(&warper->corners, matrix, each);
     for (; bend; bend = bend->outer)
-        if (!pass_through(bender, bend, each))
+        if (!pass_through(warper, bend, each))
             return false;
     bent->revision++;
     bent->topology_revision++;
-    return pack(bent, &bender->corners, mesh);
+    return pack_mesh(bent, &warper->corners, mesh);
 }
 
-void vr_bender_free(vr_bender *bender)
+void vr_warper_free(vr_warper *warper)
 {
-    VR_FREE(bender->cuts);
-    VR_FREE(bender->corners);
-    VR_FREE(bender->spare);
+    VR_FREE(warper->cuts);
+    VR_FREE(warper->corners);
+    VR_FREE(warper->spare);
 }

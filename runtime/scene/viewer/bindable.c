@@ -5,8 +5,9 @@
 
 vr_navigation vr_navigation_default(void)
 {
-    return (vr_navigation){.gait = VR_GAIT_EXAMINE,
-                           .gaits = 1U << VR_GAIT_EXAMINE | 1U << VR_GAIT_WALK | 1U << VR_GAIT_FLY,
+    return (vr_navigation){.type = VR_NAVIGATION_EXAMINE,
+                           .allowed_types = 1U << VR_NAVIGATION_EXAMINE | 1U << VR_NAVIGATION_WALK |
+                                            1U << VR_NAVIGATION_FLY,
                            .headlight = true,
                            .speed = 1,
                            .radius = 0.25F,
@@ -77,7 +78,7 @@ static void top_changed(vr_viewer *viewer, vr_stack stack, vr_node *old, vr_arri
     if (stack == VR_STACK_VIEWPOINT) {
         viewer->arrival = arrival;
         viewer->chosen = arrival == VR_BY_USER;
-        viewer->has_stand_in = false;
+        viewer->has_camera_override = false;
     }
     vr_scene_redraw(viewer->scene);
 }
@@ -94,7 +95,7 @@ void vr_stacks_bind(vr_viewer *viewer, vr_node *node, vr_arrival arrival)
     }
 
     size_t place = place_in_stack(viewer, node);
-    vr_binding binding = {node, VR_NO_OFFSET};
+    vr_binding binding = {node, VR_NO_CAMERA_OFFSET};
     if (place == SIZE_MAX)
         vr_node_retain_weak(node);
     else
@@ -129,7 +130,7 @@ void vr_bindable_receive(vr_node *node, const void *field)
 }
 
 typedef struct first_search {
-    vr_survey survey;
+    vr_traversal traversal;
     unsigned wanted; /* a bit for each stack */
     vr_node *first[VR_STACK_COUNT];
     /* An Inline that is all of a vob scene stands for a main file, where the real one has nothing to bind. */
@@ -137,25 +138,25 @@ typedef struct first_search {
     const vr_node *view;
 } first_search;
 
-static vr_survey_step note_first(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step note_first(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
     (void)matrix;
-    first_search *search = (first_search *)survey;
+    first_search *search = (first_search *)traversal;
     const vr_bindable_role *role = vr_role_of(node)->bindable;
     if (role && (search->wanted & 1U << role->stack)) {
         search->first[role->stack] = node;
         search->wanted &= ~(1U << role->stack);
     }
     if (search->wanted == 0)
-        return VR_SURVEY_STOP;
+        return VR_TRAVERSAL_STOP;
     if (vr_role_of(node)->director) {
-        vr_node_span children = vr_survey_all_children(node);
+        vr_node_span children = vr_traversal_all_children(node);
         search->view = children.count == 1 ? vr_node_resolve(children.items[0]) : NULL;
     }
     if (!node->type->inner_scope)
-        return VR_SURVEY_ENTER;
+        return VR_TRAVERSAL_ENTER;
     search->has_views |= node == search->view;
-    return node == search->view && search->opens_views ? VR_SURVEY_ENTER : VR_SURVEY_SKIP;
+    return node == search->view && search->opens_views ? VR_TRAVERSAL_ENTER : VR_TRAVERSAL_SKIP;
 }
 
 /* A Script has bound another node before the first tick got here, so this one goes beneath. */
@@ -171,23 +172,23 @@ static void put_beneath(vr_viewer *viewer, vr_node *node)
     }
     vr_binding *items = viewer->stacks[stack].items;
     memmove(items + 1, items, count * sizeof *items);
-    items[0] = (vr_binding){node, VR_NO_OFFSET};
+    items[0] = (vr_binding){node, VR_NO_CAMERA_OFFSET};
     vr_node_retain_weak(node);
 }
 
 void vr_stacks_bind_first(vr_viewer *viewer)
 {
     const vr_graph *graph = viewer->graph;
-    first_search search = {.survey = {.scene = viewer->scene, .visit = note_first, .placeless = true}};
+    first_search search = {.traversal = {.scene = viewer->scene, .visit = note_first, .placeless = true}};
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const vr_node *node = graph->nodes.items[i];
         if (node && node->type->role && node->type->role->bindable)
             search.wanted |= 1U << stack_of(node);
     }
-    if (search.wanted == 0 || !vr_survey_run(&search.survey, VR_SPAN(graph->root->roots), &VR_IDENTITY))
+    if (search.wanted == 0 || !vr_traverse(&search.traversal, VR_SPAN(graph->root->roots), &VR_IDENTITY))
         return;
     search.opens_views = search.has_views && search.wanted != 0;
-    if (search.opens_views && !vr_survey_run(&search.survey, VR_SPAN(graph->root->roots), &VR_IDENTITY))
+    if (search.opens_views && !vr_traverse(&search.traversal, VR_SPAN(graph->root->roots), &VR_IDENTITY))
         return;
 
     for (vr_stack stack = 0; stack < VR_STACK_COUNT; stack++) {

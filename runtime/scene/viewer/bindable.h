@@ -31,8 +31,8 @@ VR_NODE_STRUCT(vr_viewpoint, VR_VIEWPOINT_FIELDS);
 
 /* What a NavigationInfo says. Lengths are in the bound viewpoint's units. */
 typedef struct vr_navigation {
-    vr_gait gait;   /* the first type that is known */
-    unsigned gaits; /* a bit for each that the user may choose */
+    vr_navigation_type type; /* the first type that is known */
+    unsigned allowed_types;  /* a bit for each that the user may choose */
     bool headlight;
     float speed, radius, height, step, visibility_limit;
     double transition_time; /* 0 for a jump */
@@ -47,7 +47,7 @@ vr_navigation vr_viewer_navigation(const vr_viewer *viewer);
 typedef struct vr_bindable_role {
     vr_stack stack;
     /* For a viewpoint: writes the projection into the lens. */
-    void (*project)(const vr_node *node, vr_lens *lens);
+    void (*project)(const vr_node *node, vr_camera_params *params);
     /* For a NavigationInfo. The second is called when a transition has ended. */
     void (*navigation)(const vr_node *node, vr_navigation *navigation);
     void (*arrived)(vr_node *node);

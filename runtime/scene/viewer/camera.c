@@ -4,14 +4,14 @@
 
 static const vr_vec3 forward = {0, 0, -1};
 
-vr_lens vr_lens_default(void)
+vr_camera_params vr_camera_params_default(void)
 {
-    return (vr_lens){.position = {0, 0, 10},
-                     .orientation = {0, 0, 0, 1},
-                     .up = {0, 1, 0},
-                     .scale = 1,
-                     .angle = VR_PI_F / 4,
-                     .window = {-1, -1, 1, 1}};
+    return (vr_camera_params){.position = {0, 0, 10},
+                              .orientation = {0, 0, 0, 1},
+                              .up = {0, 1, 0},
+                              .scale = 1,
+                              .angle = VR_PI_F / 4,
+                              .window = {-1, -1, 1, 1}};
 }
 
 static vr_vec4 scaled_window(vr_vec4 window, float by)
@@ -43,176 +43,179 @@ vr_quat vr_quat_in(const vr_mat4 *matrix, vr_quat orientation)
     return unit_quat(forms[best]);
 }
 
-vr_lens vr_lens_of(const vr_node *viewpoint, const vr_mat4 *matrix)
+vr_camera_params vr_camera_params_of(const vr_node *viewpoint, const vr_mat4 *matrix)
 {
     const vr_viewpoint *self = (const vr_viewpoint *)viewpoint;
-    vr_lens lens = vr_lens_default();
-    vr_role_of(viewpoint)->bindable->project(viewpoint, &lens);
+    vr_camera_params params = vr_camera_params_default();
+    vr_role_of(viewpoint)->bindable->project(viewpoint, &params);
 
-    lens.position = vr_mat4_point(matrix, self->position);
-    lens.orientation = vr_quat_in(matrix, vr_quat_of(self->orientation));
-    lens.center = vr_mat4_point(matrix, self->centerOfRotation);
-    lens.up = vr_unit(vr_mat4_direction(matrix, lens.up));
-    lens.scale = cbrtf(fabsf(vr_mat4_determinant(matrix)));
-    if (!(lens.scale > 0))
-        lens.scale = 1;
-    lens.window = scaled_window(lens.window, lens.scale);
-    lens.near = vr_max(0, self->nearDistance) * lens.scale;
-    lens.far = vr_max(0, self->farDistance) * lens.scale;
-    if (vr_lens_is_finite(&lens))
-        return lens;
+    params.position = vr_mat4_point(matrix, self->position);
+    params.orientation = vr_quat_in(matrix, vr_quat_of(self->orientation));
+    params.center = vr_mat4_point(matrix, self->centerOfRotation);
+    params.up = vr_unit(vr_mat4_direction(matrix, params.up));
+    params.scale = cbrtf(fabsf(vr_mat4_determinant(matrix)));
+    if (!(params.scale > 0))
+        params.scale = 1;
+    params.window = scaled_window(params.window, params.scale);
+    params.near = vr_max(0, self->nearDistance) * params.scale;
+    params.far = vr_max(0, self->farDistance) * params.scale;
+    if (vr_camera_params_is_finite(&params))
+        return params;
 
     vr_node_warn(viewpoint, "its place is not finite, so the default view is shown; check its position, its "
                             "orientation and the Transforms around it");
-    return vr_lens_default();
+    return vr_camera_params_default();
 }
 
-static float depth_of_center(const vr_lens *lens)
+static float depth_of_center(const vr_camera_params *params)
 {
-    float depth = vr_length(vr_sub(lens->center, lens->position));
-    return depth > 0 ? depth : lens->scale;
+    float depth = vr_length(vr_sub(params->center, params->position));
+    return depth > 0 ? depth : params->scale;
 }
 
 /* The same lens with the other projection, showing as much at its centre of rotation. */
-static vr_lens reprojected(vr_lens lens, bool orthographic)
+static vr_camera_params reprojected(vr_camera_params params, bool orthographic)
 {
-    if (orthographic && !lens.orthographic) {
-        lens.window = scaled_window((vr_vec4){-1, -1, 1, 1}, depth_of_center(&lens) * tanf(lens.angle / 2));
-    } else if (!orthographic && lens.orthographic) {
-        float side = vr_min(lens.window.z - lens.window.x, lens.window.w - lens.window.y);
-        lens.angle = vr_clamp(2 * atanf(side / 2 / depth_of_center(&lens)), 1e-4F, 3);
+    if (orthographic && !params.orthographic) {
+        params.window =
+            scaled_window((vr_vec4){-1, -1, 1, 1}, depth_of_center(&params) * tanf(params.angle / 2));
+    } else if (!orthographic && params.orthographic) {
+        float side = vr_min(params.window.z - params.window.x, params.window.w - params.window.y);
+        params.angle = vr_clamp(2 * atanf(side / 2 / depth_of_center(&params)), 1e-4F, 3);
     }
-    lens.orthographic = orthographic;
-    return lens;
+    params.orthographic = orthographic;
+    return params;
 }
 
-vr_lens vr_lens_blend(const vr_lens *from, const vr_lens *to, float fraction)
+vr_camera_params vr_camera_params_blend(const vr_camera_params *from, const vr_camera_params *to,
+                                        float fraction)
 {
     if (!(fraction > 0))
         return *from;
     if (fraction >= 1)
         return *to;
 
-    vr_lens a = reprojected(*from, to->orthographic);
-    vr_lens lens = *to;
-    lens.position = vr_lerp3(a.position, to->position, fraction);
-    lens.orientation = vr_quat_slerp(a.orientation, to->orientation, fraction);
-    lens.center = vr_lerp3(a.center, to->center, fraction);
-    lens.scale = vr_lerp(a.scale, to->scale, fraction);
-    lens.angle = vr_lerp(a.angle, to->angle, fraction);
-    lens.window =
+    vr_camera_params a = reprojected(*from, to->orthographic);
+    vr_camera_params params = *to;
+    params.position = vr_lerp3(a.position, to->position, fraction);
+    params.orientation = vr_quat_slerp(a.orientation, to->orientation, fraction);
+    params.center = vr_lerp3(a.center, to->center, fraction);
+    params.scale = vr_lerp(a.scale, to->scale, fraction);
+    params.angle = vr_lerp(a.angle, to->angle, fraction);
+    params.window =
         (vr_vec4){vr_lerp(a.window.x, to->window.x, fraction), vr_lerp(a.window.y, to->window.y, fraction),
                   vr_lerp(a.window.z, to->window.z, fraction), vr_lerp(a.window.w, to->window.w, fraction)};
-    lens.near = lens.far = 0;
-    return vr_lens_is_finite(&lens) ? lens : *to;
+    params.near = params.far = 0;
+    return vr_camera_params_is_finite(&params) ? params : *to;
 }
 
-vr_lens vr_lens_moved(const vr_lens *lens, const vr_offset *offset)
+vr_camera_params vr_camera_params_moved(const vr_camera_params *params, const vr_camera_offset *offset)
 {
-    vr_lens moved = *lens;
-    moved.position =
-        vr_add(lens->position, vr_quat_turn(lens->orientation, vr_scale(offset->position, lens->scale)));
+    vr_camera_params moved = *params;
+    moved.position = vr_add(params->position,
+                            vr_quat_turn(params->orientation, vr_scale(offset->position, params->scale)));
     moved.center =
-        vr_add(lens->center, vr_quat_turn(lens->orientation, vr_scale(offset->center, lens->scale)));
-    moved.orientation = vr_quat_mul(lens->orientation, offset->orientation);
-    moved.window = scaled_window(lens->window, offset->zoom);
-    return vr_lens_is_finite(&moved) ? moved : *lens;
+        vr_add(params->center, vr_quat_turn(params->orientation, vr_scale(offset->center, params->scale)));
+    moved.orientation = vr_quat_mul(params->orientation, offset->orientation);
+    moved.window = scaled_window(params->window, offset->zoom);
+    return vr_camera_params_is_finite(&moved) ? moved : *params;
 }
 
-vr_offset vr_lens_offset(const vr_lens *lens, const vr_lens *moved)
+vr_camera_offset vr_camera_params_offset(const vr_camera_params *params, const vr_camera_params *moved)
 {
-    vr_quat back = vr_quat_inverse(lens->orientation);
-    bool zooms = lens->orthographic && moved->orthographic;
-    return (vr_offset){
-        .position = vr_scale(vr_quat_turn(back, vr_sub(moved->position, lens->position)), 1 / lens->scale),
+    vr_quat back = vr_quat_inverse(params->orientation);
+    bool zooms = params->orthographic && moved->orthographic;
+    return (vr_camera_offset){
+        .position =
+            vr_scale(vr_quat_turn(back, vr_sub(moved->position, params->position)), 1 / params->scale),
         .orientation = unit_quat(vr_quat_mul(back, moved->orientation)),
-        .center = vr_scale(vr_quat_turn(back, vr_sub(moved->center, lens->center)), 1 / lens->scale),
-        .zoom = zooms ? (moved->window.z - moved->window.x) / (lens->window.z - lens->window.x) : 1};
+        .center = vr_scale(vr_quat_turn(back, vr_sub(moved->center, params->center)), 1 / params->scale),
+        .zoom = zooms ? (moved->window.z - moved->window.x) / (params->window.z - params->window.x) : 1};
 }
 
-enum { LENS_NUMBERS = 22 };
+enum { PARAM_COUNT = 22 };
 
-typedef struct lens_numbers {
-    float at[LENS_NUMBERS];
-} lens_numbers;
+typedef struct param_numbers {
+    float at[PARAM_COUNT];
+} param_numbers;
 
-static lens_numbers numbers_of(const vr_lens *l)
+static param_numbers numbers_of(const vr_camera_params *l)
 {
-    return (lens_numbers){{l->position.x,    l->position.y,
-                           l->position.z,    l->orientation.x,
-                           l->orientation.y, l->orientation.z,
-                           l->orientation.w, l->center.x,
-                           l->center.y,      l->center.z,
-                           l->up.x,          l->up.y,
-                           l->up.z,          l->scale,
-                           l->angle,         l->window.x,
-                           l->window.y,      l->window.z,
-                           l->window.w,      l->near,
-                           l->far,           l->orthographic ? 1.0F : 0.0F}};
+    return (param_numbers){{l->position.x,    l->position.y,
+                            l->position.z,    l->orientation.x,
+                            l->orientation.y, l->orientation.z,
+                            l->orientation.w, l->center.x,
+                            l->center.y,      l->center.z,
+                            l->up.x,          l->up.y,
+                            l->up.z,          l->scale,
+                            l->angle,         l->window.x,
+                            l->window.y,      l->window.z,
+                            l->window.w,      l->near,
+                            l->far,           l->orthographic ? 1.0F : 0.0F}};
 }
 
-bool vr_lens_is_finite(const vr_lens *lens)
+bool vr_camera_params_is_finite(const vr_camera_params *params)
 {
-    lens_numbers numbers = numbers_of(lens);
-    for (size_t i = 0; i < LENS_NUMBERS; i++)
+    param_numbers numbers = numbers_of(params);
+    for (size_t i = 0; i < PARAM_COUNT; i++)
         if (!isfinite(numbers.at[i]))
             return false;
-    return lens->window.z > lens->window.x && lens->window.w > lens->window.y;
+    return params->window.z > params->window.x && params->window.w > params->window.y;
 }
 
-bool vr_lens_equal(const vr_lens *a, const vr_lens *b)
+bool vr_camera_params_equal(const vr_camera_params *a, const vr_camera_params *b)
 {
-    lens_numbers first = numbers_of(a);
-    lens_numbers second = numbers_of(b);
-    for (size_t i = 0; i < LENS_NUMBERS; i++)
+    param_numbers first = numbers_of(a);
+    param_numbers second = numbers_of(b);
+    for (size_t i = 0; i < PARAM_COUNT; i++)
         if (first.at[i] != second.at[i])
             return false;
     return true;
 }
 
-vr_mat4 vr_lens_matrix(const vr_lens *lens)
+vr_mat4 vr_camera_params_matrix(const vr_camera_params *params)
 {
-    vr_mat4 matrix = vr_mat4_of_quat(lens->orientation);
-    matrix.m[12] = lens->position.x;
-    matrix.m[13] = lens->position.y;
-    matrix.m[14] = lens->position.z;
+    vr_mat4 matrix = vr_mat4_of_quat(params->orientation);
+    matrix.m[12] = params->position.x;
+    matrix.m[13] = params->position.y;
+    matrix.m[14] = params->position.z;
     return matrix;
 }
 
-vr_mat4 vr_lens_view_matrix(const vr_lens *lens)
+vr_mat4 vr_camera_params_view_matrix(const vr_camera_params *params)
 {
-    vr_mat4 turn = vr_mat4_of_quat(vr_quat_inverse(lens->orientation));
-    vr_mat4 shift = vr_mat4_translation(vr_scale(lens->position, -1));
+    vr_mat4 turn = vr_mat4_of_quat(vr_quat_inverse(params->orientation));
+    vr_mat4 shift = vr_mat4_translation(vr_scale(params->position, -1));
     return vr_mat4_mul(&turn, &shift);
 }
 
-vr_vec2 vr_lens_spread(const vr_lens *lens, float aspect, float depth)
+vr_vec2 vr_camera_params_spread(const vr_camera_params *params, float aspect, float depth)
 {
-    vr_vec2 least = {(lens->window.z - lens->window.x) / 2, (lens->window.w - lens->window.y) / 2};
-    if (!lens->orthographic)
-        least.x = least.y = depth * tanf(lens->angle / 2);
+    vr_vec2 least = {(params->window.z - params->window.x) / 2, (params->window.w - params->window.y) / 2};
+    if (!params->orthographic)
+        least.x = least.y = depth * tanf(params->angle / 2);
     return least.x > least.y * aspect ? (vr_vec2){least.x, least.x / aspect}
                                       : (vr_vec2){least.y * aspect, least.y};
 }
 
-vr_vec2 vr_lens_middle(const vr_lens *lens)
+vr_vec2 vr_camera_params_middle(const vr_camera_params *params)
 {
-    if (!lens->orthographic)
+    if (!params->orthographic)
         return (vr_vec2){0, 0};
-    return (vr_vec2){(lens->window.x + lens->window.z) / 2, (lens->window.y + lens->window.w) / 2};
+    return (vr_vec2){(params->window.x + params->window.z) / 2, (params->window.y + params->window.w) / 2};
 }
 
-vr_lens vr_lens_framing(const vr_lens *lens, float aspect, vr_box box)
+vr_camera_params vr_camera_params_framing(const vr_camera_params *params, float aspect, vr_box box)
 {
     const float margin = 1.12F;
     if (vr_box_is_empty(box))
-        return *lens;
+        return *params;
 
-    vr_lens framing = *lens;
+    vr_camera_params framing = *params;
     framing.center = vr_lerp3(box.min, box.max, 0.5F);
     vr_vec3 half = vr_sub(box.max, framing.center);
-    vr_vec2 spread = vr_lens_spread(lens, aspect, 1);
-    vr_quat back = vr_quat_inverse(lens->orientation);
+    vr_vec2 spread = vr_camera_params_spread(params, aspect, 1);
+    vr_quat back = vr_quat_inverse(params->orientation);
     float distance = 0;
     float zoom = 0;
     for (unsigned i = 0; i < 8; i++) {
@@ -222,57 +225,57 @@ vr_lens vr_lens_framing(const vr_lens *lens, float aspect, vr_box box)
         distance = vr_max(distance, corner.z + reach);
     }
     if (!(zoom > 0))
-        return *lens;
+        return *params;
 
-    if (lens->orthographic) {
-        framing.window = scaled_window(lens->window, zoom);
+    if (params->orthographic) {
+        framing.window = scaled_window(params->window, zoom);
         distance = 3 * vr_length(half);
     }
-    vr_vec2 middle = vr_lens_middle(&framing);
+    vr_vec2 middle = vr_camera_params_middle(&framing);
     vr_vec3 to_center = vr_add((vr_vec3){middle.x, middle.y, 0}, vr_scale(forward, distance));
-    framing.position = vr_sub(framing.center, vr_quat_turn(lens->orientation, to_center));
-    return vr_lens_is_finite(&framing) ? framing : *lens;
+    framing.position = vr_sub(framing.center, vr_quat_turn(params->orientation, to_center));
+    return vr_camera_params_is_finite(&framing) ? framing : *params;
 }
 
 /* Depth is precise when the near plane is far away, so it goes as far as it can without cutting. */
-static vr_vec2 choose_depths(const vr_lens *lens, vr_box seen, float clearance)
+static vr_vec2 choose_depths(const vr_camera_params *params, vr_box seen, float clearance)
 {
     float nearest = -seen.max.z;
     float farthest = vr_min(-seen.min.z, 1e30F);
     if (vr_box_is_empty(seen) || !(farthest > 0)) {
         nearest = 0;
-        farthest = 1000 * lens->scale;
+        farthest = 1000 * params->scale;
     }
 
-    float far = lens->far > 0 ? lens->far : farthest * 1.25F;
+    float far = params->far > 0 ? params->far : farthest * 1.25F;
     float near = vr_min(nearest, far) * 0.75F;
-    if (lens->orthographic)
+    if (params->orthographic)
         near = vr_max(0, near);
     else
         near = vr_max(near, vr_clamp(clearance, far * 1e-9F, far / 2000));
-    if (lens->near > 0)
-        near = lens->near;
+    if (params->near > 0)
+        near = params->near;
     return (vr_vec2){near, far > near ? far : near * 2 + 1};
 }
 
-vr_camera vr_lens_camera(const vr_lens *lens, uint32_t width, uint32_t height, vr_box content,
-                         float clearance)
+vr_camera vr_camera_of_params(const vr_camera_params *params, uint32_t width, uint32_t height, vr_box content,
+                              float clearance)
 {
-    vr_camera camera = {.to_world = vr_lens_matrix(lens),
-                        .from_world = vr_lens_view_matrix(lens),
-                        .orthographic = lens->orthographic,
+    vr_camera camera = {.to_world = vr_camera_params_matrix(params),
+                        .from_world = vr_camera_params_view_matrix(params),
+                        .orthographic = params->orthographic,
                         .width = width,
                         .height = height};
     vr_box seen = vr_box_is_empty(content) ? content : vr_box_transform(content, &camera.from_world);
-    vr_vec2 depths = choose_depths(lens, seen, clearance);
+    vr_vec2 depths = choose_depths(params, seen, clearance);
     float aspect = (float)width / (float)height;
-    vr_vec2 spread = vr_lens_spread(lens, aspect, 1);
-    if (!lens->orthographic) {
+    vr_vec2 spread = vr_camera_params_spread(params, aspect, 1);
+    if (!params->orthographic) {
         camera.projection = vr_mat4_perspective(2 * atanf(spread.y), aspect, depths.x, depths.y);
         return camera;
     }
 
-    vr_vec2 middle = vr_lens_middle(lens);
+    vr_vec2 middle = vr_camera_params_middle(params);
     float span = depths.y - depths.x;
     camera.projection =
         (vr_mat4){{1 / spread.x, 0, 0, 0, 0, 1 / spread.y, 0, 0, 0, 0, -2 / span, 0, -middle.x / spread.x,

@@ -3,7 +3,7 @@
 
 #include "scene/list/draw_list.h"
 
-typedef struct vr_lens {
+typedef struct vr_camera_params {
     vr_vec3 position; /* in the world, as are the next three */
     vr_quat orientation;
     vr_vec3 center; /* of rotation */
@@ -13,41 +13,42 @@ typedef struct vr_lens {
     float angle;     /* across the picture's shorter side */
     vr_vec4 window;  /* if orthographic: least x and y, then greatest, in world units */
     float near, far; /* in world units; 0 leaves the choice to the viewer */
-} vr_lens;
+} vr_camera_params;
 
 /* How far the user has moved from a viewpoint, in the frame and the units of its eye. */
-typedef struct vr_offset {
+typedef struct vr_camera_offset {
     vr_vec3 position;
     vr_quat orientation;
     vr_vec3 center;
     float zoom; /* scales an orthographic window */
-} vr_offset;
+} vr_camera_offset;
 
-#define VR_NO_OFFSET ((vr_offset){.orientation = {0, 0, 0, 1}, .zoom = 1})
+#define VR_NO_CAMERA_OFFSET ((vr_camera_offset){.orientation = {0, 0, 0, 1}, .zoom = 1})
 
 /* That of a Viewpoint with default values. */
-vr_lens vr_lens_default(void);
+vr_camera_params vr_camera_params_default(void);
 /* The lens of a resolved viewpoint whose frame `matrix` takes to the world. Always finite. */
-vr_lens vr_lens_of(const struct vr_node *viewpoint, const vr_mat4 *matrix);
-vr_lens vr_lens_blend(const vr_lens *from, const vr_lens *to, float fraction);
-vr_lens vr_lens_moved(const vr_lens *lens, const vr_offset *offset);
-/* The offset that moves `lens` to `moved`. */
-vr_offset vr_lens_offset(const vr_lens *lens, const vr_lens *moved);
-bool vr_lens_is_finite(const vr_lens *lens);
-bool vr_lens_equal(const vr_lens *a, const vr_lens *b);
+vr_camera_params vr_camera_params_of(const struct vr_node *viewpoint, const vr_mat4 *matrix);
+vr_camera_params vr_camera_params_blend(const vr_camera_params *from, const vr_camera_params *to,
+                                        float fraction);
+vr_camera_params vr_camera_params_moved(const vr_camera_params *params, const vr_camera_offset *offset);
+/* The offset that moves `params` to `moved`. */
+vr_camera_offset vr_camera_params_offset(const vr_camera_params *params, const vr_camera_params *moved);
+bool vr_camera_params_is_finite(const vr_camera_params *params);
+bool vr_camera_params_equal(const vr_camera_params *a, const vr_camera_params *b);
 /* Eye coordinates to the world. It never scales. */
-vr_mat4 vr_lens_matrix(const vr_lens *lens);
+vr_mat4 vr_camera_params_matrix(const vr_camera_params *params);
 /* And the way back. */
-vr_mat4 vr_lens_view_matrix(const vr_lens *lens);
+vr_mat4 vr_camera_params_view_matrix(const vr_camera_params *params);
 /* The middle of the picture in eye coordinates, which an orthographic window may shift. */
-vr_vec2 vr_lens_middle(const vr_lens *lens);
+vr_vec2 vr_camera_params_middle(const vr_camera_params *params);
 /* Half the picture's width and height, in world units, at a depth in front of the eye. */
-vr_vec2 vr_lens_spread(const vr_lens *lens, float aspect, float depth);
+vr_vec2 vr_camera_params_spread(const vr_camera_params *params, float aspect, float depth);
 /* Backs away or closes in until the box fills the picture. */
-vr_lens vr_lens_framing(const vr_lens *lens, float aspect, vr_box box);
+vr_camera_params vr_camera_params_framing(const vr_camera_params *params, float aspect, vr_box box);
 /* Near and far enclose `content`; around the eye, `clearance` is the most that may be cut. */
-vr_camera vr_lens_camera(const vr_lens *lens, uint32_t width, uint32_t height, vr_box content,
-                         float clearance);
+vr_camera vr_camera_of_params(const vr_camera_params *params, uint32_t width, uint32_t height, vr_box content,
+                              float clearance);
 
 /* The ray through a point of the picture, in pixels from the top left. Its parameter is the depth. */
 vr_ray vr_camera_ray(const vr_camera *camera, vr_vec2 pixel);

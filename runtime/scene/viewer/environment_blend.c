@@ -3,12 +3,12 @@
 #include "scene/viewer/bindable.h"
 
 /* Its fraction is 0, or else above 0 and below 1. */
-static vr_handover handover_of(const vr_scene *scene, vr_stack stack)
+static vr_environment_blend blend_of(const vr_scene *scene, vr_stack stack)
 {
-    vr_handover handover = scene->handovers[stack];
-    if (!handover.is_set)
-        return (vr_handover){.nodes = {vr_viewer_bound(scene->viewer, stack)}};
-    return handover.fraction == 1 ? (vr_handover){.nodes = {handover.nodes[1]}} : handover;
+    vr_environment_blend between = scene->environment_blends[stack];
+    if (!between.is_set)
+        return (vr_environment_blend){.nodes = {vr_viewer_bound(scene->viewer, stack)}};
+    return between.fraction == 1 ? (vr_environment_blend){.nodes = {between.nodes[1]}} : between;
 }
 
 /* False past the last angle, where the colour is the last. */
@@ -30,39 +30,39 @@ static bool find_band(const vr_vec3 *colors, const float *angles, uint32_t count
     return true;
 }
 
-vr_vec3 vr_backdrop_color(const vr_backdrop *backdrop, float angle)
+vr_vec3 vr_background_color(const vr_background *background, float angle)
 {
     vr_vec3 color = {0, 0, 0};
     vr_vec3 ground;
-    if (backdrop->sky_count > 0)
-        find_band(backdrop->sky_colors, backdrop->sky_angles, backdrop->sky_count, angle, &color);
-    if (backdrop->ground_count > 0 && find_band(backdrop->ground_colors, backdrop->ground_angles,
-                                                backdrop->ground_count, VR_PI_F - angle, &ground))
+    if (background->sky_count > 0)
+        find_band(background->sky_colors, background->sky_angles, background->sky_count, angle, &color);
+    if (background->ground_count > 0 && find_band(background->ground_colors, background->ground_angles,
+                                                  background->ground_count, VR_PI_F - angle, &ground))
         return ground;
     return color;
 }
 
-static vr_backdrop backdrop_of(const vr_scene *scene, vr_node *node)
+static vr_background background_of(const vr_scene *scene, vr_node *node)
 {
-    vr_backdrop backdrop = {.matrix = VR_IDENTITY};
-    if (vr_role_of(node)->backdrop) {
-        vr_role_of(node)->backdrop(node, &backdrop);
-        vr_scene_locate(scene, node, &backdrop.matrix);
+    vr_background background = {.matrix = VR_IDENTITY};
+    if (vr_role_of(node)->background) {
+        vr_role_of(node)->background(node, &background);
+        vr_scene_locate(scene, node, &background.matrix);
     }
-    return backdrop;
+    return background;
 }
 
 /* Colours blend; a panorama changes halfway. */
-vr_backdrop vr_scene_backdrop(const vr_scene *scene, vr_blended_sky *room)
+vr_background vr_scene_background(const vr_scene *scene, vr_blended_sky *room)
 {
-    vr_handover handover = handover_of(scene, VR_STACK_BACKGROUND);
-    float f = handover.fraction;
-    vr_backdrop from = backdrop_of(scene, handover.nodes[0]);
+    vr_environment_blend between = blend_of(scene, VR_STACK_BACKGROUND);
+    float f = between.fraction;
+    vr_background from = background_of(scene, between.nodes[0]);
     if (f == 0)
         return from;
-    vr_backdrop to = backdrop_of(scene, handover.nodes[1]);
+    vr_background to = background_of(scene, between.nodes[1]);
     bool are_plain = from.sky_count < 2 && from.ground_count < 2 && to.sky_count < 2 && to.ground_count < 2;
-    vr_backdrop blend = f < 0.5f ? from : to;
+    vr_background blend = f < 0.5f ? from : to;
     blend.sky_colors = room->colors;
     blend.sky_angles = room->angles;
     blend.sky_count = are_plain ? 1 : VR_BLENDED_BANDS + 1;
@@ -70,7 +70,7 @@ vr_backdrop vr_scene_backdrop(const vr_scene *scene, vr_blended_sky *room)
     blend.transparency = vr_lerp(from.transparency, to.transparency, f);
     for (uint32_t i = 0; i < blend.sky_count; i++) {
         float angle = VR_PI_F * (float)i / VR_BLENDED_BANDS;
-        room->colors[i] = vr_lerp3(vr_backdrop_color(&from, angle), vr_backdrop_color(&to, angle), f);
+        room->colors[i] = vr_lerp3(vr_background_color(&from, angle), vr_background_color(&to, angle), f);
         if (i > 0)
             room->angles[i - 1] = angle;
     }
@@ -90,13 +90,13 @@ static vr_fog fog_of(const vr_scene *scene, const vr_node *node)
 /* It is the density that blends, so that fog can thin out to none. */
 vr_fog vr_scene_fog(const vr_scene *scene)
 {
-    vr_handover handover = handover_of(scene, VR_STACK_FOG);
-    vr_fog from = fog_of(scene, handover.nodes[0]);
-    if (handover.fraction == 0)
+    vr_environment_blend between = blend_of(scene, VR_STACK_FOG);
+    vr_fog from = fog_of(scene, between.nodes[0]);
+    if (between.fraction == 0)
         return from;
-    vr_fog to = fog_of(scene, handover.nodes[1]);
-    float before = from.range > 0 ? (1 - handover.fraction) / from.range : 0;
-    float after = to.range > 0 ? handover.fraction / to.range : 0;
+    vr_fog to = fog_of(scene, between.nodes[1]);
+    float before = from.range > 0 ? (1 - between.fraction) / from.range : 0;
+    float after = to.range > 0 ? between.fraction / to.range : 0;
     vr_fog blend = before > after ? from : to;
     if (before + after > 0) {
         blend.range = 1 / (before + after);
@@ -115,6 +115,6 @@ static float headlight_of(const vr_node *info)
 
 float vr_scene_headlight_intensity(const vr_scene *scene)
 {
-    vr_handover handover = handover_of(scene, VR_STACK_NAVIGATION);
-    return vr_lerp(headlight_of(handover.nodes[0]), headlight_of(handover.nodes[1]), handover.fraction);
+    vr_environment_blend between = blend_of(scene, VR_STACK_NAVIGATION);
+    return vr_lerp(headlight_of(between.nodes[0]), headlight_of(between.nodes[1]), between.fraction);
 }

@@ -14,11 +14,11 @@ typedef enum vr_stack {
 } vr_stack;
 
 /* Stands in for a stack's bound node until the directors are next updated. A NULL node is the default. */
-typedef struct vr_handover {
+typedef struct vr_environment_blend {
     struct vr_node *nodes[2];
     float fraction;
     bool is_set;
-} vr_handover;
+} vr_environment_blend;
 
 enum { VR_BLENDED_BANDS = 128 };
 
@@ -29,9 +29,9 @@ typedef struct vr_blended_sky {
 } vr_blended_sky;
 
 /* Each gives what the bound node does, or the blend of a handover. The backdrop may point into `room`. */
-vr_backdrop vr_scene_backdrop(const vr_scene *scene, vr_blended_sky *room);
+vr_background vr_scene_background(const vr_scene *scene, vr_blended_sky *room);
 vr_fog vr_scene_fog(const vr_scene *scene);
 float vr_scene_headlight_intensity(const vr_scene *scene);
 
 /* The colour of sky or ground at an angle from straight up. */
-vr_vec3 vr_backdrop_color(const vr_backdrop *backdrop, float angle);
+vr_vec3 vr_background_color(const vr_background *background, float angle);

@@ -25,9 +25,9 @@ typedef struct vr_bookmark {
     uint64_t name;    /* a hash of the viewpoint's name and description; 0 for the default view */
     uint32_t ordinal; /* among the viewpoints with that hash */
     uint32_t chosen;  /* not 0 if the user bound it */
-    vr_offset offset;
+    vr_camera_offset offset;
 } vr_bookmark;
 
 vr_bookmark vr_viewer_bookmark(vr_viewer *viewer);
 /* Binds the viewpoint if the user had chosen it. Then, if it is bound, takes the offset. */
-void vr_viewer_return(vr_viewer *viewer, const vr_bookmark *bookmark);
+void vr_viewer_restore_bookmark(vr_viewer *viewer, const vr_bookmark *bookmark);

@@ -11,7 +11,7 @@ typedef VR_ARRAY(vr_node *) vr_weak_nodes;
 
 typedef struct vr_binding {
     vr_node *node;
-    vr_offset offset; /* for a viewpoint */
+    vr_camera_offset offset; /* for a viewpoint */
 } vr_binding;
 
 /* How the viewpoint that is on top came there. */
@@ -23,44 +23,44 @@ typedef enum vr_arrival {
     VR_BY_USER
 } vr_arrival;
 
-typedef struct vr_glide {
-    vr_lens from;
+typedef struct vr_camera_transition {
+    vr_camera_params from;
     double start;    /* NAN until its first tick */
     double duration; /* 0 while there is none */
     bool eased, ends_transition;
-} vr_glide;
+} vr_camera_transition;
 
-typedef struct vr_owed_state {
+typedef struct vr_deferred_state {
     vr_node *node;
     bool *output;
     bool state;
-} vr_owed_state;
+} vr_deferred_state;
 
 typedef struct vr_queued_gesture {
     vr_gesture gesture;
     vr_vec2 pixel;
 } vr_queued_gesture;
 
-typedef struct vr_grip {
+typedef struct vr_engaged_sensor {
     vr_node *node;
     vr_mat4 from_world; /* as it was when the pointer came */
-} vr_grip;
+} vr_engaged_sensor;
 
-typedef VR_ARRAY(vr_grip) vr_grips;
+typedef VR_ARRAY(vr_engaged_sensor) vr_engaged_sensors;
 
 typedef struct vr_pointer {
     VR_ARRAY(vr_queued_gesture) queue;
     vr_vec2 pixel;
     bool inside, stale;
-    vr_grips over, active, found;
+    vr_engaged_sensors over, active, found;
 } vr_pointer;
 
-typedef struct vr_senses {
-    vr_weak_nodes watchers, typists;
+typedef struct vr_sensors {
+    vr_weak_nodes environment_sensors, key_sensors;
     VR_ARRAY(vr_keystroke) keys;
     bool stale, watches_scene;
-    uint64_t marks_revision, scene_revision;
-} vr_senses;
+    uint64_t global_nodes_revision, scene_revision;
+} vr_sensors;
 
 typedef struct vr_walker {
     bool has_proxies, falling, stale;
@@ -77,23 +77,23 @@ struct vr_viewer {
     uint32_t first_stamp;
 
     VR_ARRAY(vr_binding) stacks[VR_STACK_COUNT];
-    VR_ARRAY(vr_owed_state) owed;
+    VR_ARRAY(vr_deferred_state) deferred;
 
     vr_arrival arrival;
-    bool chosen;           /* the user bound the viewpoint that is on top */
-    vr_offset free_offset; /* while no viewpoint is bound */
-    vr_mat4 frame;         /* of the bound viewpoint, where it was last shown */
-    vr_lens base, eye, stand_in;
-    bool has_stand_in, eye_stale, framed;
+    bool chosen;                  /* the user bound the viewpoint that is on top */
+    vr_camera_offset free_offset; /* while no viewpoint is bound */
+    vr_mat4 frame;                /* of the bound viewpoint, where it was last shown */
+    vr_camera_params base, eye, camera_override;
+    bool has_camera_override, camera_stale, framed;
     uint32_t viewpoint_revision;
-    uint64_t marks_revision;
-    vr_glide glide;
+    uint64_t global_nodes_revision;
+    vr_camera_transition transition;
 
     vr_picker picker;
     vr_pointer pointer;
-    vr_senses senses;
+    vr_sensors sensors;
     vr_walker walker;
-    vr_text link, link_viewpoint;
+    vr_buffer link, link_viewpoint;
 };
 
 static inline bool vr_is_alive(const vr_node *node)
@@ -106,14 +106,14 @@ bool vr_weak_nodes_add(vr_weak_nodes *nodes, vr_node *node);
 void vr_weak_nodes_clear(vr_weak_nodes *nodes);
 
 /* eye.c */
-vr_offset *vr_eye_offset(vr_viewer *viewer);
+vr_camera_offset *vr_viewer_user_offset(vr_viewer *viewer);
 /* Where the eye is, or will be at the end of its glide. */
-vr_lens vr_eye_goal(vr_viewer *viewer);
+vr_camera_params vr_viewer_camera_goal(vr_viewer *viewer);
 /* Makes that the goal, by changing the offset. */
-void vr_eye_move(vr_viewer *viewer, const vr_lens *goal, double seconds);
+void vr_viewer_move_camera(vr_viewer *viewer, const vr_camera_params *goal, double seconds);
 /* Catches up with the bound viewpoint and, in a tick, with the time. */
-void vr_eye_place(vr_viewer *viewer);
-bool vr_eye_is_stale(const vr_viewer *viewer);
+void vr_viewer_update_camera(vr_viewer *viewer);
+bool vr_viewer_camera_is_stale(const vr_viewer *viewer);
 
 /* bindable.c */
 void vr_stacks_bind(vr_viewer *viewer, vr_node *node, vr_arrival arrival);
@@ -131,11 +131,11 @@ void vr_pointer_free(vr_pointer *pointer);
 bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit);
 
 /* sensing.c */
-void vr_senses_take_keys(vr_viewer *viewer);
-void vr_senses_watch(vr_viewer *viewer);
-bool vr_senses_need_tick(const vr_viewer *viewer);
-bool vr_senses_hide(const vr_viewer *viewer, const vr_node *viewpoint);
-void vr_senses_free(vr_senses *senses);
+void vr_sensors_take_keys(vr_viewer *viewer);
+void vr_sensors_observe(vr_viewer *viewer);
+bool vr_sensors_need_tick(const vr_viewer *viewer);
+bool vr_sensors_hide(const vr_viewer *viewer, const vr_node *viewpoint);
+void vr_sensors_free(vr_sensors *sensors);
 
 /* walking.c */
 void vr_walker_report(vr_walker *walker);

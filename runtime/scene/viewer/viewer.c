@@ -9,8 +9,8 @@ vr_viewer *vr_viewer_create(vr_scene *scene)
     viewer->graph = scene->graph;
     viewer->width = 640;
     viewer->height = 480;
-    viewer->free_offset = VR_NO_OFFSET;
-    viewer->base = viewer->eye = vr_lens_default();
+    viewer->free_offset = VR_NO_CAMERA_OFFSET;
+    viewer->base = viewer->eye = vr_camera_params_default();
     return viewer;
 }
 
@@ -18,16 +18,16 @@ void vr_viewer_free(vr_viewer *viewer)
 {
     if (!viewer)
         return;
-    for (size_t i = 0; i < viewer->owed.count; i++)
-        vr_node_release_weak(viewer->owed.items[i].node);
-    VR_FREE(viewer->owed);
+    for (size_t i = 0; i < viewer->deferred.count; i++)
+        vr_node_release_weak(viewer->deferred.items[i].node);
+    VR_FREE(viewer->deferred);
     vr_stacks_free(viewer);
     vr_picker_free(&viewer->picker);
     vr_pointer_free(&viewer->pointer);
-    vr_senses_free(&viewer->senses);
+    vr_sensors_free(&viewer->sensors);
     vr_walker_free(&viewer->walker);
-    vr_text_free(&viewer->link);
-    vr_text_free(&viewer->link_viewpoint);
+    vr_buffer_free(&viewer->link);
+    vr_buffer_free(&viewer->link_viewpoint);
     free(viewer);
 }
 
@@ -57,29 +57,29 @@ static void send_if_new(vr_node *node, bool *output, bool state)
 void vr_viewer_send_state(vr_node *node, bool *output, bool state)
 {
     vr_viewer *viewer = node->graph->scene->viewer;
-    for (size_t i = 0; i < viewer->owed.count; i++) {
-        if (viewer->owed.items[i].output == output) {
-            viewer->owed.items[i].state = state;
+    for (size_t i = 0; i < viewer->deferred.count; i++) {
+        if (viewer->deferred.items[i].output == output) {
+            viewer->deferred.items[i].state = state;
             return;
         }
     }
     if (*output == state || vr_may_send(node, output))
         send_if_new(node, output, state);
-    else if (VR_PUSH(viewer->owed, (vr_owed_state){node, output, state}))
+    else if (VR_PUSH(viewer->deferred, (vr_deferred_state){node, output, state}))
         vr_node_retain_weak(node);
     else
         vr_out_of_memory(viewer->graph->log);
 }
 
-static void send_owed_states(vr_viewer *viewer)
+static void send_deferred_states(vr_viewer *viewer)
 {
-    for (size_t i = 0; i < viewer->owed.count; i++) {
-        vr_owed_state owed = viewer->owed.items[i];
-        if (vr_is_alive(owed.node))
-            send_if_new(owed.node, owed.output, owed.state);
-        vr_node_release_weak(owed.node);
+    for (size_t i = 0; i < viewer->deferred.count; i++) {
+        vr_deferred_state deferred = viewer->deferred.items[i];
+        if (vr_is_alive(deferred.node))
+            send_if_new(deferred.node, deferred.output, deferred.state);
+        vr_node_release_weak(deferred.node);
     }
-    viewer->owed.count = 0;
+    viewer->deferred.count = 0;
 }
 
 void vr_viewer_begin_tick(vr_viewer *viewer)
@@ -91,27 +91,27 @@ void vr_viewer_begin_tick(vr_viewer *viewer)
         return; /* input waits until there is something to point at */
     }
     if (viewer->link.length > 0) {
-        vr_text_clear(&viewer->link);
-        vr_text_clear(&viewer->link_viewpoint);
+        vr_buffer_clear(&viewer->link);
+        vr_buffer_clear(&viewer->link_viewpoint);
     }
-    send_owed_states(viewer);
+    send_deferred_states(viewer);
     vr_stacks_drop_dead(viewer);
     vr_walker_report(&viewer->walker);
     vr_pointer_take_input(viewer);
-    vr_senses_take_keys(viewer);
+    vr_sensors_take_keys(viewer);
 }
 
 void vr_viewer_end_tick(vr_viewer *viewer)
 {
-    vr_eye_place(viewer);
-    vr_senses_watch(viewer);
+    vr_viewer_update_camera(viewer);
+    vr_sensors_observe(viewer);
     vr_pointer_follow_scene(viewer);
 }
 
 bool vr_viewer_needs_tick(const vr_viewer *viewer)
 {
-    return viewer->owed.count > 0 || viewer->walker.stale || vr_eye_is_stale(viewer) ||
-           vr_stacks_have_dead(viewer) || vr_pointer_needs_tick(viewer) || vr_senses_need_tick(viewer);
+    return viewer->deferred.count > 0 || viewer->walker.stale || vr_viewer_camera_is_stale(viewer) ||
+           vr_stacks_have_dead(viewer) || vr_pointer_needs_tick(viewer) || vr_sensors_need_tick(viewer);
 }
 
 void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height)
@@ -120,7 +120,7 @@ void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height)
         return;
     viewer->width = width;
     viewer->height = height;
-    viewer->senses.stale = true;
+    viewer->sensors.stale = true;
     vr_scene_redraw(viewer->scene);
 }
 
@@ -133,12 +133,12 @@ vr_navigation vr_viewer_navigation(const vr_viewer *viewer)
     return navigation;
 }
 
-vr_lens vr_viewer_lens(const vr_viewer *viewer)
+vr_camera_params vr_viewer_camera_params(const vr_viewer *viewer)
 {
-    vr_lens lens = viewer->eye;
-    if (!(lens.far > 0))
-        lens.far = vr_viewer_navigation(viewer).visibility_limit * lens.scale;
-    return lens;
+    vr_camera_params params = viewer->eye;
+    if (!(params.far > 0))
+        params.far = vr_viewer_navigation(viewer).visibility_limit * params.scale;
+    return params;
 }
 
 float vr_viewer_aspect(const vr_viewer *viewer)
@@ -146,34 +146,34 @@ float vr_viewer_aspect(const vr_viewer *viewer)
     return (float)viewer->width / (float)viewer->height;
 }
 
-vr_mat4 vr_viewer_eye(const vr_viewer *viewer)
+vr_mat4 vr_viewer_eye_to_world(const vr_viewer *viewer)
 {
-    return vr_lens_matrix(&viewer->eye);
+    return vr_camera_params_matrix(&viewer->eye);
 }
 
 vr_camera vr_viewer_camera(const vr_viewer *viewer, vr_box content)
 {
     vr_navigation navigation = vr_viewer_navigation(viewer);
-    vr_lens lens = vr_viewer_lens(viewer);
-    float clearance = navigation.radius > 0 ? navigation.radius / 2 * lens.scale : INFINITY;
-    return vr_lens_camera(&lens, viewer->width, viewer->height, content, clearance);
+    vr_camera_params params = vr_viewer_camera_params(viewer);
+    float clearance = navigation.radius > 0 ? navigation.radius / 2 * params.scale : INFINITY;
+    return vr_camera_of_params(&params, viewer->width, viewer->height, content, clearance);
 }
 
 void vr_viewer_request_scene(vr_viewer *viewer, const char *path, const char *fragment)
 {
-    vr_text_clear(&viewer->link);
-    vr_text_clear(&viewer->link_viewpoint);
-    vr_text_add(&viewer->link, path);
-    vr_text_add(&viewer->link_viewpoint, fragment);
+    vr_buffer_clear(&viewer->link);
+    vr_buffer_clear(&viewer->link_viewpoint);
+    vr_buffer_add(&viewer->link, path);
+    vr_buffer_add(&viewer->link_viewpoint, fragment);
     if (viewer->link.failed || viewer->link_viewpoint.failed) {
-        vr_text_free(&viewer->link);
-        vr_text_free(&viewer->link_viewpoint);
+        vr_buffer_free(&viewer->link);
+        vr_buffer_free(&viewer->link_viewpoint);
         vr_out_of_memory(viewer->graph->log);
     }
 }
 
 const char *vr_viewer_requested_scene(const vr_viewer *viewer, const char **fragment)
 {
-    *fragment = vr_text_chars(&viewer->link_viewpoint);
-    return vr_text_chars(&viewer->link);
+    *fragment = vr_buffer_chars(&viewer->link_viewpoint);
+    return vr_buffer_chars(&viewer->link);
 }

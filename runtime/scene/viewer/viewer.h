@@ -16,11 +16,11 @@ void vr_viewer_begin_tick(vr_viewer *viewer);
 /* After the cascade, with the marks current: places the eye and runs the sensors that depend on it. */
 void vr_viewer_end_tick(vr_viewer *viewer);
 
-vr_lens vr_viewer_lens(const vr_viewer *viewer);
+vr_camera_params vr_viewer_camera_params(const vr_viewer *viewer);
 /* The picture's width over its height. */
 float vr_viewer_aspect(const vr_viewer *viewer);
 /* Eye coordinates to the world. */
-vr_mat4 vr_viewer_eye(const vr_viewer *viewer);
+vr_mat4 vr_viewer_eye_to_world(const vr_viewer *viewer);
 /* `content` is the box around all that is drawn, for the near and far planes. */
 vr_camera vr_viewer_camera(const vr_viewer *viewer, vr_box content);
 vr_node *vr_viewer_bound(const vr_viewer *viewer, vr_stack stack);
@@ -28,10 +28,10 @@ vr_node *vr_viewer_bound(const vr_viewer *viewer, vr_stack stack);
 /* The calls that nodes make. */
 
 /* Binds a resolved viewpoint as the user does, with a transition. */
-void vr_viewer_visit(vr_viewer *viewer, vr_node *viewpoint);
-/* For a director that blends viewpoints: `lens` stands in for the bound viewpoint's own, until another is
+void vr_viewer_bind_viewpoint(vr_viewer *viewer, vr_node *viewpoint);
+/* For a director that blends viewpoints: `params` stands in for the bound viewpoint's own, until another is
  * bound or this is called with NULL. */
-void vr_viewer_stand_in(vr_viewer *viewer, const vr_lens *lens);
+void vr_viewer_override_camera(vr_viewer *viewer, const vr_camera_params *params);
 /* Asks whoever shows the world to open a local scene. `fragment` names a viewpoint in it, or is empty. */
 void vr_viewer_request_scene(vr_viewer *viewer, const char *path, const char *fragment);
 
@@ -49,6 +49,11 @@ const char *vr_viewer_requested_scene(const vr_viewer *viewer, const char **frag
 /* In pixels; 640 by 480 at first. */
 void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height);
 
-typedef enum vr_gait { VR_GAIT_NONE, VR_GAIT_EXAMINE, VR_GAIT_WALK, VR_GAIT_FLY } vr_gait;
+typedef enum vr_navigation_type {
+    VR_NAVIGATION_NONE,
+    VR_NAVIGATION_EXAMINE,
+    VR_NAVIGATION_WALK,
+    VR_NAVIGATION_FLY
+} vr_navigation_type;
 
 /* Input, picking and navigation are in pointer.h, sensing.h and navigation.h. */

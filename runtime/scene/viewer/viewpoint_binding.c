@@ -6,24 +6,24 @@ static vr_viewpoint *bound_viewpoint(const vr_viewer *viewer)
     return (vr_viewpoint *)vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
 }
 
-vr_offset *vr_eye_offset(vr_viewer *viewer)
+vr_camera_offset *vr_viewer_user_offset(vr_viewer *viewer)
 {
     if (viewer->stacks[VR_STACK_VIEWPOINT].count == 0)
         return &viewer->free_offset;
     return &VR_LAST(viewer->stacks[VR_STACK_VIEWPOINT]).offset;
 }
 
-vr_lens vr_eye_goal(vr_viewer *viewer)
+vr_camera_params vr_viewer_camera_goal(vr_viewer *viewer)
 {
-    return vr_lens_moved(&viewer->base, vr_eye_offset(viewer));
+    return vr_camera_params_moved(&viewer->base, vr_viewer_user_offset(viewer));
 }
 
-static void show(vr_viewer *viewer, const vr_lens *eye)
+static void set_camera(vr_viewer *viewer, const vr_camera_params *eye)
 {
-    if (vr_lens_equal(eye, &viewer->eye))
+    if (vr_camera_params_equal(eye, &viewer->eye))
         return;
     viewer->eye = *eye;
-    viewer->senses.stale = true;
+    viewer->sensors.stale = true;
     vr_scene_redraw(viewer->scene);
 }
 
@@ -34,52 +34,52 @@ static void end_transition(vr_viewer *viewer)
         vr_role_of(info)->bindable->arrived(info);
 }
 
-static void show_glide(vr_viewer *viewer)
+static void show_transition(vr_viewer *viewer)
 {
-    vr_glide *glide = &viewer->glide;
-    vr_lens eye = vr_eye_goal(viewer);
-    if (glide->duration > 0) {
-        if (isnan(glide->start) && viewer->graph->ticking)
-            glide->start = viewer->graph->now;
-        double elapsed = isnan(glide->start) ? 0 : viewer->graph->now - glide->start;
-        float t = vr_clamp((float)(elapsed / glide->duration), 0, 1);
-        eye = vr_lens_blend(&glide->from, &eye, glide->eased ? t * t * (3 - 2 * t) : t);
+    vr_camera_transition *transition = &viewer->transition;
+    vr_camera_params eye = vr_viewer_camera_goal(viewer);
+    if (transition->duration > 0) {
+        if (isnan(transition->start) && viewer->graph->ticking)
+            transition->start = viewer->graph->now;
+        double elapsed = isnan(transition->start) ? 0 : viewer->graph->now - transition->start;
+        float t = vr_clamp((float)(elapsed / transition->duration), 0, 1);
+        eye = vr_camera_params_blend(&transition->from, &eye, transition->eased ? t * t * (3 - 2 * t) : t);
         if (t >= 1) {
-            glide->duration = 0;
-            if (glide->ends_transition)
+            transition->duration = 0;
+            if (transition->ends_transition)
                 end_transition(viewer);
         }
     }
-    show(viewer, &eye);
+    set_camera(viewer, &eye);
 }
 
-void vr_eye_move(vr_viewer *viewer, const vr_lens *goal, double seconds)
+void vr_viewer_move_camera(vr_viewer *viewer, const vr_camera_params *goal, double seconds)
 {
-    if (!vr_lens_is_finite(goal))
+    if (!vr_camera_params_is_finite(goal))
         return;
-    *vr_eye_offset(viewer) = vr_lens_offset(&viewer->base, goal);
+    *vr_viewer_user_offset(viewer) = vr_camera_params_offset(&viewer->base, goal);
     if (seconds > 0) {
-        bool ends_transition = viewer->glide.duration > 0 && viewer->glide.ends_transition;
-        viewer->glide = (vr_glide){viewer->eye, NAN, seconds, true, ends_transition};
+        bool ends_transition = viewer->transition.duration > 0 && viewer->transition.ends_transition;
+        viewer->transition = (vr_camera_transition){viewer->eye, NAN, seconds, true, ends_transition};
     }
-    show_glide(viewer);
+    show_transition(viewer);
 }
 
-static void arrive(vr_viewer *viewer, const vr_viewpoint *viewpoint)
+static void arrive_at_viewpoint(vr_viewer *viewer, const vr_viewpoint *viewpoint)
 {
     vr_arrival arrival = viewer->arrival;
     viewer->arrival = VR_ARRIVED;
-    viewer->glide.duration = 0;
+    viewer->transition.duration = 0;
     if (arrival == VR_AT_ONCE || viewer->graph->stamp == viewer->first_stamp)
         return;
 
-    vr_offset *offset = vr_eye_offset(viewer);
+    vr_camera_offset *offset = vr_viewer_user_offset(viewer);
     if (viewpoint && !viewpoint->jump && arrival != VR_BY_USER) {
-        *offset = vr_lens_offset(&viewer->base, &viewer->eye);
+        *offset = vr_camera_params_offset(&viewer->base, &viewer->eye);
         return;
     }
     if (viewpoint && arrival != VR_BY_RETURN && !viewpoint->retainUserOffsets)
-        *offset = VR_NO_OFFSET;
+        *offset = VR_NO_CAMERA_OFFSET;
 
     /* VRML97 has no transitions, so there an event makes the view jump. */
     vr_navigation navigation = vr_viewer_navigation(viewer);
@@ -88,8 +88,8 @@ static void arrive(vr_viewer *viewer, const vr_viewpoint *viewpoint)
     if (jumps || !(navigation.transition_time > 0))
         end_transition(viewer);
     else
-        viewer->glide =
-            (vr_glide){viewer->eye, NAN, navigation.transition_time, navigation.eased || by_user, true};
+        viewer->transition = (vr_camera_transition){viewer->eye, NAN, navigation.transition_time,
+                                                    navigation.eased || by_user, true};
 }
 
 static void frame_if_asked(vr_viewer *viewer, const vr_viewpoint *viewpoint)
@@ -101,59 +101,60 @@ static void frame_if_asked(vr_viewer *viewer, const vr_viewpoint *viewpoint)
     const vr_draw_list *list = vr_scene_draw_list(viewer->scene);
     if (!list)
         return;
-    vr_lens framing = vr_lens_framing(&viewer->base, vr_viewer_aspect(viewer), list->box);
-    *vr_eye_offset(viewer) = vr_lens_offset(&viewer->base, &framing);
+    vr_camera_params framing = vr_camera_params_framing(&viewer->base, vr_viewer_aspect(viewer), list->box);
+    *vr_viewer_user_offset(viewer) = vr_camera_params_offset(&viewer->base, &framing);
 }
 
-bool vr_eye_is_stale(const vr_viewer *viewer)
+bool vr_viewer_camera_is_stale(const vr_viewer *viewer)
 {
-    if (viewer->eye_stale || viewer->arrival != VR_ARRIVED || viewer->glide.duration > 0)
+    if (viewer->camera_stale || viewer->arrival != VR_ARRIVED || viewer->transition.duration > 0)
         return true;
     const vr_node *viewpoint = vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
     return viewpoint && (viewpoint->revision != viewer->viewpoint_revision ||
-                         viewer->scene->marks_revision != viewer->marks_revision);
+                         viewer->scene->global_nodes_revision != viewer->global_nodes_revision);
 }
 
-void vr_eye_place(vr_viewer *viewer)
+void vr_viewer_update_camera(vr_viewer *viewer)
 {
-    if (!vr_eye_is_stale(viewer))
+    if (!vr_viewer_camera_is_stale(viewer))
         return;
-    viewer->eye_stale = false;
-    viewer->marks_revision = viewer->scene->marks_revision;
+    viewer->camera_stale = false;
+    viewer->global_nodes_revision = viewer->scene->global_nodes_revision;
 
     const vr_viewpoint *viewpoint = bound_viewpoint(viewer);
     bool is_new = viewer->arrival != VR_ARRIVED;
-    viewer->base = vr_lens_default();
+    viewer->base = vr_camera_params_default();
     if (viewpoint) {
         vr_mat4 frame;
         if (vr_scene_locate(viewer->scene, &viewpoint->base, &frame) || is_new)
             viewer->frame = frame;
         viewer->viewpoint_revision = viewpoint->base.revision;
-        viewer->base = vr_lens_of(&viewpoint->base, &viewer->frame);
+        viewer->base = vr_camera_params_of(&viewpoint->base, &viewer->frame);
     }
-    if (viewer->has_stand_in)
-        viewer->base = viewer->stand_in;
+    if (viewer->has_camera_override)
+        viewer->base = viewer->camera_override;
     if (is_new) {
         viewer->framed = viewer->arrival == VR_BY_RETURN;
-        arrive(viewer, viewpoint);
+        arrive_at_viewpoint(viewer, viewpoint);
     }
     frame_if_asked(viewer, viewpoint);
-    show_glide(viewer);
+    show_transition(viewer);
 }
 
-void vr_viewer_stand_in(vr_viewer *viewer, const vr_lens *lens)
+void vr_viewer_override_camera(vr_viewer *viewer, const vr_camera_params *params)
 {
-    if (lens && !vr_lens_is_finite(lens))
-        lens = NULL;
-    if (lens ? viewer->has_stand_in && vr_lens_equal(lens, &viewer->stand_in) : !viewer->has_stand_in)
+    if (params && !vr_camera_params_is_finite(params))
+        params = NULL;
+    if (params ? viewer->has_camera_override && vr_camera_params_equal(params, &viewer->camera_override)
+               : !viewer->has_camera_override)
         return;
-    viewer->has_stand_in = lens != NULL;
-    viewer->eye_stale = true;
-    if (lens)
-        viewer->stand_in = *lens;
+    viewer->has_camera_override = params != NULL;
+    viewer->camera_stale = true;
+    if (params)
+        viewer->camera_override = *params;
 }
 
-void vr_viewer_visit(vr_viewer *viewer, vr_node *viewpoint)
+void vr_viewer_bind_viewpoint(vr_viewer *viewer, vr_node *viewpoint)
 {
     if (vr_viewer_bound(viewer, VR_STACK_VIEWPOINT) == viewpoint)
         viewer->arrival = VR_BY_USER;

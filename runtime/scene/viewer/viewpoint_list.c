@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* NULL if the mark is no viewpoint. */
-static vr_viewpoint *viewpoint_at(const vr_viewer *viewer, size_t mark)
+static vr_viewpoint *viewpoint_at(const vr_viewer *viewer, size_t global)
 {
-    vr_node *node = viewer->scene->marks.items[mark].node;
+    vr_node *node = viewer->scene->global_nodes.items[global].node;
     const vr_bindable_role *role = vr_role_of(node)->bindable;
     return role && role->stack == VR_STACK_VIEWPOINT ? (vr_viewpoint *)node : NULL;
 }
@@ -16,10 +16,10 @@ static vr_viewpoint *viewpoint_at(const vr_viewer *viewer, size_t mark)
 static vr_node *neighbour(const vr_viewer *viewer, bool forwards, bool described)
 {
     const vr_node *bound = vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
-    size_t count = viewer->scene->marks.count;
+    size_t count = viewer->scene->global_nodes.count;
     size_t start = forwards ? count - 1 : 0;
     for (size_t i = count; i-- > 0;)
-        if (viewer->scene->marks.items[i].node == bound)
+        if (viewer->scene->global_nodes.items[i].node == bound)
             start = i;
 
     vr_node *found = NULL;
@@ -27,7 +27,7 @@ static vr_node *neighbour(const vr_viewer *viewer, bool forwards, bool described
         vr_viewpoint *viewpoint =
             viewpoint_at(viewer, (forwards ? start + step : start + count - step) % count);
         if (viewpoint && (!described || *vr_chars(viewpoint->description)) &&
-            !vr_senses_hide(viewer, &viewpoint->base))
+            !vr_sensors_hide(viewer, &viewpoint->base))
             found = &viewpoint->base;
     }
     return found;
@@ -43,12 +43,12 @@ void vr_viewer_cycle(vr_viewer *viewer, bool forwards, float seconds)
         vr_viewer_reset(viewer, seconds);
         return;
     }
-    vr_viewer_visit(viewer, next);
-    vr_eye_place(viewer);
-    if (viewer->glide.duration > seconds) {
+    vr_viewer_bind_viewpoint(viewer, next);
+    vr_viewer_update_camera(viewer);
+    if (viewer->transition.duration > seconds) {
         /* The shortest glide still ends in a tick, which sends transitionComplete. */
-        viewer->glide.duration = seconds > 1e-9 ? seconds : 1e-9;
-        viewer->glide.start = seconds > 0 ? NAN : viewer->graph->now;
+        viewer->transition.duration = seconds > 1e-9 ? seconds : 1e-9;
+        viewer->transition.start = seconds > 0 ? NAN : viewer->graph->now;
     }
 }
 
@@ -61,9 +61,10 @@ static uint64_t name_hash(const vr_viewpoint *viewpoint)
 vr_bookmark vr_viewer_bookmark(vr_viewer *viewer)
 {
     const vr_viewpoint *bound = (const vr_viewpoint *)vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
-    vr_bookmark bookmark = {
-        .name = bound ? name_hash(bound) : 0, .chosen = viewer->chosen, .offset = *vr_eye_offset(viewer)};
-    for (size_t i = 0; bound && i < viewer->scene->marks.count; i++) {
+    vr_bookmark bookmark = {.name = bound ? name_hash(bound) : 0,
+                            .chosen = viewer->chosen,
+                            .offset = *vr_viewer_user_offset(viewer)};
+    for (size_t i = 0; bound && i < viewer->scene->global_nodes.count; i++) {
         const vr_viewpoint *viewpoint = viewpoint_at(viewer, i);
         if (viewpoint == bound)
             break;
@@ -76,7 +77,7 @@ vr_bookmark vr_viewer_bookmark(vr_viewer *viewer)
 static vr_node *find_bookmarked(const vr_viewer *viewer, const vr_bookmark *bookmark)
 {
     uint32_t ordinal = 0;
-    for (size_t i = 0; i < viewer->scene->marks.count; i++) {
+    for (size_t i = 0; i < viewer->scene->global_nodes.count; i++) {
         vr_viewpoint *viewpoint = viewpoint_at(viewer, i);
         if (viewpoint && name_hash(viewpoint) == bookmark->name && ordinal++ == bookmark->ordinal)
             return &viewpoint->base;
@@ -84,18 +85,18 @@ static vr_node *find_bookmarked(const vr_viewer *viewer, const vr_bookmark *book
     return NULL;
 }
 
-void vr_viewer_return(vr_viewer *viewer, const vr_bookmark *bookmark)
+void vr_viewer_restore_bookmark(vr_viewer *viewer, const vr_bookmark *bookmark)
 {
     vr_node *viewpoint = find_bookmarked(viewer, bookmark);
     if (viewpoint && bookmark->chosen) {
         vr_stacks_bind(viewer, viewpoint, VR_AT_ONCE);
         viewer->chosen = true;
-        viewer->glide.duration = 0;
+        viewer->transition.duration = 0;
     }
-    vr_eye_place(viewer);
+    vr_viewer_update_camera(viewer);
     vr_bookmark here = vr_viewer_bookmark(viewer);
     if (here.name == bookmark->name && here.ordinal == bookmark->ordinal) {
-        vr_lens goal = vr_lens_moved(&viewer->base, &bookmark->offset);
-        vr_eye_move(viewer, &goal, 0);
+        vr_camera_params goal = vr_camera_params_moved(&viewer->base, &bookmark->offset);
+        vr_viewer_move_camera(viewer, &goal, 0);
     }
 }

@@ -8,7 +8,7 @@ static const float gravity = 9.81F;
 typedef struct avatar {
     vr_viewer *viewer;
     const vr_draw_list *list;
-    vr_lens lens;
+    vr_camera_params params;
     float radius, height, step; /* in the world */
     bool on_foot;
 } avatar;
@@ -37,41 +37,42 @@ static bool is_collidable(const vr_draw_list *list, const vr_draw_item *item)
 }
 
 typedef struct proxy_search {
-    vr_survey survey;
+    vr_traversal traversal;
     vr_draw_list *proxies;
     bool failed;
 } proxy_search;
 
-static vr_survey_step add_proxy_shape(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step add_proxy_shape(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    proxy_search *search = (proxy_search *)survey;
-    const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(survey->scene, node) : NULL;
+    proxy_search *search = (proxy_search *)traversal;
+    const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(traversal->scene, node) : NULL;
     if (!mesh)
-        return VR_SURVEY_ENTER;
+        return VR_TRAVERSAL_ENTER;
     vr_draw_item item = {.matrix = *matrix,
                          .mesh = mesh,
                          .opacity = 1,
                          .handler = (uint32_t)search->proxies->handlers.count - 1};
-    search->failed = !VR_PUSH(search->proxies->items, item) && !vr_out_of_memory(survey->scene->graph->log);
-    return search->failed ? VR_SURVEY_STOP : VR_SURVEY_SKIP;
+    search->failed =
+        !VR_PUSH(search->proxies->items, item) && !vr_out_of_memory(traversal->scene->graph->log);
+    return search->failed ? VR_TRAVERSAL_STOP : VR_TRAVERSAL_SKIP;
 }
 
-static vr_survey_step find_proxy(vr_survey *survey, vr_node *node, const vr_mat4 *matrix)
+static vr_traversal_step find_proxy(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
-    proxy_search *search = (proxy_search *)survey;
+    proxy_search *search = (proxy_search *)traversal;
     const vr_handler_role *role = collision_role(node);
     if (role && !role->enabled(node))
-        return VR_SURVEY_SKIP;
+        return VR_TRAVERSAL_SKIP;
     vr_node *proxy = role ? role->proxy(node) : NULL;
     if (!proxy)
-        return VR_SURVEY_ENTER;
+        return VR_TRAVERSAL_ENTER;
 
-    proxy_search inner = {{survey->scene, add_proxy_shape, false}, search->proxies, false};
+    proxy_search inner = {{traversal->scene, add_proxy_shape, false}, search->proxies, false};
     if (!VR_PUSH(search->proxies->handlers, (vr_handler){.node = node, .outer = VR_NONE}))
-        search->failed = !vr_out_of_memory(survey->scene->graph->log);
+        search->failed = !vr_out_of_memory(traversal->scene->graph->log);
     else
-        search->failed = !vr_survey_run(&inner.survey, (vr_node_span){&proxy, 1}, matrix) || inner.failed;
-    return search->failed ? VR_SURVEY_STOP : VR_SURVEY_SKIP;
+        search->failed = !vr_traverse(&inner.traversal, (vr_node_span){&proxy, 1}, matrix) || inner.failed;
+    return search->failed ? VR_TRAVERSAL_STOP : VR_TRAVERSAL_SKIP;
 }
 
 /* Proxies are never drawn, so they get a draw list of their own. */
@@ -81,7 +82,7 @@ static bool gather_proxies(vr_viewer *viewer)
     proxies->items.count = proxies->handlers.count = 0;
     proxy_search search = {{viewer->scene, find_proxy, false}, proxies, false};
     return !viewer->walker.has_proxies ||
-           (vr_survey_run(&search.survey, VR_SPAN(viewer->graph->root->roots), &VR_IDENTITY) &&
+           (vr_traverse(&search.traversal, VR_SPAN(viewer->graph->root->roots), &VR_IDENTITY) &&
             !search.failed);
 }
 
@@ -105,7 +106,7 @@ static bool cast(const avatar *a, vr_ray ray, float reach, obstacle *found)
     return found->list != NULL;
 }
 
-static bool has(const vr_weak_nodes *nodes, const vr_node *node)
+static bool holds_node(const vr_weak_nodes *nodes, const vr_node *node)
 {
     for (size_t i = 0; i < nodes->count; i++)
         if (nodes->items[i] == node)
@@ -119,7 +120,7 @@ static void note_touch(vr_walker *walker, const obstacle *touched)
     for (uint32_t at = list->items.items[touched->hit.item].handler; at != VR_NONE;
          at = list->handlers.items[at].outer) {
         vr_node *node = list->handlers.items[at].node;
-        if (collision_role(node) && !has(&walker->touching, node))
+        if (collision_role(node) && !holds_node(&walker->touching, node))
             vr_weak_nodes_add(&walker->touching, node);
     }
 }
@@ -133,7 +134,7 @@ static float free_distance(const avatar *a, vr_vec3 direction, float wanted, obs
     float distance = wanted;
     for (unsigned i = 0; i < feelers; i++) {
         float drop = vr_max(0, a->height - a->step) * (float)i / 2;
-        vr_ray ray = {vr_sub(a->lens.position, vr_scale(a->lens.up, drop)), direction};
+        vr_ray ray = {vr_sub(a->params.position, vr_scale(a->params.up, drop)), direction};
         obstacle found;
         if (!cast(a, ray, wanted + a->radius / most_glancing, &found))
             continue;
@@ -147,21 +148,21 @@ static float free_distance(const avatar *a, vr_vec3 direction, float wanted, obs
     return distance;
 }
 
-static void advance(avatar *a, vr_vec3 way)
+static void advance_avatar(avatar *a, vr_vec3 way)
 {
     for (unsigned tries = 0; tries < 3 && vr_length(way) > 0; tries++) {
         float wanted = vr_length(way);
         vr_vec3 direction = vr_unit(way);
         obstacle wall = {0};
         float distance = free_distance(a, direction, wanted, &wall);
-        a->lens.position = vr_add(a->lens.position, vr_scale(direction, distance));
+        a->params.position = vr_add(a->params.position, vr_scale(direction, distance));
         if (!wall.list)
             return;
 
         note_touch(&a->viewer->walker, &wall);
         vr_vec3 normal = wall.hit.face_normal;
         if (a->on_foot)
-            normal = vr_unit(vr_sub(normal, vr_scale(a->lens.up, vr_dot(normal, a->lens.up))));
+            normal = vr_unit(vr_sub(normal, vr_scale(a->params.up, vr_dot(normal, a->params.up))));
         way = vr_scale(direction, wanted - distance);
         way = vr_sub(way, vr_scale(normal, vr_dot(way, normal)));
     }
@@ -174,51 +175,51 @@ static void stand(avatar *a, float seconds)
     obstacle ground;
     float speed = walker->falling ? walker->fall_speed : 0;
     walker->falling = false;
-    if (!cast(a, (vr_ray){a->lens.position, vr_scale(a->lens.up, -1)}, INFINITY, &ground))
+    if (!cast(a, (vr_ray){a->params.position, vr_scale(a->params.up, -1)}, INFINITY, &ground))
         return;
 
     float gap = ground.hit.t - a->height;
-    walker->fall_speed = speed + gravity * a->lens.scale * seconds;
+    walker->fall_speed = speed + gravity * a->params.scale * seconds;
     float drop = speed == 0 && gap < a->step / 4 ? gap : vr_min(gap, walker->fall_speed * seconds);
     walker->falling = drop < gap;
-    a->lens.position = vr_sub(a->lens.position, vr_scale(a->lens.up, drop));
+    a->params.position = vr_sub(a->params.position, vr_scale(a->params.up, drop));
 }
 
 static vr_vec3 way_of(const avatar *a, vr_vec3 pace)
 {
-    vr_vec3 right = vr_quat_turn(a->lens.orientation, (vr_vec3){1, 0, 0});
-    vr_vec3 ahead = vr_quat_turn(a->lens.orientation, (vr_vec3){0, 0, -1});
+    vr_vec3 right = vr_quat_turn(a->params.orientation, (vr_vec3){1, 0, 0});
+    vr_vec3 ahead = vr_quat_turn(a->params.orientation, (vr_vec3){0, 0, -1});
     if (a->on_foot) {
-        ahead = vr_unit(vr_cross(a->lens.up, right));
-        right = vr_cross(ahead, a->lens.up);
+        ahead = vr_unit(vr_cross(a->params.up, right));
+        right = vr_cross(ahead, a->params.up);
         pace.y = 0;
     }
-    return vr_add(vr_add(vr_scale(right, pace.x), vr_scale(a->lens.up, pace.y)), vr_scale(ahead, pace.z));
+    return vr_add(vr_add(vr_scale(right, pace.x), vr_scale(a->params.up, pace.y)), vr_scale(ahead, pace.z));
 }
 
 bool vr_viewer_travel(vr_viewer *viewer, vr_vec3 pace, float seconds, bool on_foot)
 {
     avatar a = {.viewer = viewer,
                 .list = vr_scene_draw_list(viewer->scene),
-                .lens = vr_eye_goal(viewer),
+                .params = vr_viewer_camera_goal(viewer),
                 .on_foot = on_foot};
     if (!a.list || !gather_proxies(viewer))
         return false;
     vr_navigation navigation = vr_viewer_navigation(viewer);
-    a.radius = navigation.radius * a.lens.scale;
-    a.height = navigation.height * a.lens.scale;
-    a.step = navigation.step * a.lens.scale;
+    a.radius = navigation.radius * a.params.scale;
+    a.height = navigation.height * a.params.scale;
+    a.step = navigation.step * a.params.scale;
 
     vr_walker *walker = &viewer->walker;
     if (!walker->stale)
         vr_weak_nodes_clear(&walker->touching);
-    advance(&a, vr_scale(way_of(&a, pace), navigation.speed * a.lens.scale * seconds));
+    advance_avatar(&a, vr_scale(way_of(&a, pace), navigation.speed * a.params.scale * seconds));
     if (on_foot)
         stand(&a, seconds);
     else
         walker->falling = false;
     walker->stale = walker->touching.count > 0 || walker->told.count > 0;
-    vr_eye_move(viewer, &a.lens, 0);
+    vr_viewer_move_camera(viewer, &a.params, 0);
     return true;
 }
 
@@ -234,7 +235,7 @@ void vr_walker_report(vr_walker *walker)
     walker->stale = false;
     for (size_t i = 0; i < walker->told.count; i++) {
         vr_node *node = walker->told.items[i];
-        if (vr_is_alive(node) && !has(&walker->touching, node))
+        if (vr_is_alive(node) && !holds_node(&walker->touching, node))
             collision_role(node)->collide(node, false);
     }
     vr_weak_nodes_clear(&walker->told);

@@ -2,7 +2,7 @@
 #include "graph/cascade.h"
 #include "script/cell.h"
 
-enum { MOST_SETTLES_IN_A_TICK = 1000, MOST_JOBS_IN_A_ROW = 100000 };
+enum { MOST_PROCESSED_CALLS = 1000, MOST_JOBS_IN_A_ROW = 100000 };
 
 vr_script_engine *vr_script_engine_create(vr_graph *graph)
 {
@@ -40,10 +40,10 @@ static bool attempt(vr_script *script, duk_context *ctx, duk_safe_call_function 
     duk_idx_t top = duk_get_top(ctx);
     engine->heap.made_bytes = engine->heap.refusals = engine->heap.late_allocations = 0;
     engine->thrown_line = 0;
-    vr_js_watch_begin(engine);
+    vr_js_time_limit_begin(engine);
     bool failed = duk_safe_call(ctx, function, argument, 0, results > 0 ? results : 1) != DUK_EXEC_SUCCESS;
     vr_js_halt halt = engine->halt;
-    bool may_go_on = vr_js_watch_end(engine);
+    bool may_go_on = vr_js_time_limit_end(engine);
     engine->halt = VR_JS_RUNNING;
     if (!failed && halt == VR_JS_RUNNING) {
         duk_set_top(ctx, top + results);
@@ -129,7 +129,7 @@ static void perform_guarded(vr_script_engine *engine, vr_js_job *job)
 }
 
 /* Scripts that write to each other's inputs take turns here, so none is entered twice. */
-static void run(vr_js_job *job)
+static void run_job(vr_js_job *job)
 {
     vr_script_engine *engine = job->script->engine;
     measure_frame_rate(engine);
@@ -162,7 +162,7 @@ static void submit(vr_script *script, vr_js_task task, const vr_field *input)
     if (input)
         vr_value_assign(job.type, &job.value, vr_node_value(script->node, input));
     if (!engine->running) {
-        run(&job);
+        run_job(&job);
     } else if (!VR_PUSH(engine->waiting, job)) {
         vr_value_clear(job.type, &job.value);
         vr_out_of_memory(engine->graph->log);
@@ -239,15 +239,15 @@ void vr_script_receive(vr_script *script, const vr_field *input)
     submit(script, VR_JS_EVENT, input);
 }
 
-static bool owes_late_outputs(const vr_script *script)
+static bool late_outputs_are_pending(const vr_script *script)
 {
     return script->has_late_outputs && script->engine->graph->stamp != script->start_stamp;
 }
 
 void vr_script_prepare(vr_script *script)
 {
-    if (owes_late_outputs(script))
-        vr_node_request_settle(script->node);
+    if (late_outputs_are_pending(script))
+        vr_node_request_events_processed(script->node);
     if (script->thread && script->has_prepare)
         submit(script, VR_JS_PREPARE, NULL);
     else if (!script->has_late_outputs)
@@ -263,18 +263,18 @@ static void send_late_outputs(vr_script *script)
     script->has_late_outputs = false;
 }
 
-void vr_script_settle(vr_script *script)
+void vr_script_events_processed(vr_script *script)
 {
-    if (owes_late_outputs(script))
+    if (late_outputs_are_pending(script))
         send_late_outputs(script);
     if (!script->had_events)
         return;
     script->had_events = false;
     uint32_t stamp = script->engine->graph->stamp;
-    script->settles = stamp == script->settle_stamp ? script->settles + 1 : 1;
-    script->settle_stamp = stamp;
-    if (script->settles <= MOST_SETTLES_IN_A_TICK)
-        submit(script, VR_JS_SETTLE, NULL);
+    script->processed_calls = stamp == script->processed_stamp ? script->processed_calls + 1 : 1;
+    script->processed_stamp = stamp;
+    if (script->processed_calls <= MOST_PROCESSED_CALLS)
+        submit(script, VR_JS_EVENTS_PROCESSED, NULL);
     else
         vr_node_warn(script->node, "eventsProcessed() skipped: it keeps sending events to its own Script");
 }
@@ -301,6 +301,6 @@ void vr_script_engine_free(vr_script_engine *engine)
     VR_FREE(engine->edits);
     vr_map_free(&engine->edited);
     vr_map_free(&engine->objects);
-    vr_text_free(&engine->text);
+    vr_buffer_free(&engine->text);
     free(engine);
 }

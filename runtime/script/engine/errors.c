@@ -66,7 +66,7 @@ static duk_ret_t note_throw(duk_context *ctx)
     return 1;
 }
 
-void vr_js_watch_throws(duk_context *ctx)
+void vr_js_hook_throws(duk_context *ctx)
 {
     duk_get_global_literal(ctx, "Duktape");
     duk_push_c_function(ctx, note_throw, 1);
@@ -140,7 +140,7 @@ typedef struct failure {
     char message[400];
 } failure;
 
-static duk_ret_t describe(duk_context *ctx, void *user)
+static duk_ret_t describe_error(duk_context *ctx, void *user)
 {
     failure *found = user;
     if (duk_is_error(ctx, -1) && is_scene_code(ctx, -1)) {
@@ -165,9 +165,9 @@ void vr_js_report(duk_context *ctx, vr_js_halt halt, bool is_stopped)
     vr_log *log = engine->graph->log;
     failure found = {.line = engine->thrown_line, .message = "an error that has no text"};
     /* The error's toString() is the script's own code, so it is timed too. */
-    vr_js_watch_begin(engine);
-    duk_safe_call(ctx, describe, &found, 1, 1);
-    vr_js_watch_end(engine);
+    vr_js_time_limit_begin(engine);
+    duk_safe_call(ctx, describe_error, &found, 1, 1);
+    vr_js_time_limit_end(engine);
 
     vr_place place = place_of_line(script, found.line);
     vr_label label = vr_node_label(script->node);

@@ -14,7 +14,7 @@ enum {
     LARGE = 4096
 };
 
-static uint64_t quota(const vr_script_engine *engine)
+static uint64_t byte_quota(const vr_script_engine *engine)
 {
     return engine->graph->quotas.most[VR_QUOTA_SCRIPT_BYTES];
 }
@@ -39,11 +39,11 @@ static bool may_grow(vr_script_engine *engine, size_t old_size, size_t size)
         return false;
 
     uint64_t wanted = (uint64_t)heap->bytes - old_size + size;
-    if (wanted <= quota(engine))
+    if (wanted <= byte_quota(engine))
         return true;
     if (engine->running && engine->halt == VR_JS_RUNNING)
         note_refusal(engine, size, VR_JS_TOO_BIG);
-    return (!engine->running || engine->halt != VR_JS_RUNNING) && wanted - quota(engine) <= HEADROOM;
+    return (!engine->running || engine->halt != VR_JS_RUNNING) && wanted - byte_quota(engine) <= HEADROOM;
 }
 
 static void link_block(vr_js_heap *heap, vr_js_block *block)
@@ -53,7 +53,7 @@ static void link_block(vr_js_heap *heap, vr_js_block *block)
     *(block->previous ? &block->previous->next : &heap->blocks) = block;
 }
 
-static void release(void *user, void *memory)
+static void heap_release(void *user, void *memory)
 {
     if (!memory)
         return;
@@ -68,12 +68,12 @@ static void release(void *user, void *memory)
     free(block);
 }
 
-static void *reallocate(void *user, void *memory, size_t size)
+static void *heap_reallocate(void *user, void *memory, size_t size)
 {
     vr_script_engine *engine = user;
     vr_js_heap *heap = &engine->heap;
     if (size == 0) {
-        release(engine, memory);
+        heap_release(engine, memory);
         return NULL;
     }
     vr_js_block *old = memory ? vr_js_block_of(memory) : NULL;
@@ -96,13 +96,13 @@ static void *reallocate(void *user, void *memory, size_t size)
     return block + 1;
 }
 
-static void *allocate(void *user, size_t size)
+static void *heap_allocate(void *user, size_t size)
 {
-    return reallocate(user, NULL, size);
+    return heap_reallocate(user, NULL, size);
 }
 
 /* Duktape allows this to leave by a jump, provided that the heap is never used again. */
-static void give_up(void *user, const char *message)
+static void on_fatal_error(void *user, const char *message)
 {
     (void)message;
     const vr_script_engine *engine = user;
@@ -111,13 +111,13 @@ static void give_up(void *user, const char *message)
 
 duk_context *vr_js_heap_create(vr_script_engine *engine)
 {
-    return duk_create_heap(allocate, reallocate, release, engine, give_up);
+    return duk_create_heap(heap_allocate, heap_reallocate, heap_release, engine, on_fatal_error);
 }
 
 void vr_js_heap_free(vr_script_engine *engine)
 {
     while (engine->heap.blocks)
-        release(engine, engine->heap.blocks + 1);
+        heap_release(engine, engine->heap.blocks + 1);
     engine->context = NULL;
 }
 
@@ -139,7 +139,7 @@ bool vr_js_heap_recover(vr_script_engine *engine)
 {
     vr_js_heap *heap = &engine->heap;
     duk_gc(engine->context, 0);
-    bool is_full = heap->bytes > quota(engine) - quota(engine) / 16;
+    bool is_full = heap->bytes > byte_quota(engine) - byte_quota(engine) / 16;
     heap->futile_stops = is_full ? heap->futile_stops + 1 : 0;
     return heap->futile_stops < MOST_FUTILE_STOPS;
 }
@@ -153,19 +153,19 @@ static void halt(duk_context *ctx, vr_js_halt why)
 /* What this call has made may be in the hoard already, so the larger of the two counts. */
 static bool has_room_for(const vr_script_engine *engine, double bytes)
 {
-    double outside = fmax((double)engine->heap.made_bytes, (double)engine->hoard.bytes);
-    return (double)engine->heap.bytes + outside + bytes <= (double)quota(engine);
+    double outside = fmax((double)engine->heap.made_bytes, (double)engine->scene_memory.bytes);
+    return (double)engine->heap.bytes + outside + bytes <= (double)byte_quota(engine);
 }
 
 static void make_room_for(duk_context *ctx, double bytes)
 {
     vr_script_engine *engine = vr_js_engine(ctx);
-    vr_js_hoard *hoard = &engine->hoard;
-    if (hoard->made - hoard->made_at_count > quota(engine) / COUNTS_PER_QUOTA)
-        vr_js_hoard_count(hoard, engine->graph);
+    vr_js_scene_memory *scene_memory = &engine->scene_memory;
+    if (scene_memory->made - scene_memory->made_at_count > byte_quota(engine) / COUNTS_PER_QUOTA)
+        vr_js_count_scene_memory(scene_memory, engine->graph);
     if (!has_room_for(engine, bytes)) {
         duk_gc(ctx, 0);
-        vr_js_hoard_count(hoard, engine->graph);
+        vr_js_count_scene_memory(scene_memory, engine->graph);
     }
     if (!has_room_for(engine, bytes))
         halt(ctx, VR_JS_TOO_BIG);
@@ -176,13 +176,13 @@ void vr_js_spend(duk_context *ctx, size_t count, size_t size)
     vr_script_engine *engine = vr_js_engine(ctx);
     make_room_for(ctx, (double)count * (double)size);
     engine->heap.made_bytes += count * size;
-    engine->hoard.made += count * size;
+    engine->scene_memory.made += count * size;
 }
 
 void vr_js_spend_on_copy(duk_context *ctx, size_t bytes)
 {
     make_room_for(ctx, 0);
-    vr_js_engine(ctx)->hoard.made += bytes;
+    vr_js_engine(ctx)->scene_memory.made += bytes;
 }
 
 void vr_js_need(duk_context *ctx, bool allocated)

@@ -30,7 +30,7 @@ static bool is_first_sight(vr_map *seen, const void *items)
            (items && !vr_map_find(seen, vr_key(items)) && vr_map_add(seen, vr_key(items)));
 }
 
-static uint64_t bytes_of(vr_type type, const void *value, vr_map *seen)
+static uint64_t value_bytes(vr_type type, const void *value, vr_map *seen)
 {
     vr_scalar scalar = vr_types[type].scalar;
     vr_list list = vr_value_items(type, value);
@@ -43,20 +43,23 @@ static uint64_t bytes_of(vr_type type, const void *value, vr_map *seen)
     return bytes;
 }
 
-void vr_js_hoard_count(vr_js_hoard *hoard, const vr_graph *graph)
+void vr_js_count_scene_memory(vr_js_scene_memory *scene_memory, const vr_graph *graph)
 {
     vr_map seen = {0};
     uint64_t now = graph->names.text_bytes;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const vr_node *node = graph->nodes.items[i];
         for (size_t k = 0; node && k < node->type->field_count; k++)
-            now += bytes_of(node->type->fields[k].type, vr_node_value(node, &node->type->fields[k]), &seen);
+            now +=
+                value_bytes(node->type->fields[k].type, vr_node_value(node, &node->type->fields[k]), &seen);
     }
     vr_map_free(&seen);
 
     /* The files' own values are in the first count, but scripts answer for no more than they made. */
-    uint64_t bytes = hoard->bytes + now > hoard->scene_bytes ? hoard->bytes + now - hoard->scene_bytes : 0;
-    hoard->bytes = bytes < hoard->made ? bytes : hoard->made;
-    hoard->scene_bytes = now;
-    hoard->made_at_count = hoard->made;
+    uint64_t bytes = scene_memory->bytes + now > scene_memory->scene_bytes
+                         ? scene_memory->bytes + now - scene_memory->scene_bytes
+                         : 0;
+    scene_memory->bytes = bytes < scene_memory->made ? bytes : scene_memory->made;
+    scene_memory->scene_bytes = now;
+    scene_memory->made_at_count = scene_memory->made;
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-typedef enum hook { HOOK_PREPARE, HOOK_SETTLE, HOOK_COUNT } hook;
+typedef enum hook { HOOK_PREPARE, HOOK_EVENTS_PROCESSED, HOOK_COUNT } hook;
 enum { MOST_COMPILED = 64, MOST_FIELDS = INT16_MAX };
 
 duk_idx_t vr_js_function_count(const vr_script *script)
@@ -83,7 +83,7 @@ duk_ret_t vr_js_set_up(duk_context *ctx, void *engine)
     classes->threads = keep_array(ctx);
     classes->accessors = keep_array(ctx);
     classes->recent = keep_array(ctx);
-    vr_js_watch_throws(ctx);
+    vr_js_hook_throws(ctx);
     duk_push_global_object(ctx);
     /* It would hand out finalizers, threads and addresses. */
     duk_del_prop_literal(ctx, -1, "Duktape");
@@ -242,7 +242,7 @@ static bool find_function(duk_context *ctx)
     return found;
 }
 
-static bool push_function(duk_context *ctx, const char *prefix, const char *name)
+static bool push_script_function(duk_context *ctx, const char *prefix, const char *name)
 {
     duk_push_sprintf(ctx, "%s%s", prefix, name);
     return find_function(ctx);
@@ -251,11 +251,11 @@ static bool push_function(duk_context *ctx, const char *prefix, const char *name
 static bool push_handler(duk_context *ctx, const vr_field *field)
 {
     if (field->access == VR_INOUT) {
-        if (push_function(ctx, "set_", field->name))
+        if (push_script_function(ctx, "set_", field->name))
             return true;
         duk_pop(ctx);
     }
-    return push_function(ctx, "", field->name);
+    return push_script_function(ctx, "", field->name);
 }
 
 duk_ret_t vr_js_run_program(duk_context *ctx, void *user)
@@ -277,8 +277,8 @@ duk_ret_t vr_js_run_program(duk_context *ctx, void *user)
             define_variable(ctx, global, i);
         }
     }
-    script->has_prepare = push_function(ctx, "", "prepareEvents");
-    script->has_settle = push_function(ctx, "", "eventsProcessed");
+    script->has_prepare = push_script_function(ctx, "", "prepareEvents");
+    script->has_events_processed = push_script_function(ctx, "", "eventsProcessed");
     if (script->has_prepare)
         vr_node_set_awake(script->node, true);
     return vr_js_function_count(script);
@@ -287,14 +287,14 @@ duk_ret_t vr_js_run_program(duk_context *ctx, void *user)
 static void call_handler(duk_context *ctx, const vr_js_job *job)
 {
     vr_script *script = job->script;
-    if (script->has_settle && !script->had_events) {
+    if (script->has_events_processed && !script->had_events) {
         script->had_events = true;
-        vr_node_request_settle(script->node);
+        vr_node_request_events_processed(script->node);
     }
     duk_dup(ctx, (duk_idx_t)(job->input - script->node->type->fields));
     /* It may have been assigned since the start. */
     if (duk_is_undefined(ctx, -1) && !(job->input->access == VR_IN && push_handler(ctx, job->input))) {
-        if (job->input->access == VR_IN && !script->has_settle)
+        if (job->input->access == VR_IN && !script->has_events_processed)
             vr_node_warn(script->node, "an event was ignored; write function %s(value, time) to receive it",
                          job->input->name);
         return;
@@ -313,9 +313,9 @@ duk_ret_t vr_js_call(duk_context *ctx, void *user)
         call_handler(ctx, job);
         return 0;
     }
-    if (job->task == VR_JS_PREPARE || job->task == VR_JS_SETTLE)
-        duk_dup(ctx, hooks + (job->task == VR_JS_PREPARE ? HOOK_PREPARE : HOOK_SETTLE));
-    else if (!push_function(ctx, "", job->task == VR_JS_START ? "initialize" : "shutdown"))
+    if (job->task == VR_JS_PREPARE || job->task == VR_JS_EVENTS_PROCESSED)
+        duk_dup(ctx, hooks + (job->task == VR_JS_PREPARE ? HOOK_PREPARE : HOOK_EVENTS_PROCESSED));
+    else if (!push_script_function(ctx, "", job->task == VR_JS_START ? "initialize" : "shutdown"))
         return 0;
     duk_push_number(ctx, job->script->node->graph->now);
     duk_call(ctx, 1);

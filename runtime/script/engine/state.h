@@ -26,23 +26,29 @@ typedef struct vr_js_heap {
 } vr_js_heap;
 
 /* What scripts have left in the scene: its lists, strings and names, as far as they have grown. */
-typedef struct vr_js_hoard {
+typedef struct vr_js_scene_memory {
     uint64_t bytes;
     uint64_t scene_bytes; /* all of those, at the last count */
     uint64_t made, made_at_count;
-} vr_js_hoard;
+} vr_js_scene_memory;
 
 /* Times are in seconds. */
-typedef struct vr_js_watch {
+typedef struct vr_js_time_limit {
     uintptr_t stack_base;
     double allowance, spent;
     double sampled_at, cpu_at; /* negative until the tick has a sample */
     bool is_long;              /* the last sample was taken in this call */
     double wasted;             /* by scripts that were stopped; it is forgiven slowly */
     double spent_in_tick, tick_time;
-} vr_js_watch;
+} vr_js_time_limit;
 
-typedef enum vr_js_task { VR_JS_START, VR_JS_EVENT, VR_JS_PREPARE, VR_JS_SETTLE, VR_JS_SHUT_DOWN } vr_js_task;
+typedef enum vr_js_task {
+    VR_JS_START,
+    VR_JS_EVENT,
+    VR_JS_PREPARE,
+    VR_JS_EVENTS_PROCESSED,
+    VR_JS_SHUT_DOWN
+} vr_js_task;
 
 /* A call of a script. One that comes while another runs has to wait. */
 typedef struct vr_js_job {
@@ -75,8 +81,8 @@ struct vr_script_engine {
     jmp_buf *escape;      /* for errors that Duktape cannot recover from */
     bool is_closed;       /* no script runs any more */
     vr_js_heap heap;
-    vr_js_hoard hoard;
-    vr_js_watch watch;
+    vr_js_scene_memory scene_memory;
+    vr_js_time_limit limit;
     vr_js_halt halt;
     vr_js_classes classes;
 
@@ -92,7 +98,7 @@ struct vr_script_engine {
     vr_map objects;             /* the one object for a node, or for a list in a node, while there is one */
     uint32_t recent_count;
     uint32_t thrown_line;
-    vr_text text; /* scratch space that an error cannot leak */
+    vr_buffer text; /* scratch space that an error cannot leak */
 
     double frame_rate, speed, seen_time, position_time;
     uint32_t seen_stamp;
@@ -110,9 +116,9 @@ struct vr_script {
     duk_context *thread;
     uint32_t slot;
     uint64_t random;
-    bool has_prepare, has_settle, had_events;
+    bool has_prepare, has_events_processed, had_events;
     bool is_initializing, has_late_outputs;
-    uint32_t start_stamp, settle_stamp, settles;
+    uint32_t start_stamp, processed_stamp, processed_calls;
     uint8_t marks[]; /* a vr_js_mark for each field */
 };
 
@@ -154,12 +160,12 @@ static inline vr_js_block *vr_js_block_of(void *memory)
 }
 
 /* hoard.c: goes through every node. */
-void vr_js_hoard_count(vr_js_hoard *hoard, const vr_graph *graph);
+void vr_js_count_scene_memory(vr_js_scene_memory *scene_memory, const vr_graph *graph);
 
 /* watch.c */
-void vr_js_watch_begin(vr_script_engine *engine);
+void vr_js_time_limit_begin(vr_script_engine *engine);
 /* False once so much time is lost that no script should run again. */
-bool vr_js_watch_end(vr_script_engine *engine);
+bool vr_js_time_limit_end(vr_script_engine *engine);
 
 /* errors.c */
 #define VR_JS_FILE_NAME "Script"
@@ -167,7 +173,7 @@ bool vr_js_watch_end(vr_script_engine *engine);
 /* Where the running script is now. */
 vr_place vr_js_place(duk_context *ctx);
 void vr_js_warn(duk_context *ctx, const char *format, ...) VR_PRINTF(2, 3);
-void vr_js_watch_throws(duk_context *ctx);
+void vr_js_hook_throws(duk_context *ctx);
 /* Tells of the error on top of the stack, or of the halt. */
 void vr_js_report(duk_context *ctx, vr_js_halt halt, bool is_stopped);
 

@@ -20,70 +20,70 @@ static double read_clock(clockid_t clock)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static double quota(const vr_script_engine *engine)
+static double time_quota(const vr_script_engine *engine)
 {
     return (double)engine->graph->quotas.most[VR_QUOTA_SCRIPT_MS] / 1000;
 }
 
-static double debt(const vr_js_watch *watch)
+static double debt(const vr_js_time_limit *limit)
 {
-    return watch->wasted + watch->spent_in_tick;
+    return limit->wasted + limit->spent_in_tick;
 }
 
 /* A quota of a few milliseconds is no reason to give up on the healthy scripts. */
 static bool is_tick_spent(const vr_script_engine *engine)
 {
-    return engine->watch.spent_in_tick > fmax(1.5 * quota(engine), 1);
+    return engine->limit.spent_in_tick > fmax(1.5 * time_quota(engine), 1);
 }
 
-void vr_js_watch_begin(vr_script_engine *engine)
+void vr_js_time_limit_begin(vr_script_engine *engine)
 {
-    vr_js_watch *watch = &engine->watch;
+    vr_js_time_limit *limit = &engine->limit;
     double now = engine->graph->now;
-    if (now != watch->tick_time) {
-        watch->wasted = fmax(0, watch->wasted - FORGIVEN_PER_SCENE_SECOND * fabs(now - watch->tick_time));
-        watch->spent_in_tick = 0;
-        watch->tick_time = now;
-        watch->sampled_at = watch->cpu_at = -1;
+    if (now != limit->tick_time) {
+        limit->wasted = fmax(0, limit->wasted - FORGIVEN_PER_SCENE_SECOND * fabs(now - limit->tick_time));
+        limit->spent_in_tick = 0;
+        limit->tick_time = now;
+        limit->sampled_at = limit->cpu_at = -1;
     }
-    double left = 1.5 * quota(engine) - debt(watch);
-    watch->allowance = fmin(quota(engine), fmax(watch->wasted > 0 ? left / 2 : left, SAMPLE_INTERVAL));
-    watch->spent = 0;
-    watch->is_long = false;
-    watch->stack_base = (uintptr_t)__builtin_frame_address(0);
+    double left = 1.5 * time_quota(engine) - debt(limit);
+    limit->allowance = fmin(time_quota(engine), fmax(limit->wasted > 0 ? left / 2 : left, SAMPLE_INTERVAL));
+    limit->spent = 0;
+    limit->is_long = false;
+    limit->stack_base = (uintptr_t)__builtin_frame_address(0);
 }
 
-bool vr_js_watch_end(vr_script_engine *engine)
+bool vr_js_time_limit_end(vr_script_engine *engine)
 {
-    vr_js_watch *watch = &engine->watch;
+    vr_js_time_limit *limit = &engine->limit;
     if (engine->halt == VR_JS_RUNNING) {
-        watch->spent_in_tick += watch->spent;
+        limit->spent_in_tick += limit->spent;
         return true;
     }
-    watch->wasted += watch->spent + SAMPLE_INTERVAL;
-    return debt(watch) < fmax(2 * quota(engine), 1) && !is_tick_spent(engine);
+    limit->wasted += limit->spent + SAMPLE_INTERVAL;
+    return debt(limit) < fmax(2 * time_quota(engine), 1) && !is_tick_spent(engine);
 }
 
 bool vr_js_must_halt(vr_script_engine *engine)
 {
-    vr_js_watch *watch = &engine->watch;
+    vr_js_time_limit *limit = &engine->limit;
     if (engine->halt != VR_JS_RUNNING || !engine->running)
         return engine->halt != VR_JS_RUNNING;
     double now = read_clock(CLOCK_MONOTONIC);
-    if (watch->sampled_at < 0)
-        watch->sampled_at = now;
-    if (now - watch->sampled_at < SAMPLE_INTERVAL)
+    if (limit->sampled_at < 0)
+        limit->sampled_at = now;
+    if (now - limit->sampled_at < SAMPLE_INTERVAL)
         return false;
 
     double cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    if (watch->is_long)
-        watch->spent += cpu - watch->cpu_at;
-    else if (watch->cpu_at >= 0)
-        watch->spent_in_tick += fmin(cpu - watch->cpu_at, 2 * SAMPLE_INTERVAL);
-    watch->is_long = true;
-    watch->cpu_at = cpu;
-    watch->sampled_at = now;
-    if (watch->spent > watch->allowance || is_tick_spent(engine))
+    if (limit->is_long)
+        limit->spent += cpu - limit->cpu_at;
+    else if (limit->cpu_at >= 0)
+        limit->spent_in_tick += fmin(cpu - limit->cpu_at, 2 * SAMPLE_INTERVAL);
+    limit->is_long = true;
+    limit->cpu_at = cpu;
+    limit->sampled_at = now;
+    if (limit->spent > limit->allowance || is_tick_spent(engine))
         engine->halt = VR_JS_TOO_SLOW;
     return engine->halt != VR_JS_RUNNING;
 }
@@ -91,7 +91,7 @@ bool vr_js_must_halt(vr_script_engine *engine)
 bool vr_js_must_not_call(vr_script_engine *engine)
 {
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    uintptr_t base = engine->watch.stack_base;
+    uintptr_t base = engine->limit.stack_base;
     return engine->running &&
            ((here < base ? base - here : here - base) > STACK_BYTES || vr_js_must_halt(engine));
 }

@@ -17,7 +17,7 @@ static inline vr_quad sinc(vr_quad x)
 }
 
 /* Takes the shorter way round, and returns its angle. */
-static float aim(vr_quad from, vr_quad *to)
+static float slerp_arc(vr_quad from, vr_quad *to)
 {
     float cosine = vr_quad_dot(from, *to);
     if (cosine < 0)
@@ -45,7 +45,7 @@ static void pack_pointwise(vr_vob_plan *plan, vr_step step, size_t at)
         vr_affine_store(source->maps.items[step.systems[VR_SOURCE]].rate.matrix, plan->rates.items + at);
 }
 
-static inline void pack(vr_vob_plan *plan, const vr_step_run *run, uint32_t slot)
+static inline void pack_step(vr_vob_plan *plan, const vr_step_run *run, uint32_t slot)
 {
     vr_step step = plan->steps.items[slot];
     size_t at = run->packed + (size_t)(slot - run->first) * run->quads;
@@ -68,8 +68,8 @@ static inline void pack(vr_vob_plan *plan, const vr_step_run *run, uint32_t slot
     if (run->kind == VR_SYSTEM_ROTATE && vr_dot(vr_quad_vec3(*from), vr_quad_vec3(*to)) < 0)
         *to = -*to;
     if (run->kind == VR_SYSTEM_TRANSFORM) {
-        vr_quad angles = {aim(from[ROTATION], &to[ROTATION]),
-                          aim(from[SCALE_ORIENTATION], &to[SCALE_ORIENTATION]), 0, 0};
+        vr_quad angles = {slerp_arc(from[ROTATION], &to[ROTATION]),
+                          slerp_arc(from[SCALE_ORIENTATION], &to[SCALE_ORIENTATION]), 0, 0};
         vr_quad gains = 1 / sinc(angles);
         plan->arcs.items[run->arcs + slot - run->first] = (vr_quad){angles[0], angles[1], gains[0], gains[1]};
     }
@@ -135,7 +135,7 @@ void vr_vob_plan_pack_run(vr_vob_plan *plan, vr_step_run *run)
         return;
     }
     for (uint32_t slot = run->first; run->quads > 0 && slot < run->first + run->count; slot++)
-        pack(plan, run, slot);
+        pack_step(plan, run, slot);
 }
 
 static void repack_side(vr_vob_plan *plan, vr_end side)
@@ -152,7 +152,7 @@ static void repack_side(vr_vob_plan *plan, vr_end side)
         uint32_t slot = plan->slots[side].items[coorder->changed.items[i]];
         const vr_step_run *run = vr_vob_plan_run_of(plan, slot);
         if (run->quads > 0 && !run->is_row)
-            pack(plan, run, slot);
+            pack_step(plan, run, slot);
     }
 }
 

@@ -15,14 +15,14 @@ __attribute__((always_inline)) static inline vr_quad_bits move_origins(vr_vob_pl
     const uint32_t *basis_of = plan->basis_of.items;
     const vr_axes *bases = plan->bases.items;
     vr_quad *origins = plan->origins.items;
-    vr_quad_bits flaws = {0};
+    vr_quad_bits non_finite = {0};
     for (size_t slot = first; slot < first + count; slot++, parameters++) {
         vr_quad by = vr_local_map(type, parameters).origin;
         vr_quad origin = vr_axes_apply(&bases[basis_of[slot]], by) + origins[parents[slot]];
         origins[slot] = origin;
-        flaws |= vr_quad_flaws(origin);
+        non_finite |= vr_quad_non_finite(origin);
     }
-    return flaws;
+    return non_finite;
 }
 
 __attribute__((always_inline)) static inline vr_quad_bits
@@ -36,7 +36,7 @@ place_frames(vr_vob_plan *plan, const vr_step_run *run, vr_system_type type, uin
     vr_quad *origins = plan->origins.items;
     bool at_root = run->at_root;
     size_t quads = run->quads;
-    vr_quad_bits flaws = {0};
+    vr_quad_bits non_finite = {0};
     for (size_t slot = first; slot < first + count; slot++, parameters += quads) {
         vr_affine map = vr_local_map(type, parameters);
         if (!at_root) {
@@ -46,9 +46,9 @@ place_frames(vr_vob_plan *plan, const vr_step_run *run, vr_system_type type, uin
         }
         *own++ = map.basis;
         origins[slot] = map.origin;
-        flaws |= vr_axes_flaws(&map.basis) | vr_quad_flaws(map.origin);
+        non_finite |= vr_axes_non_finite(&map.basis) | vr_quad_non_finite(map.origin);
     }
-    return flaws;
+    return non_finite;
 }
 
 /* Whether the run's parameters, blended number by number, are its results, but for its parents' origins. */
@@ -71,18 +71,19 @@ static vr_quad_bits blend_directly(vr_vob_plan *plan, const vr_step_run *run)
     vr_axes *bases = plan->bases.items + plan->basis_of.items[run->first];
     size_t count = run->count;
     float f = vr_clock_fraction(&plan->clock);
-    vr_quad_bits flaws = {0};
+    vr_quad_bits non_finite = {0};
     if (!run->at_root) {
         const vr_quad *outer = plan->origins.items;
         const uint32_t *parents = plan->parents.items + run->first;
         for (size_t i = 0; i < count; i++)
-            flaws |= vr_quad_flaws(origins[i] = from[i] + f * (to[i] - from[i]) + outer[parents[i]]);
-        return flaws;
+            non_finite |=
+                vr_quad_non_finite(origins[i] = from[i] + f * (to[i] - from[i]) + outer[parents[i]]);
+        return non_finite;
     }
     if (run->quads == 1) {
         for (size_t i = 0; i < count; i++)
-            flaws |= vr_quad_flaws(origins[i] = from[i] + f * (to[i] - from[i]));
-        return flaws;
+            non_finite |= vr_quad_non_finite(origins[i] = from[i] + f * (to[i] - from[i]));
+        return non_finite;
     }
     for (size_t i = 0; i < count; i++, from += 4, to += 4) {
         vr_axes basis = {from[0] + f * (to[0] - from[0]), from[1] + f * (to[1] - from[1]),
@@ -90,9 +91,9 @@ static vr_quad_bits blend_directly(vr_vob_plan *plan, const vr_step_run *run)
         vr_quad origin = from[3] + f * (to[3] - from[3]);
         bases[i] = basis;
         origins[i] = origin;
-        flaws |= vr_axes_flaws(&basis) | vr_quad_flaws(origin);
+        non_finite |= vr_axes_non_finite(&basis) | vr_quad_non_finite(origin);
     }
-    return flaws;
+    return non_finite;
 }
 
 static vr_quad_bits place_batch(vr_vob_plan *plan, const vr_step_run *run, uint32_t first, uint32_t count,
@@ -126,13 +127,13 @@ static vr_quad_bits place_batch(vr_vob_plan *plan, const vr_step_run *run, uint3
     default:
         break;
     }
-    vr_quad_bits flaws = {0};
+    vr_quad_bits non_finite = {0};
     for (uint32_t slot = first; slot < first + count; slot++, parameters += run->quads) {
         *bend_room = vr_vob_plan_place_special(plan, run, slot, parameters, *bend_room);
         vr_spacemap map = vr_vob_plan_map(plan, slot);
-        flaws |= vr_axes_flaws(&map.matrix.basis) | vr_quad_flaws(map.matrix.origin);
+        non_finite |= vr_axes_non_finite(&map.matrix.basis) | vr_quad_non_finite(map.matrix.origin);
     }
-    return flaws;
+    return non_finite;
 }
 
 /* Matched pairs take their turns in the destination's order. */
@@ -164,26 +165,26 @@ bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
         return false;
     bool is_current = plan->is_evaluated && moves_alike(&plan->clock, clock);
     /* What only one scene has, straight under the root, stands still while the clock runs. */
-    bool keeps_loners = plan->is_evaluated && !plan->has_flaws && plan->bends.count == 0;
+    bool keeps_loners = plan->is_evaluated && !plan->has_non_finite && plan->bends.count == 0;
     plan->clock = *clock;
     if (is_current)
         return true;
 
-    vr_quad_bits flaws = {0};
+    vr_quad_bits non_finite = {0};
     vr_distortion *bend_room = plan->bend_room.items;
     for (size_t i = 0; i < plan->runs.count; i++) {
         const vr_step_run *run = &plan->runs.items[i];
         if (keeps_loners && run->at_root && !run->blends)
             continue;
         if (is_direct(plan, run)) {
-            flaws |= blend_directly(plan, run);
+            non_finite |= blend_directly(plan, run);
             continue;
         }
         uint32_t end = run->first + run->count;
         for (uint32_t slot = run->first; slot < end; slot += BATCH)
-            flaws |= place_batch(plan, run, slot, end - slot < BATCH ? end - slot : BATCH, &bend_room);
+            non_finite |= place_batch(plan, run, slot, end - slot < BATCH ? end - slot : BATCH, &bend_room);
     }
-    plan->has_flaws = !vr_flaws_are_none(flaws);
+    plan->has_non_finite = !vr_all_finite(non_finite);
     plan->is_evaluated = true;
     return true;
 }

@@ -44,7 +44,7 @@ static uint32_t classify_pointwise(compiler *c, vr_step step)
     return grade_after(0, 0, BLENDS + (is_bent ? VR_STEP_BENT_POINTWISE : VR_STEP_POINTWISE));
 }
 
-static inline vr_quad_bits bits_of(const vr_system *system)
+static inline vr_quad_bits system_bits(const vr_system *system)
 {
     vr_quad_bits bits;
     _Static_assert(sizeof bits == sizeof *system, "a system is compared as one vector");
@@ -68,13 +68,13 @@ static inline bool block_is_alike(const vr_system *system, const vr_system *sour
     vr_quad_bits differences = {0};
 #pragma GCC unroll 16
     for (size_t i = 1; i <= BLOCK; i++)
-        differences |= bits_of(system + i) ^ bits_of(system);
+        differences |= system_bits(system + i) ^ system_bits(system);
     if (is_matched) {
 #pragma GCC unroll 16
         for (size_t i = 1; i <= BLOCK; i++)
-            differences |= bits_of(sources + partner[i]) ^ bits_of(sources + *partner);
+            differences |= system_bits(sources + partner[i]) ^ system_bits(sources + *partner);
     }
-    differences &= bits_of(&telling);
+    differences &= system_bits(&telling);
     return (differences[0] | differences[1] | differences[2] | differences[3]) == 0;
 }
 
@@ -368,7 +368,7 @@ static bool link_steps(vr_vob_plan *plan)
     return true;
 }
 
-static bool compile(vr_vob_plan *plan, const vr_pairing *pairing)
+static bool compile_plan(vr_vob_plan *plan, const vr_pairing *pairing)
 {
     size_t sources = pairing ? vr_vob_scene_size(plan->scenes[VR_SOURCE]) : 0;
     size_t destinations = vr_vob_scene_size(plan->scenes[VR_DESTINATION]);
@@ -395,14 +395,14 @@ static bool compile(vr_vob_plan *plan, const vr_pairing *pairing)
 bool vr_vob_plan_pair(vr_vob_plan *plan, const vr_pairing *pairing)
 {
     memcpy(plan->scenes, pairing->scenes, sizeof plan->scenes);
-    return compile(plan, pairing);
+    return compile_plan(plan, pairing);
 }
 
 bool vr_vob_plan_single(vr_vob_plan *plan, vr_vob_scene *scene)
 {
     plan->scenes[VR_SOURCE] = NULL;
     plan->scenes[VR_DESTINATION] = scene;
-    return compile(plan, NULL);
+    return compile_plan(plan, NULL);
 }
 
 void vr_vob_plan_free(vr_vob_plan *plan)

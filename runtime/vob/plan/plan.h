@@ -52,7 +52,7 @@ typedef struct vr_vob_plan {
 
     vr_vob_clock clock; /* as evaluated */
     bool is_evaluated;
-    bool has_flaws; /* some result is not finite */
+    bool has_non_finite; /* some result is not finite */
 } vr_vob_plan;
 
 /* These are false when memory runs out. The plan refers to the scenes, but not to the pairing. */
@@ -71,8 +71,8 @@ static inline vr_spacemap vr_vob_plan_map(const vr_vob_plan *plan, uint32_t slot
 
 static inline bool vr_vob_plan_is_placed(const vr_vob_plan *plan, uint32_t slot)
 {
-    return vr_flaws_are_none(vr_axes_flaws(&plan->bases.items[plan->basis_of.items[slot]]) |
-                             vr_quad_flaws(plan->origins.items[slot]));
+    return vr_all_finite(vr_axes_non_finite(&plan->bases.items[plan->basis_of.items[slot]]) |
+                         vr_quad_non_finite(plan->origins.items[slot]));
 }
 
 /* The slot's own eased fraction. */

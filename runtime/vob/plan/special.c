@@ -138,7 +138,7 @@ vr_distortion *vr_vob_plan_place_special(vr_vob_plan *plan, const vr_step_run *r
         vr_quad size = vr_vob_plan_size(plan, parent);
         map.matrix.basis = vr_axes_scaled(&map.matrix.basis, (vr_quad){size[0], size[1], 1, 0});
     } else if (run->kind == VR_SYSTEM_FISHEYE) {
-        map = vr_spacemap_lens(&map, parameters[0], room++);
+        map = vr_spacemap_fisheye(&map, parameters[0], room++);
     } else if (run->kind == VR_STEP_BENT_POINTWISE) {
         map = bent_pointwise(plan, slot, room);
         room += 3;
