@@ -12,7 +12,7 @@
     F(INOUT, MFColor, skyColor,     "0 0 0", .range = "[0,1]")                               \
     F(INOUT, SFFloat, transparency, "0",     .range = "[0,1]")
 
-/* In the order of a backdrop's panorama. */
+/* In the order of a vr_background's panorama. */
 #define SIDES(S, F) S(F, right) S(F, left) S(F, top) S(F, bottom) S(F, back) S(F, front)
 #define URL_FIELD(F, side) F(INOUT, MFString, side##Url, "[]")
 #define TEXTURE_FIELD(F, side) F(INOUT, SFNode, side##Texture, "NULL", .accepts = "X3DTexture2DNode|MultiTexture")

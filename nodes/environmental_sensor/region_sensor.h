@@ -1,4 +1,5 @@
-/* What the sensors that watch a box share. */
+/* Fields and events common to the sensors that have a box: ProximitySensor, VisibilitySensor and
+ * TransformSensor. */
 #pragma once
 
 #include "graph/cascade.h"
@@ -15,7 +16,7 @@
     F(OUT,   SFTime,   exitTime,    "0")                                            \
     F(OUT,   SFBool,   isActive,    "FALSE")
 
-/* These follow in one that tells where something is. */
+/* The fields of a region sensor that also reports a position and an orientation. */
 #define VR_TRACKER_FIELDS(F)                             \
     VR_REGION_FIELDS(F)                                  \
     F(OUT, SFRotation, orientation_changed, "0 0 1 0")   \
@@ -35,7 +36,8 @@ typedef struct vr_observation {
 } vr_observation;
 
 bool vr_region_is_enabled(const vr_node *node);
-/* Sends isActive with enterTime or exitTime, if that is news. */
+/* Sends isActive, with enterTime or exitTime, if `inside` differs from the last report. */
 void vr_region_report(vr_node *node, bool inside);
-/* The same for a vr_tracker, with the position and the orientation. Then it forgets the sighting. */
+/* As vr_region_report for a vr_tracker, which also sends the position and the orientation. Resets the
+ * observation. */
 void vr_tracker_report(vr_node *node, vr_observation *observation);

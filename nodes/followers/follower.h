@@ -14,7 +14,8 @@
     F(INIT, Type,   initialValue,       __VA_ARGS__) \
     F(OUT,  SFBool, isActive,           "FALSE")
 
-/* What is followed, for FIELDS(F, Type, default, ...). */
+/* The type and default of each followed quantity. FIELDS is a chaser's or a damper's table, FIELDS(F, Type,
+ * default, ...). */
 #define VR_FOLLOW_COLOR(FIELDS, F)       FIELDS(F, SFColor, "0.8 0.8 0.8", .range = "[0,1]")
 #define VR_FOLLOW_COORDINATE(FIELDS, F)  FIELDS(F, MFVec3f, "[0 0 0]", .quantity = VR_LENGTH)
 #define VR_FOLLOW_ORIENTATION(FIELDS, F) FIELDS(F, SFRotation, "0 1 0 0")
@@ -24,7 +25,8 @@
 #define VR_FOLLOW_TEX_COORD(FIELDS, F)   FIELDS(F, MFVec2f, "[]")
 /* clang-format on */
 
-/* The rows of VR_FOLLOWER_FIELDS. A family's own follow from VR_FOLLOWER_OWN on. */
+/* Indices of VR_FOLLOWER_FIELDS in a type's table. A chaser's or damper's own fields start at
+ * VR_FOLLOWER_OWN. */
 typedef enum vr_follower_row {
     VR_FOLLOWER_SET_DESTINATION = 1,
     VR_FOLLOWER_SET_VALUE,
@@ -58,15 +60,15 @@ typedef struct vr_weighted {
 
 /* What differs between chasers and dampers. All lists in one follower are equally long. */
 typedef struct vr_follower_family {
-    /* Comes to rest at the value. */
+    /* Stops all motion, with `value` as the output and the destination. */
     void (*rest)(vr_node *node, const void *value);
-    /* The destination is about to change. False if getting there takes no time. */
+    /* Called before the destination changes. False if the output is to jump there. */
     bool (*head_for)(vr_node *node);
     /* Sends the value for now. False, having sent nothing, once it has arrived. */
     bool (*move)(vr_node *node);
 } vr_follower_family;
 
-/* Every follower's struct ends in one. */
+/* State common to all followers. It is the last member of each one's struct. */
 typedef struct vr_follower {
     const vr_follower_family *family;
     vr_followed destination;
@@ -85,6 +87,6 @@ void vr_follower_receive(vr_node *node, const void *field);
 void vr_follower_tick(vr_node *node);
 void vr_follower_dispose(vr_node *node);
 
-/* `mean` may be the first of the terms. False after an error. */
+/* Stores the weighted mean of the terms. `mean` may be the first term's value. False after an error. */
 bool vr_follower_mean(const vr_node *node, void *mean, const vr_weighted *terms, size_t count);
 void vr_follower_send_mean(vr_node *node, const vr_weighted *terms, size_t count);

@@ -1,4 +1,4 @@
-/* A grouping node that is not implemented still shows what it holds. */
+/* Hooks for grouping nodes that are not implemented, so that their children are still shown. */
 #pragma once
 
 #include "nodes/grouping/grouping.h"
@@ -8,7 +8,8 @@
 #define VR_SHOWN_AS_TRANSFORM .receive = vr_group_receive, .role = &vr_transform_role
 
 /* clang-format off */
-/* A layer has no box, but starts as a vr_group does as far as vr_group_receive looks. */
+/* X3DLayerNode has no bounding box, but its first three fields are a vr_group's, which is all that
+ * vr_group_receive reads. */
 #define VR_LAYER_FIELDS(F) \
     F(IN,    MFNode, addChildren, "[]", .accepts = "X3DChildNode") \
     F(IN,    MFNode, removeChildren, "[]", .accepts = "X3DChildNode") \

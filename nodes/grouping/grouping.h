@@ -42,7 +42,7 @@ void vr_group_receive(vr_node *node, const void *field);
 vr_node_span vr_group_children(const vr_node *node, uint32_t part);
 extern const vr_role vr_group_role;
 
-/* And for one that starts as a vr_transform does. */
+/* The hooks for a node that starts as a vr_transform does. */
 vr_pose vr_transform_pose(const vr_node *node);
 void vr_transform_matrix(const vr_node *node, vr_mat4 *matrix);
 extern const vr_role vr_transform_role;

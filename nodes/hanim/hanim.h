@@ -1,4 +1,4 @@
-/* The parts of a humanoid, as they see each other. */
+/* Declarations that the HAnim nodes share. */
 #pragma once
 
 #include "nodes/grouping/grouping.h"
@@ -29,18 +29,19 @@ typedef struct vr_hanim_joint {
 
 VR_DECLARE_NODE(HAnimJoint);
 
-/* Links for all the nodes that one node watches. */
+/* The vr_dependent links of one node that depends on many, as a humanoid does on its joints. */
 typedef struct vr_dependencies {
     VR_ARRAY(vr_dependent *) links;
     vr_arena memory;
 } vr_dependencies;
 
-/* `list` may be NULL. False when memory runs out. */
+/* Adds a link from `dependent` to `list`, which may be NULL. False when memory runs out. */
 bool vr_dependencies_add(vr_dependencies *dependencies, vr_node *dependent, vr_dependent **list);
 bool vr_dependencies_are_stale(const vr_dependencies *dependencies);
 void vr_dependencies_free(vr_dependencies *dependencies);
 
-/* Watches them, and warns of indices past `point_count`. False when memory runs out. */
+/* Makes `dependent` depend on the displacers, and warns of their indices past `point_count`. False when
+ * memory runs out. */
 bool vr_displacers_add_dependencies(vr_MFNode displacers, vr_dependencies *dependencies, vr_node *dependent,
                                     size_t point_count);
 /* `matrix` takes the displacements into the frame of the points. */

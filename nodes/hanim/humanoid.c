@@ -1,4 +1,4 @@
-/* HAnimHumanoid. It bends its skin and plays its motions once the cascade is quiet. */
+/* HAnimHumanoid. It deforms its skin and plays its motions at the end of the cascade. */
 #include "geom/skin.h"
 #include "nodes/hanim/motion.h"
 

@@ -20,7 +20,7 @@ typedef struct vr_motion_binding {
 /* The key of a joint's name in `joints`. Letter case and underscores do not count. */
 uint64_t vr_hanim_joint_key(const char *name, size_t length);
 
-/* Start from all zeroes. It lasts until the watches are stale. False when memory runs out. */
+/* Start `binding` from all zeroes. It is valid until `dependencies` are stale. False when memory runs out. */
 bool vr_motion_bind(vr_motion_binding *binding, const vr_node *motion, const vr_map *joints,
                     vr_dependencies *dependencies, vr_node *dependent);
 /* Sends the joints their pose, if the motion has stepped since. */

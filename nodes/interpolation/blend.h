@@ -1,4 +1,4 @@
-/* The ways from one value to another. */
+/* Interpolation between two values, for each kind of value. */
 #pragma once
 
 #include "base/maths/maths.h"

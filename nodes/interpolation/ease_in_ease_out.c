@@ -1,4 +1,4 @@
-/* ISO/IEC 19775-1, 19.4.4. */
+/* EaseInEaseOut, by ISO/IEC 19775-1, 19.4.4. */
 #include "nodes/interpolation/keys.h"
 
 /* clang-format off */

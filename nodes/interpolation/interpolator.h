@@ -14,14 +14,14 @@
 #define VR_INTERPOLATOR_KIND .component = "Interpolation", .is_a = "X3DInterpolatorNode|X3DChildNode"
 #define VR_INTERPOLATOR VR_INTERPOLATOR_KIND, .finish = vr_interpolator_finish
 
-/* What is known of a node's lists. Changed ones are looked at only when a fraction next comes, since they may
- * be sent one after the other. */
+/* The cached result of checking `key` and `keyValue`. They are checked at the next fraction and not when they
+ * are set, since two events may set them one after the other. */
 typedef struct vr_key_check {
     uint32_t revision; /* the node's, plus one, when it was made */
     bool in_order;
 } vr_key_check;
 
-/* Checks the keys, and gives the output the first value, which it has until it sends. */
+/* The `finish` hook: checks the keys, and sets the output to the first keyValue. */
 bool vr_interpolator_finish(vr_node *node);
 /* Warns of what is wrong with the lists. False if the keys decrease. */
 bool vr_interpolator_check(const vr_node *node);
@@ -35,7 +35,7 @@ static inline bool vr_interpolator_recheck(const vr_node *node, vr_key_check *ch
     return true;
 }
 
-/* Call first in `receive`. Whether the event is a fraction that the node may answer. */
+/* Call first in `receive`. True if the event is set_fraction and `output` may still send in this tick. */
 static inline bool vr_interpolator_is_asked(vr_node *node, const void *field, const void *output,
                                             vr_key_check *check)
 {
@@ -45,7 +45,8 @@ static inline bool vr_interpolator_is_asked(vr_node *node, const void *field, co
     return vr_may_send(node, output);
 }
 
-/* Sets the bounds of the piece at x, and its shape: `between` unless it is constant. Gives its first key. */
+/* Sets the bounds of the piece of the curve that holds x. Its shape is `between`, or constant at a key and
+ * beyond the ends. Returns the index of its first key. */
 static inline size_t vr_piece_place(vr_curve_piece *piece, vr_piece_shape between, const float *keys,
                                     size_t count, float x)
 {

@@ -48,12 +48,14 @@ static inline vr_key_span vr_key_span_find(const float *keys, size_t count, floa
     return (vr_key_span){from, from + 1, (x - keys[from]) / (keys[from + 1] - keys[from])};
 }
 
-/* False, after a warning that ends in `outcome`, if the keys decrease. */
+/* False if the keys decrease. It then warns, and `outcome` ends the message by saying what is done
+ * instead. */
 bool vr_keys_check_order(const vr_keyed_node *node, const char *outcome);
-/* Warns unless the keys are in order and each has one item of the list, or with `many`, equally many. False
- * if they decrease. */
+/* Warns if the keys decrease, or if the list does not have one item for each key (with `many`: the same
+ * number for each). False if they decrease. */
 bool vr_keys_check(const vr_keyed_node *node, const char *list_name, size_t list_count, bool many);
 
-/* Makes an MF output `count` long, to be overwritten. Receivers still share its last items, so it takes turns
- * with `spare`, and a steady animation allocates nothing. False after an error. */
+/* Resizes an MF output to `count` items, which the caller then overwrites. Receivers still share the previous
+ * items, so the output and `spare` are swapped as double buffers, and a steady animation allocates nothing.
+ * False after an error. */
 bool vr_output_renew(vr_node *node, vr_type type, void *output, void *spare, size_t count);

@@ -1,4 +1,4 @@
-/* What the nodes that load from a url share, and how a LoadSensor learns of their state. */
+/* The fields of X3DUrlObject. */
 #pragma once
 
 #include "graph/cascade.h"
@@ -11,6 +11,3 @@
     F(INOUT, SFTime,   autoRefresh,          "0",    .range = "[0,)") \
     F(INOUT, SFTime,   autoRefreshTimeLimit, "3600", .range = "[0,)")
 /* clang-format on */
-
-/* A LoadSensor watches the `url` and `load` fields of its children by itself, and takes a child as loaded
- * when one of its urls leads to a file or to data. So textures and sounds have nothing to tell it. */

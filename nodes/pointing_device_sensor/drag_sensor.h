@@ -13,7 +13,8 @@
 
 #define VR_IS_A_DRAG_SENSOR VR_IS_A_POINTING_SENSOR "|X3DDragSensorNode"
 
-/* At the end of a drag. An event in the same tick may have set and sent the offset already. */
+/* Applies autoOffset at the end of a drag. It uses vr_send, since an event may already have set and sent
+ * `offset` in this tick. */
 #define VR_KEEP_OFFSET(self, ...)                    \
     do {                                             \
         if ((self)->autoOffset) {                    \
@@ -35,8 +36,8 @@ static inline bool vr_ray_meets_plane(vr_ray ray, vr_vec3 on_plane, vr_vec3 norm
     return t >= 0 && isfinite(vr_length(*point));
 }
 
-/* Where a ray meets a sphere around the origin: on the side where it enters, or on the other. If it misses,
- * its point that is nearest, so that a drag goes on smoothly outside. */
+/* The ray parameter at which it enters a sphere around the origin, or with `far_side` leaves it. For a miss
+ * it is that of the nearest approach, so that a drag goes on smoothly outside. */
 static inline float vr_ray_meets_sphere(vr_ray ray, float radius, bool far_side)
 {
     float squared = vr_dot(ray.direction, ray.direction);
@@ -46,7 +47,7 @@ static inline float vr_ray_meets_sphere(vr_ray ray, float radius, bool far_side)
     return far_side ? middle + half : middle - half;
 }
 
-/* Limits whose least is above their greatest are no limits. */
+/* Clamps, unless `least` is above `greatest`, which in X3D means no limit. */
 static inline float vr_within_limits(float value, float least, float greatest)
 {
     return least <= greatest ? vr_clamp(value, least, greatest) : value;

@@ -3,15 +3,16 @@
 
 #include "graph/cascade.h"
 
-/* A link in the watched node's list. All zeroes but `node` is in no list. */
+/* An entry in the list of dependents that the node being read keeps. With only `node` set, it is in no
+ * list. */
 typedef struct vr_dependent {
-    vr_node *node; /* it settles after each change */
-    bool is_stale; /* set when the watched node is gone, or has changed in more than its pose */
+    vr_node *node; /* the dependent; its `events_processed` hook runs after each change */
+    bool is_stale; /* set when the node being read is gone, or has changed in more than its pose */
     struct vr_dependent *next, **from;
 } vr_dependent;
 
-/* Leaves the list that it was in, and joins this one unless that is NULL. */
+/* Moves the entry to `list`, or with NULL only takes it out of its present one. */
 void vr_dependent_watch(vr_dependent *dependent, vr_dependent **list);
 void vr_dependents_notify(vr_dependent *list, bool is_stale);
-/* For the watched node's `dispose`. */
+/* Marks the dependents stale and empties the list. For the `dispose` hook of the list's owner. */
 void vr_dependents_dismiss(vr_dependent **list);

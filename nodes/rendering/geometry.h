@@ -7,7 +7,7 @@
 #define VR_GEOMETRY .container = "geometry", .is_a = "X3DGeometryNode"
 #define VR_COMPOSED_GEOMETRY .container = "geometry", .is_a = "X3DComposedGeometryNode|X3DGeometryNode"
 
-/* A node's table starts with one of these, so that its struct starts as the one made from it does. */
+/* A geometry's table starts with one of these, so that the node can be read as the matching struct below. */
 /* clang-format off */
 #define VR_VERTEX_FIELDS(F)                                                   \
     F(INOUT, MFNode, attrib,   "[]",   .accepts = "X3DVertexAttributeNode")   \
@@ -34,13 +34,14 @@ VR_NODE_STRUCT(vr_composed_node, VR_COMPOSED_FIELDS);
 /* `request` and `mesh` are NULL for a job that only checks and measures. */
 vr_mesh_job vr_geometry_job(const vr_node *node, const vr_mesh_request *request, vr_mesh *mesh);
 
-/* These two leave the indices in `polygons` alone, and are false after an error. The first is for a node that
- * starts as a vr_vertex_node does, the second as a vr_surface_node does. */
+/* These two fill `polygons` from the node's property nodes, all but its indices. The first takes a
+ * vr_vertex_node, the second a vr_surface_node. False after an error. */
 bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *polygons);
 bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *polygons);
 void vr_surface_appearance(vr_node *node, vr_appearance *appearance);
 
-/* Warns of the first index of each kind that is out of range. `field` is the name of the corners. */
+/* Warns of the first index of each kind that is out of range. `field` names the field with the corners, such
+ * as "coordIndex". */
 void vr_check_indices(const vr_node *node, const char *field, const vr_polygons *polygons);
 /* Warns if a list that is not indexed is too short. */
 void vr_check_count(const vr_node *node, const char *field, size_t count, size_t needed);

@@ -9,8 +9,8 @@ typedef struct vr_vectors {
     size_t count;
 } vr_vectors;
 
-/* A Coordinate's points or a Normal's vectors as a humanoid has bent them. They are drawn in place of the
- * field, which keeps the rest pose, for as long as the node's revision is this one. */
+/* A Coordinate's points or a Normal's vectors after skinning. They are drawn in place of the field, which
+ * keeps the rest pose, while the node's revision equals `revision`. */
 typedef struct vr_deformed_vectors {
     VR_ARRAY(vr_vec3) vectors;
     uint32_t revision;
@@ -21,13 +21,13 @@ typedef struct vr_deformed_vectors {
 
 /* The field of a Coordinate, CoordinateDouble or Normal. False after an error. */
 bool vr_rest_vectors(const vr_node *node, vr_vectors *vectors);
-/* The same as it is drawn. */
+/* The same vectors as they are drawn: skinned, if they are. */
 bool vr_drawn_vectors(const vr_node *node, vr_vectors *vectors);
 vr_deformed_vectors *vr_deformed_vectors_of(const vr_node *node);
-/* Call after writing to them, so that they are drawn. */
+/* Call after writing to the deformed vectors, so that they are drawn. */
 void vr_deformed_vectors_show(const vr_node *node);
 
-/* Each leaves the attribute's index alone. */
+/* These set the attribute's values, and leave its index as it is. */
 void vr_read_colors(const vr_node *node, vr_indexed_attribute *colors);
 void vr_read_texcoords(const vr_node *node, vr_indexed_attribute *texcoords);
 /* The first set of a MultiTextureCoordinate, or else the node itself; resolved. */

@@ -1,4 +1,4 @@
-/* What a program asks of the loader and the scene. */
+/* The loader's and the scene's services to a Script: the implementation of vr_script_host. */
 #include "codec/loader.h"
 #include "codec/url.h"
 #include "codec/write/write.h"

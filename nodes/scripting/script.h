@@ -28,5 +28,6 @@ static inline bool vr_is_script(const vr_node *node)
 }
 
 const vr_script_host *vr_script_node_host(void);
-/* The first program among its urls. False if there is none, after a warning unless `url` is empty. */
+/* Finds the first program among the node's urls. False if there is none, after a warning unless `url` is
+ * empty. */
 bool vr_script_find_source(const vr_script_node *self, vr_string *source, vr_place *origin);

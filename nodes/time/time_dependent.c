@@ -1,4 +1,4 @@
-/* ISO/IEC 19775-1, 8.2.4. */
+/* The rules of time-dependent nodes: ISO/IEC 19775-1, 8.2.4. */
 #include "nodes/time/time_dependent.h"
 
 #include <float.h>

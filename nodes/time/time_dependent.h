@@ -1,8 +1,8 @@
 /* What TimeSensor, AudioClip and MovieTexture share: starting, stopping, looping and pausing.
  *
- * A node has VR_TIME_FIELDS first in its table and a vr_run in its struct. Its `initialize`, `tick` and
- * `events_processed` call vr_time_advance, its `accept_event` vr_time_accept_event, and its `receive`
- * vr_time_receive. */
+ * Such a node has VR_TIME_FIELDS first in its table and a vr_run in its struct. Its hooks `initialize`,
+ * `tick` and `events_processed` call vr_time_advance, `accept_event` calls vr_time_accept_event, and
+ * `receive` calls vr_time_receive. */
 #pragma once
 
 #include "graph/cascade.h"
@@ -26,8 +26,8 @@ VR_NODE_STRUCT(vr_time_dependent, VR_TIME_FIELDS);
 /* The state of one run. All zeroes is idle. */
 typedef struct vr_run {
     bool active, paused;
-    bool awaited;      /* startTime was seen while it lay ahead */
-    bool spent;        /* the run from `started_at` came to its end, and comes back only to loop */
+    bool awaited;      /* startTime was in the future when it was last checked */
+    bool spent;        /* the run from `started_at` has ended, and resumes only if `loop` is set */
     bool looping;      /* `loop`, as of the last step */
     double started_at; /* the startTime of this run */
     double origin;     /* when cycle 0 began, moved by pauses and by changes of the cycle's length */
@@ -35,12 +35,12 @@ typedef struct vr_run {
     double shown_at;   /* the time of the last position; it stands still in a pause */
     double pause_total;
     double seen_cycle;    /* the number of the latest cycle that a step reported */
-    double refused_start; /* a startTime that a stopTime in the same tick lets through */
+    double refused_start; /* an ignored startTime, which counts if a stopTime follows in the same tick */
     uint32_t refused_at, stop_sent_at, ended_at; /* stamps of ticks */
 } vr_run;
 
 typedef struct vr_time_step {
-    bool ran; /* it has a position to show; if not, the rest is unset */
+    bool ran; /* the node was active in this step; if not, the other members are unset */
     bool started, stopped;
     bool new_cycle;
     double cycle_start; /* when the current cycle began */
@@ -53,8 +53,8 @@ typedef struct vr_time_step {
 vr_time_step vr_time_advance(vr_node *node, vr_run *run, double cycle);
 /* False for the events that an active node ignores: any startTime, and a stopTime that is not after it. */
 bool vr_time_accept_event(vr_node *node, vr_run *run, const void *field, const void *value);
-/* Has the node advance later in this tick, so that the order of the events of one timestamp does not matter.
- */
+/* Defers vr_time_advance to the end of the cascade, so that the order of the events of one timestamp does not
+ * matter. */
 void vr_time_receive(vr_node *node);
 /* Whether it counts as active for the event being delivered. */
 bool vr_time_is_running(const vr_node *node, const vr_run *run);

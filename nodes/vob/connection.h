@@ -1,5 +1,5 @@
-/* VobConnection: a line or an arrow between two systems. To a stage it is content; a view makes it a system
- * too, whose x axis runs from 0 at the one end to 1 at the other. */
+/* VobConnection: a line or an arrow between two systems. A stage lists it as content. A vob view also gives
+ * it a system of its own, whose x axis runs from 0 at one end to 1 at the other. */
 #pragma once
 
 #include "scene/list/director.h"
@@ -29,14 +29,14 @@ static inline bool vr_is_connection(const vr_node *node)
     return node->type == vr_type_VobConnection();
 }
 
-/* The meshes that all of a player's connections share. All zeroes until the first is drawn. */
+/* The meshes that all of an animator's connections share. All zeroes until the first is drawn. */
 typedef struct vr_arrow_meshes {
     vr_mesh shaft, head;
 } vr_arrow_meshes;
 
 /* The matrices of the shaft's mesh and the head's, with a zero basis for a part that is missing. */
 void vr_arrow_parts(const vr_affine *frame, vr_vec2 stroke, vr_mat4 parts[2]);
-/* Draws one along the x axis of `frame`. The placement gives all but its matrix and mesh, and must have a
- * material. `stroke` is the width and the head's size. False after an error. */
+/* Draws a connection along the x axis of `frame`. `placement` must have a material; its matrix and mesh are
+ * set here. `stroke` is the width and the head's size. False after an error. */
 bool vr_draw_arrow(vr_list_builder *builder, vr_arrow_meshes *meshes, vr_placement placement,
                    const vr_affine *frame, vr_vec2 stroke);

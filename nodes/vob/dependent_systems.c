@@ -1,5 +1,5 @@
-/* The coordinate systems that need more than a matrix: a size, a clip, a lens or a determining system.
- * Outside a view, each plays itself as one. */
+/* The coordinate systems that need more than a matrix: a size, a clip, a fisheye or a determining system.
+ * Outside a view, each has an animator of its own. */
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 

@@ -17,7 +17,7 @@
 
 typedef struct vr_scene_node {
     VR_NODE_MEMBERS(VR_VOB_SCENE_FIELDS)
-    struct vr_animator *animator; /* for when it stands on its own */
+    struct vr_animator *animator; /* used only where it is no child of another animator's node */
 } vr_scene_node;
 
 VR_NODE_STRUCT(vr_match_node, VR_VOB_MATCH_FIELDS);

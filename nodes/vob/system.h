@@ -5,8 +5,8 @@
 #include "vob/coorder.h"
 
 /* clang-format off */
-/* These come first in a system's table, so that its struct starts as a vr_system_node does. A view compares
- * keys for itself, which is far cheaper than reshaping. */
+/* These come first in a system's table, so that it can be read as a vr_system_node. `key` does not reshape: a
+ * view compares keys itself, which is far cheaper than flattening again. */
 #define VR_SYSTEM_FIELDS(F)                                    \
     VR_GROUP_FIELDS(F)                                         \
     F(INOUT, SFString, key,         "\"\"")                    \
@@ -25,7 +25,8 @@ typedef struct vr_system_role {
     vr_system_type type;
     /* Writes the type's parameters, and its size if it has one. NULL if it has neither. */
     void (*read)(const vr_node *node, vr_quad *parameters);
-    /* For what else a field decides, which must reshape. May be NULL. */
+    /* Sets the members of the system that are no parameters, such as `clips`. The fields that it reads must
+     * reshape. May be NULL. */
     void (*adjust)(const vr_node *node, vr_system *system);
 } vr_system_role;
 

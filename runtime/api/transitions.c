@@ -1,4 +1,4 @@
-/* Questions about the vob players. */
+/* The public queries on VobSceneInterpolator and VobSwitch. */
 #include "api/world.h"
 
 #include "api/vob.h"

@@ -10,7 +10,7 @@ typedef VR_ARRAY(void *) vr_vob_list;
 typedef struct vr_vob_facade {
     vr_vob_scene scene; /* the handle points here */
     vr_vob_list vobs;   /* one for each entry of the map */
-    vr_map paths;       /* hashes of those that are taken */
+    vr_map paths;       /* hashes of the key paths that are taken */
     size_t refs;
     bool is_finished;
     const char *error;
@@ -30,7 +30,7 @@ static inline vr_match_kind vr_match_kind_of(vr_pair_kind pair_kind)
     return kinds[pair_kind];
 }
 
-/* Whether the list and each key in it are there. */
+/* False if the list or a key in it is NULL. */
 static inline bool vr_keys_are_given(vr_keys keys)
 {
     for (size_t i = 0; i < keys.count; i++)

@@ -49,10 +49,10 @@ vr_status vr_world_fail(vr_world *world, vr_status status, const char *format, .
 /* Starts a call that may change the scene or log an error: VR_BAD_CALL for a NULL or refused world, or from a
  * callback. */
 vr_status vr_world_begin(vr_world *world);
-/* Ends a call: the status for the log's fault, which it clears. With no fault, VR_OK if `ok`. */
+/* Ends a call: returns the status for the log's fault, and clears the fault. With no fault, VR_OK if `ok`. */
 vr_status vr_world_end(vr_world *world, bool ok);
 
-/* Reports it, and ends the call. */
+/* Reports a lack of memory, and ends the call. */
 static inline vr_status vr_world_out_of_memory(vr_world *world)
 {
     return vr_world_end(world, vr_out_of_memory(&world->log));
@@ -103,5 +103,6 @@ static inline void vr_world_clear_result(vr_world *world)
     world->result.failed = false;
 }
 
-/* A whole call: reads statements that share the main file's names, and appends their nodes to `nodes`. */
+/* Parses statements in the main file's name scope, and appends their nodes to `nodes`. It begins and ends a
+ * call itself. */
 vr_status vr_world_read_nodes(vr_world *world, const char *text, size_t length, vr_MFNode *nodes);

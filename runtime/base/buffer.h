@@ -1,4 +1,5 @@
-/* A growing string. All zeroes is an empty one. Once memory runs out, `failed` stays set. */
+/* A growing string or block of bytes, with a NUL after it. All zeroes is an empty one. Once memory runs out,
+ * `failed` stays set. */
 #pragma once
 
 #include <stdbool.h>

@@ -19,13 +19,13 @@ typedef struct vr_log vr_log;
 struct vr_log {
     void (*listener)(vr_log *log, vr_level level, vr_place place, const char *message);
     void *user;
-    vr_fault fault; /* the gravest since the log's owner last cleared it */
+    vr_fault fault; /* the most serious since the log's owner last cleared it */
     size_t warnings;
     VR_ARRAY(char *) files;
-    vr_map reported; /* a warning is given once for each place and text */
+    vr_map reported; /* hashes of the warnings so far: each is given once for a place and a text */
 };
 
-/* The number for places in that file, the same for the same path. 0, with an error, on failure. */
+/* The file's number for a vr_place; the same path gives the same number. 0 after an error. */
 uint16_t vr_log_add_file(vr_log *log, const char *path);
 /* "" for no place. */
 const char *vr_log_file(const vr_log *log, vr_place place);

@@ -8,13 +8,12 @@ typedef struct vr_names {
     size_t count, capacity;
     vr_arena text;
     size_t text_bytes;
-    struct vr_name *spare[32]; /* lists of released names, by the logarithm of their room */
+    struct vr_name *spare[32]; /* free lists of released names, by the logarithm of their capacity */
 } vr_names;
 
 /* The name lasts as long as the table. NULL when memory runs out. */
 const char *vr_names_intern(vr_names *names, const char *text, size_t length);
-/* The same for text with no NUL in it, but it lasts only until it has been released as often as it was held.
- */
+/* Interns a counted name, which lasts until each hold has been released. The text must have no NUL in it. */
 const char *vr_names_hold(vr_names *names, const char *text, size_t length);
 /* These two take an interned name or NULL. */
 void vr_names_hold_again(const char *name);

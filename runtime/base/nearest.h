@@ -12,5 +12,5 @@ typedef struct vr_nearest {
 
 /* `candidate` must outlive the search. */
 void vr_nearest_offer(vr_nearest *nearest, const char *candidate);
-/* Whether `best` is near enough to pass for a slip of the hand. */
+/* Whether `best` is near enough to be a typing mistake. */
 bool vr_nearest_is_close(const vr_nearest *nearest);

@@ -29,7 +29,7 @@ static bool add_slab(vr_pool *pool, size_class *to, size_t size)
     if (!VR_RESERVE(pool->slabs, pool->slabs.count + 1))
         return false;
     size_t bytes = vr_max_size(size, vr_min_size(to->total, HUGE_PAGE));
-    /* A huge page is resident as a whole, which only a large shelf does not notice. */
+    /* A huge page is resident as a whole, which is worth it only for a large size class. */
     bool is_huge = bytes == HUGE_PAGE && to->total >= 2 * HUGE_PAGE;
     char *slab = is_huge ? aligned_alloc(HUGE_PAGE, bytes) : malloc(bytes);
     if (!slab)

@@ -1,5 +1,5 @@
-/* Blocks that come and go one by one. Those of one size lie side by side, so that a pass over many nodes of a
- * type runs through memory in order. All zeroes is an empty pool. */
+/* A slab allocator for blocks that are freed one by one. Blocks of one size are adjacent, so that a loop over
+ * the nodes of a type reads memory in order. All zeroes is an empty pool. */
 #pragma once
 
 #include "base/array.h"
@@ -10,7 +10,7 @@ typedef struct vr_pool {
     VR_ARRAY(void *) slabs;
 } vr_pool;
 
-/* Unset, and aligned for any type. NULL when memory runs out. */
+/* The block is uninitialized, and aligned for any type. NULL when memory runs out. */
 void *vr_pool_take(vr_pool *pool, size_t size);
 void vr_pool_give(vr_pool *pool, void *block, size_t size);
 /* In place of vr_pool_give, for a block whose pool is about to be freed. */

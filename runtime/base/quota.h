@@ -39,8 +39,8 @@ vr_quotas vr_quotas_default(void);
 /* Call before taking the memory. Past the limit: an error that names it and its option, and false. */
 bool vr_within(const vr_quotas *quotas, vr_quota quota, uint64_t amount, vr_log *log, vr_place place);
 
-/* Keeps the account of VR_QUOTA_MEMORY, for what a small file can multiply. Past the limit it takes nothing.
- */
+/* Adds to the memory in use, which is for what a small file can multiply. Past VR_QUOTA_MEMORY it adds
+ * nothing, and fails as vr_within does. */
 bool vr_take_memory(vr_quotas *quotas, uint64_t bytes, vr_log *log, vr_place place);
 /* The same for an owner whose need changes: `*held` is what it has taken, and becomes `bytes`. */
 bool vr_hold_memory(vr_quotas *quotas, uint64_t *held, uint64_t bytes, vr_log *log, vr_place place);

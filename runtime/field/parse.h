@@ -10,7 +10,7 @@ typedef enum vr_syntax {
 
 typedef struct vr_parse_result {
     bool ok, out_of_memory;
-    bool ragged;          /* with ok: a list ended part-way through an item, which was left out */
+    bool ragged;          /* with `ok`: a list ended part-way through an item, which was left out */
     size_t end;           /* just past the value, or where the trouble is */
     const char *expected; /* after trouble: "a number", "TRUE or FALSE" and the like */
 } vr_parse_result;

@@ -3,7 +3,7 @@
 
 #include "geom/polygons.h"
 
-/* A short list of scales or orientations goes on with its last; an empty one changes nothing. */
+/* A short list of scales or orientations repeats its last item; an empty one has no effect. */
 typedef struct vr_extrusion {
     const vr_vec2 *section, *scales;
     const vr_vec3 *spine;
@@ -20,6 +20,6 @@ typedef struct vr_height_field {
     size_t height_count;
 } vr_height_field;
 
-/* `style` has all but the points and corners. */
+/* `style` gives everything but the points and corners, which these generate. */
 bool vr_mesh_extrusion(vr_mesh_job *job, const vr_extrusion *extrusion, vr_polygons style);
 bool vr_mesh_height_field(vr_mesh_job *job, const vr_height_field *field, vr_polygons style);

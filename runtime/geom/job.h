@@ -1,5 +1,5 @@
-/* What every builder of meshes is given. A builder replaces what the mesh held, leaves `solid` to its caller,
- * and is false after an error. */
+/* The arguments common to all mesh builders. A builder replaces the mesh's contents, leaves `solid` to its
+ * caller, and returns false after an error. */
 #pragma once
 
 #include "base/quota.h"

@@ -31,7 +31,7 @@ typedef struct vr_polygons {
     float crease_angle;
 } vr_polygons;
 
-/* Start from all zeroes. */
+/* A cursor for vr_next_face. Start from all zeroes. */
 typedef struct vr_face {
     size_t first, count; /* in `corners` */
     size_t number, next;
@@ -55,7 +55,8 @@ static inline bool vr_next_face(const vr_polygons *polygons, vr_face *face)
     return true;
 }
 
-/* The value that a corner asks for, which may be out of range. A short index goes on as `corners` does. */
+/* The index of a corner's value, which may be out of range. Past the end of a short index, `corners` is
+ * used. */
 static inline int64_t vr_attribute_index(const vr_polygons *polygons, const vr_indexed_attribute *attribute,
                                          const vr_face *face, size_t corner)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* How many of a point's vertices are searched for a twin, which keeps the time linear. */
+/* How many of a point's vertices are searched for an equal one, which keeps the time linear. */
 enum { RECENT_VERTICES = 16 };
 
 typedef struct joiner {

@@ -13,7 +13,8 @@ typedef struct vr_blended_vertex {
 typedef struct vr_topology {
     size_t vertex_count;
     VR_ARRAY(vr_blended_vertex) blended; /* the caller frees it */
-    bool depends_on_points;              /* a face was examined for dents */
+    bool depends_on_points; /* a face was tested for concavity, so moving the points may change the triangles
+                             */
 } vr_topology;
 
 /* Fills the indices and `origin.sources` of the job's mesh, which is empty. Start from all zeroes. */

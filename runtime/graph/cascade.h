@@ -27,27 +27,30 @@ bool vr_post(vr_node *node, const vr_field *input, const void *value);
 void vr_node_set_awake(vr_node *node, bool awake);
 /* Wakes it in the first tick at or after that time. Replaces its earlier alarm. */
 void vr_node_wake_at(vr_node *node, double time);
+/* Has the node's `events_processed` hook called once the event queue is empty. */
 void vr_node_request_events_processed(vr_node *node);
 
 /* A tick is these three. The first initializes new nodes, delivers posted events and runs awake nodes. */
 void vr_tick_begin(vr_graph *graph, double now);
-/* Runs the cascade and the settle hooks until all is quiet. It may be called again in the same tick. */
+/* Runs the cascade and the `events_processed` hooks until no event is left. It may be called again in the
+ * same tick. */
 void vr_tick_run(vr_graph *graph);
 /* Frees the nodes that nothing refers to. */
 void vr_tick_end(vr_graph *graph);
 /* When a tick is next needed: `now` if there is work, INFINITY if there never will be. */
 double vr_tick_next(const vr_graph *graph);
 
+/* Stores the values that batches have not yet written to their interpolators. */
 void vr_graph_write_back(vr_graph *graph);
-/* Batches put off storing events in inputOnly and outputOnly fields. Call this before reading or writing one
- * of those from outside the node's own hooks. */
+/* Batches delay storing events in inputOnly and outputOnly fields. Call this before using such a field from
+ * outside the node's own hooks. */
 static inline void vr_node_write_back(const vr_node *node)
 {
     if (node->flags & VR_NODE_WRITEBACK_PENDING)
         vr_graph_write_back(node->graph);
 }
 
-/* Empties `changed` and `changed_sets`, once their reader has seen them. */
+/* Empties the graph's `changed` and `changed_sets`, once the scene has read them. */
 void vr_graph_forget_changes(vr_graph *graph);
 /* Takes the first of `changed_sets` off the list. */
 vr_change_set *vr_graph_take_change_set(vr_graph *graph);

@@ -1,5 +1,5 @@
-/* A curve is a node that answers each fraction with one value, and does nothing else. It describes itself
- * piece by piece, so that the cascade can evaluate many curves side by side. */
+/* A curve is a node that maps each fraction to one value, with no other effect: most interpolators are. It
+ * describes itself as a piecewise function, so that a batch can evaluate many curves at once. */
 #pragma once
 
 #include "field/types.h"
@@ -8,7 +8,7 @@ typedef enum vr_piece_shape { VR_PIECE_CONSTANT, VR_PIECE_LINE, VR_PIECE_ARC } v
 
 typedef struct vr_curve_piece {
     vr_piece_shape shape;
-    bool lasts; /* it holds for every fraction strictly between `low` and `high`, until the node changes */
+    bool lasts; /* valid for every fraction strictly between `low` and `high`, until the node changes */
     float low, high;
     /* A constant is `from`. A line runs from `from` at `low` to `to` at `high`. An arc starts at the
      * quaternion `from` and goes `angle` towards `to`, which is at right angles to it; its value is a
@@ -19,7 +19,7 @@ typedef struct vr_curve_piece {
 
 typedef struct vr_curve {
     uint32_t input, output; /* offsets of an inputOnly SFFloat and of an outputOnly of one to four floats */
-    uint32_t checked; /* offset of a uint32_t: unless that is its revision plus one, `piece_at` may warn */
+    uint32_t checked; /* offset of its vr_key_check's revision; while that is stale, `piece_at` may warn */
     /* False if the node sends nothing for this fraction. */
     bool (*piece_at)(vr_node *node, float fraction, vr_curve_piece *piece);
 } vr_curve;

@@ -4,7 +4,7 @@
 
 #include "graph/node_type.h"
 
-/* The room for that many rows and their table. */
+/* The bytes that so many rows and their table take. */
 size_t vr_field_index_room(size_t field_count);
 /* Call once the type has all its rows. */
 void vr_field_index_fill(const vr_node_type *type, vr_field *rows);

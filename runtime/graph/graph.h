@@ -9,11 +9,11 @@
 /* Ten times the X3D version, so that they compare. */
 typedef enum vr_version { VR_VRML97 = 20, VR_X3D_3_0 = 30, VR_X3D_3_3 = 33, VR_X3D_4_0 = 40 } vr_version;
 
-/* Nodes whose fields change together, tick after tick, in no way that reshapes. */
+/* Nodes whose fields a batch changes together in each tick, none of which reshapes. The scene handles them as
+ * one. */
 typedef struct vr_change_set {
     VR_ARRAY(vr_node *) nodes;
-    struct vr_change_digest
-        *digest; /* its reader's, to spare it the nodes; NULL at first, and given to free() */
+    struct vr_change_digest *digest; /* the scene's cache for this set; NULL at first, and given to free() */
     struct vr_change_set *next;
     bool is_listed;
 } vr_change_set;
@@ -28,20 +28,21 @@ struct vr_graph {
     double load_time; /* of the first tick */
     uint32_t stamp;   /* counts ticks */
     bool ticking;
-    bool before_sensors; /* the event being delivered stems from one that came before this tick's sensors */
+    bool before_sensors; /* the event being delivered was caused by one that preceded this tick's sensors */
     uint64_t edits; /* grows when an inputOutput field of a built-in node changes, and with vr_node_touch */
 
     VR_ARRAY(vr_node *) nodes;      /* by index, with NULL in free slots */
     VR_ARRAY(uint32_t) generations; /* by index: grows when a node dies */
     VR_ARRAY(vr_node *) changed;    /* nodes with a role whose fields changed; none is freed while here */
-    vr_change_set *changed_sets;    /* more of those */
+    vr_change_set *changed_sets;    /* more changed nodes, as sets */
 
-    /* The plain cascade is the measure that batches are tested against. Set it before the first tick. */
+    /* Switches batches off, so that tests can compare them with the plain cascade. Set it before the first
+     * tick. */
     bool plain_cascade;
     uint64_t batched_events;
 
-    /* Either may be NULL. `traced` sees every event along every route, in order, and may only read its
-     * source. */
+    /* Callbacks, which may be NULL. `heard` is for vr_node_listen. `traced` sees every event along every
+     * route, in order, and may read only the route's source field. */
     void (*heard)(vr_graph *graph, vr_node *node, const vr_field *output);
     void (*traced)(vr_graph *graph, const vr_route_info *route);
     void *user;
@@ -61,7 +62,7 @@ vr_graph *vr_graph_create(vr_log *log, const vr_quotas *quotas, vr_node_list bui
 void vr_graph_clear(vr_graph *graph);
 void vr_graph_free(vr_graph *graph);
 
-/* Counts against VR_QUOTA_VALUES, until the next tick begins. False, after an error, past it. */
+/* Adds to this tick's count for VR_QUOTA_VALUES. False, after an error, past that limit. */
 bool vr_node_spend_values(const vr_node *node, uint64_t count);
 
 /* Exactly as spelt. NULL if there is none. */

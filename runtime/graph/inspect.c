@@ -1,4 +1,4 @@
-/* What a node stands for, whether it equals another, and what messages call it. */
+/* Resolves PROTO instances, compares nodes by value, and labels nodes for messages. */
 #include "graph/state.h"
 
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-/* The life of a node, from its defaults to its freeing. */
+/* Creates, finishes, counts and frees nodes. */
 #include "field/parse.h"
 #include "graph/state.h"
 

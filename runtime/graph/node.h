@@ -5,15 +5,15 @@
 #include "graph/node_type.h"
 
 typedef enum vr_node_flag {
-    VR_NODE_TEMPLATE = 1 << 0, /* part of a PROTO declaration: it only waits to be copied */
+    VR_NODE_TEMPLATE = 1 << 0, /* part of a PROTO declaration, which is only copied and never runs */
     VR_NODE_FINISHED = 1 << 1,
     VR_NODE_CHANGED = 1 << 2,  /* it is in the graph's list of changes */
-    VR_NODE_RESHAPED = 1 << 3, /* and a field that reshapes is among those that changed */
+    VR_NODE_RESHAPED = 1 << 3, /* one of the changed fields reshapes: see vr_field */
     VR_NODE_AWAKE = 1 << 4,
     VR_NODE_DEAD = 1 << 5, /* disposed; only weak references are left */
     VR_NODE_AFTER_CASCADE = 1 << 6,
     VR_NODE_ON_PATH = 1 << 7,          /* for a walk that looks for cycles, which clears it again */
-    VR_NODE_WALKED = 1 << 8,           /* the scene is inside it now */
+    VR_NODE_WALKED = 1 << 8,           /* the scene is flattening its children now */
     VR_NODE_WRITEBACK_PENDING = 1 << 9 /* see vr_node_write_back */
 } vr_node_flag;
 
@@ -23,8 +23,8 @@ struct vr_node {
     const vr_node_type *type;
     uint32_t flags;
     uint32_t revision;         /* grows with every change of a field after it was finished */
-    uint32_t first_dependency; /* the scene's; 0 at first */
-    uint32_t index;            /* in the graph's table; reused after its death */
+    uint32_t first_dependency; /* the head of the scene's list of stages that hold it; 0 for none */
+    uint32_t index;            /* in the graph's table; reused once the node is freed */
     struct vr_port *ports;
     vr_graph *graph;
     const char *name; /* its DEF name, or NULL; see vr_node_set_name */
@@ -35,8 +35,8 @@ struct vr_node {
 
 /* With default values and one reference, the caller's. NULL after an error. */
 vr_node *vr_node_create(vr_graph *graph, const vr_node_type *type, vr_place place, bool is_template);
-/* For a type that declares fields: a type of its own for one node, with `declared` added (their names,
- * types and access). It lives as long as its nodes, plus the caller's reference. NULL after an error. */
+/* Makes a type for one node, such as a Script: `base` plus the `declared` fields, of which names, types and
+ * access count. It lives as long as its nodes and the caller's reference. NULL after an error. */
 vr_node_type *vr_node_type_extend(vr_graph *graph, const vr_node_type *base, const vr_field *declared,
                                   size_t count);
 void vr_node_type_release(const vr_node_type *type);

@@ -1,4 +1,4 @@
-/* Questions that a node type's table answers. */
+/* Looks fields up in a node type's table, and checks values against it. */
 #include "base/nearest.h"
 #include "base/number.h"
 #include "graph/field_index.h"

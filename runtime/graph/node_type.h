@@ -24,7 +24,8 @@ typedef struct vr_field {
     vr_type type;
     vr_access access;
     vr_quantity quantity; /* the angle of a rotation needs none */
-    bool reshapes;        /* it decides which nodes are shown, as every node field does anyway */
+    bool reshapes; /* a change of it changes which nodes are shown, so stages are flattened again; implied for
+                      node fields */
 } vr_field;
 
 typedef struct vr_node_type {
@@ -51,23 +52,23 @@ typedef struct vr_node_type {
     /* In each tick while the node is awake: first every `prepare`, then every `tick`. */
     void (*prepare)(vr_node *node);
     void (*tick)(vr_node *node);
-    /* Once the cascade is quiet, if vr_node_request_events_processed asked for it. It may send. */
+    /* When the event queue is empty, if vr_node_request_events_processed asked for it. It may send. */
     void (*events_processed)(vr_node *node);
     /* Frees what is no field. It also runs for nodes that were never finished. */
     void (*dispose)(vr_node *node);
     /* For an Inline: the scene that it holds now, or NULL. */
     vr_scope *(*inner_scope)(const vr_node *node);
 
-    const struct vr_role *role;   /* what it is to the scene: scene/role.h */
-    const struct vr_curve *curve; /* if its `receive` follows one: graph/curve.h */
+    const struct vr_role *role;   /* how the scene draws or uses it: scene/role.h */
+    const struct vr_curve *curve; /* set if it is an interpolator that a batch can evaluate: graph/curve.h */
     bool heeds_only_inputs;       /* `receive` ignores inputOutput fields, so a batch may skip it */
-    bool keeps_no_revision; /* it has a role, and nothing reads its `revision`, so a batch may skip that */
-    bool declares_fields;   /* as a Script does */
-    vr_proto *proto;        /* for the type of a PROTO's instances */
+    bool keeps_no_revision;       /* nothing reads its `revision`, so a batch need not raise it */
+    bool declares_fields;         /* as a Script does */
+    vr_proto *proto;              /* for the type of a PROTO's instances */
     const struct vr_node_type *extends; /* for the type of one node with declared fields */
 } vr_node_type;
 
-/* The built-in types, handed to the graph from above. */
+/* The built-in types. api/ hands them to the graph, which therefore includes nothing from nodes/. */
 typedef const vr_node_type *vr_node_type_getter(void);
 typedef struct vr_node_list {
     vr_node_type_getter *const *types;
@@ -79,7 +80,7 @@ const vr_field *vr_node_type_field(const vr_node_type *type, const char *name);
 /* These two also take a name with or without `set_` and `_changed`. */
 const vr_field *vr_node_type_input(const vr_node_type *type, const char *name);
 const vr_field *vr_node_type_output(const vr_node_type *type, const char *name);
-/* The most alike among the fields that have all the bits of `access`. NULL if there is none. */
+/* The most similar name among the fields that have all the bits of `access`. NULL if there is none. */
 const char *vr_node_type_nearest(const vr_node_type *type, const char *name, vr_access access);
 bool vr_field_accepts(const vr_field *field, const vr_node_type *child);
 bool vr_field_in_range(const vr_field *field, const void *value);

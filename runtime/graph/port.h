@@ -7,7 +7,7 @@ typedef enum vr_port_kind {
     VR_PORT_ROUTES,  /* ROUTEs and listeners */
     VR_PORT_OUTWARD, /* IS, from a node in a body to its instance */
     VR_PORT_INWARD,  /* IS, from an instance to the nodes in its body */
-    VR_PORT_BATCH    /* no port, but the start of a vr_route_batch */
+    VR_PORT_BATCH    /* not a real port: the `entry` of a vr_route_batch */
 } vr_port_kind;
 
 /* `to` is NULL where a route was removed. An inward link holds it strongly, and the others weakly. */
@@ -16,7 +16,7 @@ typedef struct vr_route {
     const vr_field *input;
 } vr_route;
 
-/* What a port with more than one route needs. */
+/* The routes of a port that has more than one. */
 typedef struct vr_fan {
     uint32_t capacity, gaps;
     bool is_planned;
@@ -31,7 +31,7 @@ typedef struct vr_port {
     uint32_t left_at;     /* the stamp of the tick in which its event last left */
     uint8_t kind;         /* a vr_port_kind */
     bool queued, listened, unheard;
-    bool before_sensors; /* as the graph was when it entered the queue */
+    bool before_sensors; /* the graph's `before_sensors` when the port was queued */
     uint32_t count;
     vr_node *node;
     const vr_field *field;
@@ -39,7 +39,7 @@ typedef struct vr_port {
     vr_fan *fan;
     union {
         const void *source; /* of an inward port in the queue: the linked field that the value came from */
-        struct vr_route_batch *batch; /* of a port of routes: the one that keeps its state, or NULL */
+        struct vr_route_batch *batch; /* of a VR_PORT_ROUTES: the batch that holds its state, or NULL */
     };
 } vr_port;
 
@@ -68,6 +68,6 @@ static inline vr_port *vr_port_find(const vr_node *node, uint32_t offset, vr_por
 
 /* Joins a field of a body's node to a field of the instance, each way that their access allows. */
 bool vr_link(vr_node *instance, const vr_field *outer, vr_node *node, const vr_field *inner);
-/* Closes the gaps and drops the routes to dead nodes. Not while the port's event is leaving. */
+/* Compacts the port's routes, and drops those to dead nodes. Not while the port is sending. */
 void vr_port_prune(vr_port *port);
 void vr_node_free_ports(vr_node *node);

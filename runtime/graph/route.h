@@ -8,8 +8,8 @@
 bool vr_route_check(vr_log *log, vr_place place, const vr_node *from, const char *output_name,
                     const vr_node *to, const char *input_name, const vr_field **output,
                     const vr_field **input);
-/* The fields must have passed that check. Adding a route again does nothing. False after an error.
- * Removing is false if there was no such route. Both may be called during a cascade. */
+/* Both take fields that passed vr_route_check, and may be called during a cascade. Adding is false after an
+ * error, and does nothing if the route exists. Removing is false if it does not. */
 bool vr_route_add(vr_node *from, const vr_field *output, vr_node *to, const vr_field *input);
 bool vr_route_remove(vr_node *from, const vr_field *output, vr_node *to, const vr_field *input);
 

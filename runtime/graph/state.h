@@ -1,4 +1,4 @@
-/* Private to graph/. */
+/* The private state of graph/. */
 #pragma once
 
 #include "base/pool.h"
@@ -43,12 +43,12 @@ typedef struct vr_graph_state {
     const vr_port *leaving;
     uint64_t values;     /* in this tick, or since the last */
     uint64_t events;     /* in this tick */
-    uint32_t depth;      /* of vr_deliver within hooks */
-    uint32_t overrun_at; /* the stamp of the last tick that had too many */
+    uint32_t depth;      /* of nested vr_deliver calls */
+    uint32_t overrun_at; /* the stamp of the last tick that had too many events */
 
     VR_ARRAY(vr_fan *) planned;
     vr_route_batch *pending_writebacks;
-    uint32_t rewired_at, backoff; /* batches are planned once that many ticks have passed that stamp */
+    uint32_t rewired_at, backoff; /* batches are planned `backoff` ticks after the stamp `rewired_at` */
 
     /* These hold their nodes weakly. */
     vr_node_array fresh, awake, after_cascade;
@@ -60,13 +60,13 @@ typedef struct vr_graph_state {
     vr_map alarm_places; /* node to index */
     double next_alarm;   /* none is earlier */
 
-    /* With the graph's `changed`, these have room for every node. */
+    /* These, and the graph's `changed`, have room for every node, so adding to them cannot fail. */
     vr_node_array unreferenced;
     VR_ARRAY(uint32_t) free_indices;
     VR_ARRAY(uint64_t) serials; /* by index: the order in which nodes were finished */
     uint64_t last_serial;
     bool clearing;
-    uint32_t expanding; /* PROTO instances, each inside the last */
+    uint32_t expanding; /* the depth of the PROTO instances being expanded */
 
     vr_pool node_memory;
     vr_map types;         /* interned name to built-in type */

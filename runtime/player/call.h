@@ -69,6 +69,6 @@ typedef struct vr_cli_source {
     double seconds;   /* after which it is known to stand still; 0 if that is not known */
 } vr_cli_source;
 
-/* What `play` and `render` do with their file, for `morph` to do with the scene that it makes. */
+/* The bodies of `play` and `render`, which `morph` calls with the scene that it makes. */
 vr_cli_exit vr_cli_play(const vr_cli_call *call, vr_cli_source source);
 vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source);

@@ -1,4 +1,4 @@
-/* Takes pictures of one world, into memory. */
+/* Renders one world into memory, with OpenGL or Cairo. */
 #pragma once
 
 #include "player/call.h"

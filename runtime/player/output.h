@@ -6,8 +6,8 @@
 #include <signal.h>
 #include <stdio.h>
 
-/* A file on its way: a temporary one beside its target, or a device or pipe, which is written in place.
- * Signals that would end the program wait while there is a temporary file. */
+/* An output being written: a temporary file beside its target, or a device or pipe, which is written in
+ * place. Signals that would end the program are blocked while there is a temporary file. */
 typedef struct vr_cli_output {
     const char *path;
     int descriptor;
@@ -16,10 +16,10 @@ typedef struct vr_cli_output {
 } vr_cli_output;
 
 bool vr_cli_output_open(vr_cli_output *output, const char *path);
-/* A terminal does not. */
+/* False for a terminal. */
 bool vr_cli_output_takes_binary(const vr_cli_output *output);
 bool vr_cli_output_is_interrupted(const vr_cli_output *output);
-/* Puts the file in its place if it is `whole`, else removes it. A signal that waited is delivered then. */
+/* Renames the file to its target if it is `whole`, else removes it. A blocked signal is delivered then. */
 bool vr_cli_output_close(vr_cli_output *output, bool whole);
 
 /* False with errno set, and nothing printed. */

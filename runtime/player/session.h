@@ -10,7 +10,7 @@ vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter
 /* False after a failure, which is printed unless the world has reported it as a diagnostic. */
 bool vr_cli_succeeded(const vr_world *world, vr_status status);
 
-/* Times nearer than this are one: the virtual clock is exact only to 2e-7 s. */
+/* Times closer than this count as equal: the virtual clock is exact only to 2e-7 s. */
 #define VR_CLI_INSTANT 1e-6
 
 /* A world on the virtual clock. Start from {.world = world, .rate = ticks a second}. */

@@ -1,4 +1,4 @@
-/* How things look, in terms that know no renderer. */
+/* Materials, textures, lights, fog and backgrounds, as plain data for any renderer. */
 #pragma once
 
 #include "base/maths/maths.h"
@@ -85,7 +85,7 @@ typedef struct vr_combiner {
     vr_combiner_function function;
 } vr_combiner;
 
-/* Textures that are combined in turn. A renderer may show the look's main texture instead. */
+/* Textures that are combined in turn. A renderer may show the appearance's main texture instead. */
 typedef struct vr_multi_texture {
     vr_combiner items[VR_MOST_COMBINERS];
     uint32_t count;
@@ -117,12 +117,12 @@ typedef enum vr_texgen {
     VR_TEXGEN_POSITION
 } vr_texgen;
 
-/* It has no padding, so two can be compared and hashed as bytes. What it points to belongs to nodes, and
- * lasts until one of the nodes in the Shape changes. */
+/* The resolved state of an Appearance node. It has no padding, so two can be compared and hashed as bytes.
+ * What it points to belongs to nodes, and lasts until one of the nodes in the Shape changes. */
 typedef struct vr_appearance {
     vr_material material;
     vr_texture texture;           /* on the diffuse colour, or the emissive one if unlit */
-    const vr_material_maps *maps; /* these pointers are NULL in most looks */
+    const vr_material_maps *maps; /* these pointers are NULL in most appearances */
     const vr_side *back;          /* for back faces, where they differ */
     const vr_multi_texture *combiners;
     const vr_mat3 *combiner_matrices; /* VR_MOST_COMBINERS of them, in place of `texture_matrix` */
@@ -141,7 +141,7 @@ typedef struct vr_appearance {
     bool textured; /* some texture needs the mesh's coordinates */
 } vr_appearance;
 
-/* The look of a Shape with no Appearance. */
+/* The appearance of a Shape with no Appearance node. */
 vr_appearance vr_appearance_default(void);
 /* The colour and alpha of a front face before any light, texture or colour of the mesh's. */
 vr_vec4 vr_appearance_color(const vr_appearance *appearance);

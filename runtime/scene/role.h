@@ -1,5 +1,6 @@
-/* What a node is to the scene. A node type fills in the hooks that apply to it and leaves the rest NULL.
- * Hooks get built-in nodes: PROTO instances are resolved first. */
+/* A role is the set of hooks through which the scene uses a node: as a group, a shape, a light and so on. A
+ * node type fills in those that apply and leaves the rest NULL. Hooks get built-in nodes: PROTO instances are
+ * resolved first. */
 #pragma once
 
 #include "graph/graph.h"
@@ -22,44 +23,47 @@ typedef struct vr_shape_parts {
 typedef struct vr_mesh_request {
     struct vr_fonts *fonts;
     bool textured;      /* texture coordinates are wanted */
-    bool is_model;      /* as it would be if its model's scale were 1 */
+    bool is_model;      /* build the shared model (see vr_mesh_model), whose scale is 1 */
     bool points_moved;  /* the mesh is as last built, and only a Coordinate or Normal has changed since */
     bool kept_topology; /* the hook sets this if it changed only positions, normals and the box */
 } vr_mesh_request;
 
-/* Solids that differ only in size share one mesh, their model. */
+/* Solids that differ only in size share one mesh, their model, which is drawn scaled. */
 typedef struct vr_mesh_model {
     vr_vec3 scale;
-    uint32_t variant; /* below 16: what else tells the models of a type apart */
+    uint32_t
+        variant; /* tells apart the models of one type, such as cones with and without a bottom; below 16 */
 } vr_mesh_model;
 
-/* What stands for a light in the other view of a transition. */
+/* The light in the other view of a transition that a light is blended with. */
 typedef struct vr_light_partner {
-    vr_node *node;  /* NULL if nothing does: then the light fades */
-    vr_mat4 matrix; /* its frame to the director's; in a mark, to the world */
+    vr_node *node;  /* NULL if there is none: the light then fades */
+    vr_mat4 matrix; /* its frame to the director's; in a vr_global_node, to the world */
     float weight;   /* its share, from 0 to 0.5 */
 } vr_light_partner;
 
+/* Which part of the scene a node acts on. */
 typedef enum vr_reach {
     VR_REACH_NONE,
     VR_REACH_SIBLINGS, /* it acts on its siblings and all in them: a TouchSensor, a local light */
     VR_REACH_CHILDREN, /* it acts on its own children: an Anchor, a Collision */
-    VR_REACH_WORLD     /* the scene tells where it stands: a Viewpoint, a global light, a Sound */
+    VR_REACH_WORLD     /* the scene tracks where it stands: a Viewpoint, a global light, a Sound */
 } vr_reach;
 
 typedef struct vr_role {
     /* Grouping: the children shown now. `part` counts from 0 while `more_parts` allows. */
     vr_node_span (*children)(const vr_node *node, uint32_t part);
     uint32_t more_parts;
-    /* In a view, each child gets a frame with no node around it. If the only child that can be placed is a
-     * group that does nothing but hold children, those get the frames instead. */
+    /* For VobLayout: each child gets an extra frame, its cell, for the layout to move. If the only child that
+     * can be placed is a plain group, that group's children get the cells. */
     bool has_cells;
     bool shows_geometry; /* a child that is geometry with a `shape` hook needs no Shape around it */
     /* Takes the children's points into the parent's frame. */
     void (*matrix)(const vr_node *node, vr_mat4 *matrix);
-    uint32_t
-        pose_offset; /* where that is the matrix of a vr_pose in the node, so that many are made at once */
-    /* These two depend on the viewer. `eye` takes eye coordinates to those of the node's parent. */
+    uint32_t pose_offset; /* if not 0, the offset of the vr_pose that `matrix` converts, so that many can be
+                             converted at once */
+    /* For Billboard and LOD, which depend on the viewer. `eye` takes eye coordinates to those of the node's
+     * parent. */
     void (*facing_matrix)(const vr_node *node, const vr_mat4 *eye, vr_mat4 *matrix);
     uint32_t (*level)(vr_node *node, const vr_mat4 *eye); /* the one child to show */
 
@@ -71,7 +75,8 @@ typedef struct vr_role {
     void (*appearance)(vr_node *node, vr_appearance *appearance);
 
     vr_reach reach;
-    vr_reach (*reach_now)(const vr_node *node); /* where a field decides; that field reshapes */
+    vr_reach (*reach_now)(
+        const vr_node *node); /* in place of `reach`, where a field decides it; that field must reshape */
     /* `matrix` takes the node's frame to the world. False when it is switched off. */
     bool (*light)(const vr_node *node, const vr_mat4 *matrix, vr_light *light);
     bool (*fog)(const vr_node *node, const vr_mat4 *matrix, vr_fog *fog);

@@ -1,10 +1,12 @@
-/* The graph as a place: where things stand, what the viewer sees, and the tick that keeps both current. */
+/* The scene adds space to the graph: where each shown node stands, the viewer, and the tick that keeps both
+ * up to date. */
 #pragma once
 
 #include "scene/role.h"
 #include "scene/viewer/environment_blend.h"
 
-/* A node that reaches the world, and where one use of it stands. */
+/* One use of a node with VR_REACH_WORLD (a viewpoint, a global light, a Sound, an environmental sensor), and
+ * its matrix to the world. */
 typedef struct vr_global_node {
     vr_node *node;
     vr_mat4 matrix;
@@ -14,13 +16,13 @@ typedef struct vr_global_node {
 struct vr_scene {
     vr_graph *graph;
     VR_ARRAY(vr_global_node) global_nodes; /* in document order, as of the last tick */
-    uint64_t global_nodes_revision;        /* grows when they may have changed */
+    uint64_t global_nodes_revision;        /* grows when `global_nodes` may have changed */
     struct vr_viewer *viewer;              /* scene/viewer/viewer.h */
     vr_map pictures;                       /* decoded image files, kept by the texture nodes */
     struct vr_fonts *fonts;
     vr_environment_blend environment_blends[VR_STACK_COUNT];
-    uint64_t update_rounds; /* counts the rounds of director updates; a node is freed only after one has
-                               missed it */
+    uint64_t update_rounds; /* counts the rounds of director updates. A director that missed one may hold
+                               pointers to freed nodes */
     struct vr_scene_state *state;
 };
 
@@ -32,7 +34,7 @@ void vr_scene_free(vr_scene *scene);
 /* One whole tick: input and sensors, the cascade, then every transform and vob system. Trouble shows in the
  * log's fault. */
 void vr_scene_tick(vr_scene *scene, double now);
-/* Brings stages, directors and marks up to date with changes made since. Ticks and draw lists do it. */
+/* Applies the graph's changes to stages, directors and global nodes. Ticks and draw lists call it. */
 void vr_scene_catch_up(vr_scene *scene);
 /* Call after the root scope's nodes have changed. */
 void vr_scene_reshape(vr_scene *scene);
@@ -43,11 +45,11 @@ uint64_t vr_scene_revision(const vr_scene *scene);
 
 /* Made anew only if something changed, which builds the meshes and loads the images. NULL after an error. */
 const vr_draw_list *vr_scene_draw_list(vr_scene *scene);
-/* Where the first use of a node that reaches the world stands. False, and the identity, if it is not shown.
- */
+/* The world matrix of the first use of a node with VR_REACH_WORLD. False, and the identity, if it is not
+ * shown. */
 bool vr_scene_locate(const vr_scene *scene, const vr_node *node, vr_mat4 *matrix);
 /* The mesh of a resolved Shape, shown or not, until the next tick. NULL if it has none, or after an error. */
 const vr_mesh *vr_scene_shape_mesh(vr_scene *scene, vr_node *shape);
 struct vr_fonts *vr_scene_fonts(const vr_scene *scene);
-/* For meshes and images. */
+/* An id for a mesh or an image, by which renderers cache it. It is never given again. */
 uint64_t vr_scene_new_id(vr_scene *scene);

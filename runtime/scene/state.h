@@ -1,4 +1,4 @@
-/* What the parts of scene/ share with each other and nobody else. */
+/* The private state of scene/. */
 #pragma once
 
 #include "scene/list/director.h"
@@ -6,7 +6,8 @@
 
 enum { VR_DEEPEST_DIRECTOR = 64 };
 
-/* Says that a stage depends on a node. A node's `dependency` heads its list; index 0 is unused. */
+/* Links a node to a stage that holds it. A node's `first_dependency` heads its list of these; index 0 is
+ * unused. */
 typedef struct vr_stage_dependency {
     vr_stage *stage;
     uint32_t first_frame; /* or VR_NONE */
@@ -26,17 +27,19 @@ typedef struct vr_stage_state {
     vr_node *root; /* weak; NULL for the root scope */
     bool open_root;
     bool stale, broken;
-    bool invalidated; /* a node that it watches has changed */
+    bool invalidated; /* a node that it holds has changed */
     vr_mat4 eye;
     VR_ARRAY(vr_node *) dependency_nodes; /* weak */
     VR_ARRAY(uint64_t) dirty;             /* a bit for each frame */
-    uint32_t first_dirty, last_dirty;     /* words of that */
+    uint32_t first_dirty, last_dirty;     /* the first and last words of `dirty` with a bit set */
     uint64_t memory;                      /* held against the quota */
 
-    /* Each frame to the stage's. A view has them only if something in it depends on the viewer. */
+    /* The matrix from each frame to the stage's. A director's view keeps them only if something in it depends
+     * on the viewer. */
     bool keeps_matrices;
     VR_ARRAY(vr_mat4) matrices;
-    VR_ARRAY(uint16_t) pose_offsets; /* of each one's role, which spares reading the node's type */
+    VR_ARRAY(uint16_t)
+        pose_offsets; /* the `pose_offset` of each frame's role, copied here to save a cache miss */
     VR_ARRAY(uint32_t) facing;
     VR_ARRAY(vr_level_use) levels;
 } vr_stage_state;
@@ -54,7 +57,7 @@ typedef struct vr_scene_state {
     uint64_t dependency_epoch; /* grows when a stage is made anew or freed */
     vr_map substages;          /* node to vr_plain_view */
 
-    vr_map updated; /* the directors that have caught up */
+    vr_map updated; /* the directors that have been updated in this round */
     uint32_t director_depth;
     vr_mat4 eye;
     uint64_t edits_seen, redraws, last_id;
@@ -64,7 +67,7 @@ typedef struct vr_scene_state {
     vr_list_builder *builder;
 } vr_scene_state;
 
-/* stage.c */
+/* list/stage.c */
 bool vr_plain_view_init(vr_plain_view *view, vr_scene *scene, vr_node *root);
 vr_mat4 vr_stage_eye_in(const vr_stage *stage, uint32_t frame);
 void vr_stage_place_frame(vr_stage *stage, uint32_t frame);
@@ -81,28 +84,28 @@ static inline void vr_stage_mark_dirty(vr_stage_state *state, uint32_t frame)
     vr_stage_mark_dirty_word(state, frame / 64, UINT64_C(1) << frame % 64);
 }
 
-/* flatten.c: fills the stage's emptied arrays. False after an error. */
+/* list/flatten.c: fills the stage's emptied arrays. False after an error. */
 bool vr_stage_flatten(vr_stage *stage);
 
-/* watch.c */
+/* list/invalidate.c */
 vr_stage_dependency *vr_stage_depend_on(vr_stage *stage, vr_node *node);
 void vr_stage_drop_dependencies(vr_stage *stage);
 void vr_scene_take_changes(vr_scene *scene);
 
-/* island.c */
+/* list/substage.c */
 void vr_substage_consider(vr_scene *scene, vr_node *node);
 vr_plain_view *vr_substage_of(const vr_scene *scene, const vr_node *node);
-/* Frees the islands that the root stage no longer holds, or all of them. */
+/* Frees the substages that the root stage no longer holds, or all of them. */
 void vr_substages_sweep(vr_scene *scene, bool all);
 
-/* census.c: false, after an error, if USE makes these nodes expand past the quota. */
+/* list/instance_count.c: false, after an error, if USE makes these nodes expand past the quota. */
 bool vr_check_instance_count(vr_graph *graph, vr_node_span roots);
 
-/* lights.c */
+/* list/lights.c */
 /* All zeroes if the node has none. `to_world` is from the view's director. */
 vr_light_partner vr_light_partner_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world);
 /* False if it is no light, or gives none. */
 bool vr_light_of(const vr_global_node *global, vr_light *light);
 
-/* marks.c */
+/* list/global_nodes.c */
 void vr_scene_gather_global_nodes(vr_scene *scene);

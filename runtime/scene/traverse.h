@@ -1,4 +1,4 @@
-/* A walk over part of the graph as it is shown, for questions too rare to keep a stage for. */
+/* Traverses part of the graph as it is shown, for queries too rare to keep a stage for. */
 #pragma once
 
 #include "scene/scene.h"
@@ -18,5 +18,5 @@ struct vr_traversal {
 bool vr_traverse(vr_traversal *traversal, vr_node_span nodes, const vr_mat4 *matrix);
 /* The matrix that takes the frame of a resolved node's children to the world. */
 vr_mat4 vr_traversal_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer);
-/* The children of a resolved node, as a placeless survey sees them. */
+/* All the children of a resolved node, as a `placeless` traversal visits them. */
 vr_node_span vr_traversal_all_children(const vr_node *node);

@@ -1,7 +1,7 @@
-/* A cell is the C side of a script's object: a field value, or a scene.
+/* A cell is the C data behind a script object: a field value, or a scene.
  *
- * A list or an image that was read from a node is that field itself, until the script assigns the field anew.
- * A vector, colour, rotation or matrix is a copy, whose changes are written through to where it came from. */
+ * A list or an image that was read from a node aliases that field, until the script assigns the field again.
+ * A vector, colour, rotation or matrix is a copy, whose changes are written through to its origin. */
 #pragma once
 
 #include "script/engine/state.h"
@@ -49,7 +49,8 @@ void vr_js_cell_charge(duk_context *ctx, vr_js_cell *cell, size_t count);
 void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell);
 /* The object is being freed. */
 void vr_js_cell_leave(vr_script_engine *engine, vr_js_cell *cell, const void *object);
-/* The object on top of the stack is the one for that key while it lives, which is at least a while. */
+/* Caches the object on top of the stack under that key for as long as it lives, and keeps it alive for a
+ * while. */
 void vr_js_remember(duk_context *ctx, uint64_t key);
 bool vr_js_push_remembered(duk_context *ctx, uint64_t key);
 void vr_js_forget_recent(vr_script_engine *engine);
@@ -69,7 +70,7 @@ void vr_js_push_text(duk_context *ctx, const char *text);
 const char *vr_js_to_text(duk_context *ctx, duk_idx_t index, size_t *length);
 
 /* access.c */
-/* Where the list, image or node is now. Any call into the script may move it. */
+/* The address of the cell's list, image or node. Any call into the script may change it. */
 void *vr_js_storage(vr_js_cell *cell);
 void vr_js_push_field(duk_context *ctx, vr_js_link link);
 void vr_js_put_field(duk_context *ctx, vr_js_link link, duk_idx_t index);
@@ -79,7 +80,7 @@ void vr_js_edited(duk_context *ctx, vr_js_cell *cell);
 void vr_js_set_numbers(duk_context *ctx, vr_js_cell *cell, const double *numbers, size_t first, size_t count);
 void vr_js_send_edits(vr_script_engine *engine);
 
-/* lists.c: makes the list its storage's own, with that many items. Call vr_js_edited afterwards. */
+/* lists.c: makes the list unshared, with that many items. Call vr_js_edited afterwards. */
 vr_list *vr_js_resize(duk_context *ctx, vr_js_cell *cell, size_t count);
-/* scene.c: NULL once it is gone. */
+/* scene.c: the scene's scope; NULL once that is freed. */
 vr_scope *vr_js_scope(const vr_js_cell *scene);

@@ -1,4 +1,4 @@
-/* The objects of ISO/IEC 19777-1 and of VRML97's annex C, and what defining them takes. */
+/* The classes of ISO/IEC 19777-1 and of VRML97's annex C, and helpers for defining them. */
 #pragma once
 
 #include "script/cell.h"

@@ -20,7 +20,7 @@ typedef struct vr_affine {
 
 #define VR_UNIT_AXES ((vr_axes){{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}})
 #define VR_UNIT_AFFINE ((vr_affine){VR_UNIT_AXES, {0, 0, 0, 0}})
-/* The map of a system that has no result. It spoils whatever is built on it. */
+/* The map of a system that has no result. Its NaNs spread to every map that is built on it. */
 #define VR_NO_AFFINE ((vr_affine){VR_UNIT_AXES, {NAN, NAN, NAN, 0}})
 
 static inline vr_quad vr_quad_of(vr_vec3 v)
@@ -39,7 +39,8 @@ static inline float vr_quad_dot(vr_quad a, vr_quad b)
     return (product[0] + product[1]) + (product[2] + product[3]);
 }
 
-/* OR these together, then ask vr_all_finite: only an infinity or a NaN leaves more than a sign bit. */
+/* A branch-free test for infinities and NaNs: OR these together, then call vr_all_finite. Only such a number
+ * leaves more than a sign bit. */
 static inline vr_quad_bits vr_quad_non_finite(vr_quad q)
 {
     return (vr_quad_bits)(q * 0);

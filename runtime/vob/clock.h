@@ -1,4 +1,4 @@
-/* How far a transition has come, and in what manner. */
+/* The progress of a transition, with its easing, stagger and fading. */
 #pragma once
 
 #include "base/maths/maths.h"
@@ -34,7 +34,7 @@ static inline float vr_clock_staggered(const vr_vob_clock *clock, float turn)
     return vr_ease(clock->easing, vr_clamp((clock->t - delay) / (1 - spread), 0, 1));
 }
 
-/* How much of a frozen source's rate is added. */
+/* The weight of a frozen source's velocity, which keeps motion smooth across an interruption. */
 static inline float vr_clock_momentum(const vr_vob_clock *clock)
 {
     return clock->easing == VR_EASING_LINEAR ? 0 : clock->t * (1 - clock->t) * (1 - clock->t);

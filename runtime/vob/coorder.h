@@ -49,7 +49,7 @@ typedef struct vr_system {
     uint32_t parameters;  /* where they start */
     uint8_t type;         /* a vr_system_type */
     bool clips;
-    bool is_circular; /* vr_coorder_finish took its determining system away */
+    bool is_circular; /* vr_coorder_finish removed its determining system, to cut a cycle */
 } vr_system;
 
 /* All zeroes is an empty one, without even a root. */
@@ -79,7 +79,7 @@ static inline vr_quad *vr_coorder_parameters(const vr_coorder *coorder, uint32_t
     return coorder->parameters.items + coorder->systems.items[system].parameters;
 }
 
-/* With its size. */
+/* The number of quads in a system's parameters, its size included. */
 static inline size_t vr_coorder_quads(const vr_coorder *coorder, uint32_t system)
 {
     const vr_system_traits *traits = &vr_system_traits_of[coorder->systems.items[system].type];

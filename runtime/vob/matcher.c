@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Giving up on one adoption may mend others. After this many such rounds, all that are left are given up. */
+/* Giving up on one parent link may mend others. After this many such rounds, all that are left are given
+ * up. */
 enum { MOST_ROUNDS = 16 };
 
 static uint32_t hash_key(const char *key, size_t *length)
@@ -224,7 +225,7 @@ static uint64_t awaited_key(const vr_matcher *matcher, const vr_parent_link *par
     return key_number(missing);
 }
 
-/* Gives up on the adoptions that wait for no other open one; if there are none, the rest go in circles. */
+/* Gives up on the parent links that wait for no other open one; if there are none, the rest go in circles. */
 static bool give_up_links(vr_matcher *matcher, vr_map *open_keys, bool on_all)
 {
     vr_parent_link *all = matcher->parent_links.items;

@@ -51,7 +51,7 @@ typedef struct vr_matcher {
     VR_ARRAY(vr_parent_link) parent_links;
     VR_ARRAY(vr_forced_match) matches;
     size_t duplicates;
-    size_t stale; /* places in the table that renaming has left behind */
+    size_t stale; /* slots of the table that renamed keys still occupy */
 } vr_matcher;
 
 /* All that return a bool are false when memory runs out. */
@@ -60,14 +60,15 @@ typedef struct vr_matcher {
 bool vr_matcher_add(vr_matcher *matcher);
 /* Parents must form no cycle. */
 bool vr_matcher_set_key(vr_matcher *matcher, uint32_t system, uint32_t parent, const char *key);
-/* For a system with a key, in a matcher that is finished and has no adoptions. If `duplicates` is
- * not 0 afterwards, finish it again. */
+/* Changes a key in a finished matcher that has no parent links. If `duplicates` is not 0 afterwards, finish
+ * the matcher again. */
 bool vr_matcher_rename(vr_matcher *matcher, uint32_t system, const char *key);
 /* Nothing else may be stored between the keys of one path. */
 bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_key_path *path, const char *key);
-/* Settles adoptions and who has which path; among equals, the lowest index does. */
+/* Resolves the parent links and fills the table. Of systems with the same path, the lowest index keeps it. */
 bool vr_matcher_finish(vr_matcher *matcher);
-/* Copies a finished matcher's keys, with room to claim `more`. Where a path is taken, a claim is ousted. */
+/* Copies a finished matcher's keys, with room for `more` calls of vr_matcher_claim. A claim to a path that is
+ * taken is a duplicate. */
 bool vr_matcher_copy(vr_matcher *copy, const vr_matcher *matcher, size_t more);
 void vr_matcher_claim(vr_matcher *matcher, uint32_t system);
 void vr_matcher_clear(vr_matcher *matcher);
@@ -90,7 +91,7 @@ uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char
 uint32_t vr_matcher_find(const vr_matcher *matcher, const char *const *keys, size_t count);
 uint32_t vr_matcher_find_stored(const vr_matcher *matcher, const vr_matcher *store, vr_stored_key_path path);
 
-/* Of two systems' keys, which are padded with zeroes to whole words. */
+/* Compares two systems' keys, which are padded with zeroes to whole words. */
 static inline bool vr_same_padded_key(const char *a, const char *b)
 {
     for (; memcmp(a, b, VR_KEY_WORD) == 0; a += VR_KEY_WORD, b += VR_KEY_WORD)

@@ -1,4 +1,4 @@
-/* The states and rates of a frozen scene's systems. Rates come from evaluating a little before and after. */
+/* Measures the states and velocities of a frozen scene's systems. Velocities are central differences. */
 #pragma once
 
 #include "vob/scene.h"

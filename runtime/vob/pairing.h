@@ -1,4 +1,4 @@
-/* Which system of one scene is which of another. */
+/* Pairs the systems of a source scene with those of a destination. */
 #pragma once
 
 #include "base/array.h"

@@ -1,5 +1,5 @@
-/* A vob scene: a coorder, a matcher, and the map of which vobs lie in which system. A vob is only a number
- * here, its place in the map; what it looks like is the caller's business. */
+/* A vob scene: a coorder, a matcher, and the map of which vobs lie in which system. Here a vob is only its
+ * index in the map; how it is drawn is the caller's business. */
 #pragma once
 
 #include "vob/matcher.h"
@@ -7,8 +7,9 @@
 
 typedef struct vr_vob {
     uint32_t system;
-    uint32_t ordinal; /* among its owner's vobs. In a frozen scene, layers of a cross-fade share one. */
-    float strength;   /* below 1 only in such a layer */
+    uint32_t
+        ordinal; /* among its owner's vobs. In a frozen scene, the vobs of one cross-fade share an ordinal. */
+    float strength; /* its weight in a cross-fade; else 1 */
 } vr_vob;
 
 /* A box that clips, and the next one out or VR_NONE. */
@@ -16,7 +17,7 @@ typedef struct vr_clipper {
     uint32_t box, outer;
 } vr_clipper;
 
-/* Rates are by the t of the next transition. */
+/* A frozen system's map, and its derivative by the next transition's t. */
 typedef struct vr_frozen_map {
     vr_spacemap map, rate;
 } vr_frozen_map;
@@ -64,9 +65,9 @@ bool vr_vob_scene_add(vr_vob_scene *scene, vr_system_type type, uint32_t parent)
 bool vr_vob_scene_put(vr_vob_scene *scene, uint32_t system);
 /* Call after any change but of parameters, once the matcher is finished and determining systems are set. */
 bool vr_vob_scene_finish(vr_vob_scene *scene);
-/* Prepares what only pictures need. */
+/* Builds the indices that only drawing needs. */
 bool vr_vob_scene_index(vr_vob_scene *scene);
-/* Works out the scene on its own, for the next two. */
+/* Evaluates the scene on its own, for vr_vob_scene_map and vr_vob_scene_is_bent. */
 bool vr_vob_scene_evaluate(vr_vob_scene *scene);
 /* Frees what it holds. */
 void vr_vob_scene_dispose(vr_vob_scene *scene);

@@ -17,7 +17,7 @@ static float step_of(const vr_spacemap *map)
     return map->bend->step / sqrtf(stretch);
 }
 
-/* How a lens moves a point: to the center plus `gain` times `offset`. */
+/* How a fisheye moves a point: to the center plus `gain` times `offset`. */
 typedef struct refraction {
     vr_quad offset;
     float gain, distance;

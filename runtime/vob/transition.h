@@ -6,10 +6,10 @@
 /* One thing to draw: a vob of either scene, or one of each that are drawn as one. */
 typedef struct vr_drawn {
     uint32_t vobs[2]; /* by side, or VR_NONE */
-    vr_end side;      /* whose vob stands for it */
+    vr_end side;      /* the side whose vob is drawn */
     uint32_t slot;
     uint32_t owner; /* the slot of the system whose content it is */
-    float share;    /* of the destination's look, from 0 to 1 */
+    float share;    /* of the destination's material, from 0 to 1 */
     float strength; /* in a cross-fade */
     float opacity;  /* that, times its system's; above 0 */
 } vr_drawn;
@@ -39,7 +39,8 @@ void vr_transition_free(vr_transition *transition);
 /* The destination's system with that key path, else the source's, else VR_NONE. */
 uint32_t vr_transition_find(const vr_transition *transition, const char *const *keys, size_t count);
 vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t slot);
-/* How far in a system with an identity has come, from 0 to 1; and that, as `fade` shows it. */
+/* A keyed system's presence, from 0 to 1 as it enters; and its opacity, which is that unless `fade` is
+ * off. */
 float vr_transition_presence(const vr_transition *transition, uint32_t slot);
 float vr_transition_opacity(const vr_transition *transition, uint32_t slot);
 /* The side whose order, sensors and lights count now. */
@@ -60,6 +61,6 @@ enum { VR_MOST_CLIPS = 32 };
 size_t vr_transition_clips(const vr_transition *transition, vr_end side, uint32_t system,
                            uint32_t boxes[VR_MOST_CLIPS]);
 
-/* After composing: makes a source scene that looks and moves as the transition does now. Its vobs are what
- * `picture` then holds, in order.  */
+/* After composing: makes a source scene with the transition's present positions and velocities. Its vobs are
+ * those of `picture`, in order. */
 bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_vob_scene *frozen);

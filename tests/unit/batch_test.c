@@ -223,7 +223,7 @@ static uint64_t compare_on_scene(uint64_t seed)
         assert_null(strstr(vr_buffer_chars(&worlds[0].told), "Error"));
         assert_string_equal(vr_buffer_chars(&worlds[0].told), vr_buffer_chars(&worlds[1].told));
         check_same_changes(worlds[0].graph, worlds[1].graph);
-        /* Not each time, since reading makes the batches pay what they owe. */
+        /* Not each time, since reading makes the batches write their values back. */
         if (seeded_below(&dice, 3) == 0)
             check_same_fields(worlds[0].graph, worlds[1].graph);
     }

@@ -167,7 +167,7 @@ static void a_mesh_is_uploaded_again_only_when_revised_or_long_unused(void **sta
     assert_int_equal(draw(self, 0, (vr_gl_options){0})[0], 255);
 }
 
-/* A mesh that is drawn twice over takes no shortcut. */
+/* A mesh that is drawn twice over takes no fast path. */
 static size_t pixels_that_a_shortcut_changes(bench *self, vr_primitive primitive)
 {
     vr_mesh *mesh = &self->meshes[0];

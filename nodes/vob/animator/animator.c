@@ -1,4 +1,4 @@
-/* Keeps a player's views and its transition up to date. */
+/* Keeps an animator's views and its transition up to date. */
 #include "nodes/vob/animator/animator.h"
 
 #include "nodes/vob/explain/mistakes.h"
@@ -298,7 +298,8 @@ static void update_all_nested(const vr_animator *animator)
     const vr_snapshot *snapshot = animator->snapshot;
     for (uint32_t vob = 0; snapshot && snapshot->has_directors && vob < snapshot->styles.count; vob++)
         update_nested(animator, VR_SOURCE, vob, snapshot->styles.items[vob].node);
-    /* The scene also looks into the nested players of the view that leads, drawn or not. */
+    /* The scene also searches the nested animators of the leading view for lights and sensors, drawn or
+     * not. */
     const vr_vob_view *past = snapshot ? vr_animator_past_view(animator, snapshot->leading_view) : NULL;
     for (size_t i = 0; past && i < past->stage->directors.count; i++) {
         vr_node *node = past->stage->content.items[past->stage->directors.items[i]].node;

@@ -1,4 +1,4 @@
-/* Dresses what a transition draws, and hands it to the scene. */
+/* Gives each vob of a transition its material and clips, and hands it to the scene's draw list. */
 #include "nodes/vob/animator/animator.h"
 
 #include <string.h>
@@ -38,7 +38,7 @@ static bool same_texture(const vr_texture *a, const vr_texture *b)
                        memcmp(p->rgba, q->rgba, (size_t)4 * p->width * p->height) == 0));
 }
 
-/* Whether the one look turns into the other by its material's numbers alone. */
+/* Whether two appearances differ only in their materials' numbers, so that they can be blended. */
 static bool can_blend(const vr_appearance *a, const vr_appearance *b)
 {
     static const vr_texture none = {.image = NULL};

@@ -1,5 +1,5 @@
-/* What a player tells the scene besides its picture: where lights, sensors and viewpoints stand, and under
- * autoKey what they turn into. */
+/* Tells the scene where an animator's lights, sensors and viewpoints stand and, under autoKey, what they are
+ * blended with. */
 #include "nodes/vob/animator/animator.h"
 #include "scene/viewer/bindable.h"
 
@@ -69,7 +69,7 @@ static bool has_auto_key(const vr_vob_view *view)
     return scene && scene->autoKey;
 }
 
-/* A stage's marks, then its influences. */
+/* A stage's global nodes, then its influences. */
 static vr_node_use reacher(const vr_stage *stage, size_t index)
 {
     if (index < stage->global_nodes.count)

@@ -1,5 +1,5 @@
-/* Freezes a player's picture, with the nodes that it shows and the views whose lights and sensors act on it.
- */
+/* Takes a snapshot of an animator's picture, with the nodes that it shows and the views whose lights and
+ * sensors act on it. */
 #include "nodes/vob/animator/animator.h"
 
 static void release_nodes(vr_snapshot *snapshot)
@@ -49,7 +49,7 @@ static bool keep_styles(const vr_animator *animator, vr_snapshot *snapshot)
     return true;
 }
 
-/* Tells where a view's frames have got to in the new still. */
+/* Records which system of the new snapshot each of a view's frames has become. */
 static bool keep_frames(const vr_animator *animator, vr_vob_view *view)
 {
     const vr_transition *transition = &animator->transition;

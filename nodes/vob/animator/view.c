@@ -1,4 +1,4 @@
-/* Reads a stage's frames into a coorder, and follows their changes. */
+/* Converts a stage's frames to a coorder, and follows their changes. */
 #include "nodes/vob/animator/view.h"
 
 #include "nodes/vob/animator/animator.h"

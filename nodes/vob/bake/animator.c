@@ -1,4 +1,4 @@
-/* A player, from its scenes to the standard nodes that stand for it. */
+/* Bakes one animator: from its scenes to the standard nodes that replace it. */
 #include "nodes/vob/bake/clip.h"
 
 #include <string.h>

@@ -1,18 +1,20 @@
-/* A reel is all that a player ever shows, as curves along one timeline.
+/* An animation clip: all that one animator ever shows, as keyframes on one timeline.
  *
- * Its scenes are cut into pieces: one for each vob system, with the standard nodes inside it left as they
- * are. Pieces lie side by side in Transforms, and those with one key path share theirs. */
+ * Its scenes are cut into pieces, one for each vob system, with the standard nodes inside left as they are.
+ * Each piece goes into a Transform directly under the clip's Group, and pieces with the same key path share
+ * one. */
 #pragma once
 
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/bake/keyframes.h"
 
+/* The motion of one such Transform. */
 typedef struct vr_transform_track {
     vr_pose_keyframes motion;
-    const char *path;       /* interned; NULL if it has no key */
-    bool is_split;          /* the systems with that path are not always in one place */
-    uint32_t segment, slot; /* where it was last seen, while splits are sought */
-    bool is_listed;         /* for the leg that is being sampled */
+    const char *path; /* interned; NULL if it has no key */
+    bool is_split; /* the systems with that path are not always in one place, so each needs its own track */
+    uint32_t segment, slot; /* where it was last met, in the search for splits */
+    bool is_listed;         /* it is among the tracks of the segment being sampled */
     vr_node *transform;
 } vr_transform_track;
 
@@ -32,11 +34,11 @@ static inline const float *vr_material_numbers(const vr_material *material, size
     return (const float *)(const void *)((const char *)material + vr_material_fields[field].offset);
 }
 
-/* One use of a shape, a nested player or a connection. */
+/* The visibility and material of one use of a shape, a nested animator or a connection. */
 typedef struct vr_shape_track {
     vr_visibility visibility;
     vr_keyframes material[VR_MATERIAL_FIELDS];
-    uint32_t first_track; /* of a connection: its shaft's, before its head's. Else VR_NONE. */
+    uint32_t first_track; /* a connection's shaft's track, which its head's follows; else VR_NONE */
 } vr_shape_track;
 
 typedef struct vr_bake_clip_scene {
@@ -62,18 +64,19 @@ static inline vr_bake_clip_scene *vr_bake_clip_side(const vr_bake_clip *clip, co
     return segment->scenes[side] < clip->scenes.count ? &clip->scenes.items[segment->scenes[side]] : NULL;
 }
 
-/* bake_drivers.c: lays out the legs, and makes the node that plays them. */
+/* drivers.c: lays out the segments, and makes the node that drives the timeline. */
 void vr_bake_clip_plan(vr_bake_clip *clip);
-/* bake_cut.c: the first makes the scenes and movers. The second puts the player there, and composes it. */
+/* cut.c: the first makes the scenes and their tracks. The second sets the animator to fraction t of a
+ * segment, and composes its picture. */
 void vr_bake_clip_cut(vr_bake_clip *clip);
 bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float t);
-/* bake_sample.c: fills in their curves. */
+/* sample.c: fills in the tracks' keyframes. */
 void vr_bake_clip_sample(vr_bake_clip *clip);
-/* bake_props.c: the shape, or a copy whose material follows the prop's curves. */
+/* shapes.c: the shape itself, or a copy whose material follows the track. */
 vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *shape);
 /* A connection's shaft or head. */
 vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head);
-/* bake_pieces.c: a Group with all of the reel in it. */
+/* pieces.c: a Group that holds the whole clip. */
 vr_node *vr_bake_clip_build(vr_bake_clip *clip);
-/* bake_player.c: the mover's, named after the player and the key path. */
+/* animator.c: the Transform of that track, named after the animator and the key path. */
 vr_node *vr_bake_clip_transform(vr_bake_clip *clip, uint32_t index);

@@ -1,4 +1,4 @@
-/* Decides which frames of a player's scenes become pieces, and which pieces share a Transform. */
+/* Decides which frames of an animator's scenes become pieces, and which pieces share a Transform. */
 #include "nodes/vob/bake/clip.h"
 #include "nodes/vob/explain/key_paths.h"
 #include "nodes/vob/system.h"

@@ -1,9 +1,10 @@
-/* The timeline of each kind of player, and the standard nodes that take over its fields. */
+/* The timeline of each kind of animator, and the standard nodes that take over its node's fields. */
 #include "nodes/vob/bake/clip.h"
 
 #include <string.h>
 
-/* A VobSwitch's legs lie in a row, one for each pair of choices, and each rests at its end for a while. */
+/* A VobSwitch's segments lie in a row, one for each pair of choices, and each rests at its end for a
+ * while. */
 #define SEGMENT_SHARE 0.75f
 
 static const char switch_program[] =
@@ -143,7 +144,7 @@ void vr_bake_clip_plan(vr_bake_clip *clip)
     else if (node->type == vr_type_VobSceneInterpolator())
         plan_interpolator(clip, node);
     vr_bake_add_undrawn(clip->timeline.baker, clip->timeline.driver);
-    /* A scene on its own is a leg of no length, which is always at its end. */
+    /* A scene on its own is a segment of no length, which is always at its end. */
     if (clip->segments.count == 0)
         add_segment(clip, SIZE_MAX, 0, -INFINITY, -INFINITY, -INFINITY);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define TOLERANCE 0.002f   /* of the whole change in a leg */
+#define TOLERANCE 0.002f   /* of the whole change in a segment */
 #define GRAIN 2e-6f        /* of a value: rounding */
 #define WIDEST_TURN 2.0f   /* between two keys, well short of where the shorter arc is in doubt */
 enum { COLOUR_KEYS = 16 }; /* a ColorInterpolator goes by hue, and a transition straight through RGB */

@@ -1,4 +1,4 @@
-/* Builds the pieces of a reel. It walks each scene in the order in which its stage was made, so that it can
+/* Builds the pieces of a clip. It walks each scene in the order in which its stage was made, so that it can
  * count along with the stage's frames and content. */
 #include "codec/versions.h"
 #include "nodes/vob/bake/clip.h"
@@ -261,7 +261,7 @@ static vr_node *rebuild_node(piece_builder *self, vr_node *written, stage_cursor
     return result;
 }
 
-/* A piece is shown while any of its props is. One with none, and the root's, also while its scene leads. */
+/* A piece is shown while any of its shapes is. One with none, and the root's, also while its scene leads. */
 static void find_showings(piece_builder *self)
 {
     const vr_bake_clip_scene *scene = self->scene;

@@ -38,7 +38,7 @@ static bool leads_outward(const vr_route_info *link)
     return proto->definition == link->from->type;
 }
 
-/* The stand-in's field for the old one, or NULL. */
+/* The replacement's field for the old one, or NULL. */
 static const vr_field *counterpart(const vr_replacement *replacement, const vr_field *old, vr_access wanted)
 {
     const vr_node_type *type = replacement->node->type;

@@ -1,4 +1,4 @@
-/* Runs a player through each leg, in as many steps as its fastest turn needs. */
+/* Samples an animator over each segment, in as many steps as its fastest rotation needs. */
 #include "nodes/vob/bake/clip.h"
 
 #include <string.h>
@@ -15,19 +15,19 @@ typedef struct appearance_sample {
 /* Where a row's matrices come from: a slot of the plan, or a part of the connection in that slot. */
 typedef struct motion_row {
     uint32_t track, slot;
-    uint32_t appearance; /* the connection's row of looks, or VR_NONE */
+    uint32_t appearance; /* the connection's row of appearances, or VR_NONE */
     bool is_head;
 } motion_row;
 
-/* The samples of one leg, row by row. The looks are the source's props, then the destination's. */
+/* The samples of one segment, row by row. The appearances are the source's shapes, then the destination's. */
 typedef struct film {
     vr_bake_clip *clip;
     vr_bake_segment *segment;
     VR_ARRAY(motion_row) rows;
     VR_ARRAY(vr_mat4) matrices;
     VR_ARRAY(appearance_sample) appearances;
-    VR_ARRAY(vr_vec2) strokes; /* by look, at one step */
-    VR_ARRAY(vr_material) own; /* by look */
+    VR_ARRAY(vr_vec2) strokes; /* by appearance, at one step */
+    VR_ARRAY(vr_material) own; /* by appearance */
     VR_ARRAY(bool) destination_leads;
     size_t first_appearance[2], appearance_count;
 } film;
@@ -148,7 +148,7 @@ static bool shoot(film *self)
     return is_fine;
 }
 
-/* From this sample up to the next, which may be the next leg's first. */
+/* From this sample up to the next, which may be the next segment's first. */
 static vr_time_range stretch_of(const film *self, uint32_t step)
 {
     const vr_bake_segment *segment = self->segment;

@@ -1,4 +1,4 @@
-/* The shapes of a baked player. */
+/* The shapes of a baked animator, with their animated materials. */
 #include "nodes/vob/bake/clip.h"
 
 const vr_material_field vr_material_fields[VR_MATERIAL_FIELDS] = {

@@ -1,13 +1,13 @@
-/* What the parts of baking share. The old nodes are never changed: what differs is a copy. After an error
- * `failed` stays set, and every function here does nothing and takes NULL nodes. */
+/* The state of one bake. The original nodes are never changed: what must differ is copied. After an error
+ * `failed` stays set, and every function here does nothing and accepts NULL nodes. */
 #pragma once
 
 #include "graph/graph.h"
 
-/* A node that stands for an old one, and takes over its routes. */
+/* A new node that takes over routes of an original one. */
 typedef struct vr_replacement {
     vr_node *node;
-    const char *fields; /* the old node's that it takes over, each between spaces; NULL for all */
+    const char *fields; /* the names of the fields that it takes over, each between spaces; NULL for all */
     uint32_t next;
 } vr_replacement;
 
@@ -17,10 +17,11 @@ typedef enum vr_bake_flag {
     VR_BAKE_HOLLOWED = 1 << 2,  /* systems were taken out of it, so they no longer follow it */
     VR_BAKE_WRITTEN = 1 << 3,   /* it is in the new scene */
     VR_BAKE_BAKED = 1 << 4,     /* `baked` is set */
-    VR_BAKE_ASKED = 1 << 5,     /* this and the next, and the two after them, remember vr_bake_is_needed */
+    VR_BAKE_ASKED = 1 << 5,     /* vr_bake_is_needed has been asked, and its answer is the next flag */
     VR_BAKE_NEEDED = 1 << 6
 } vr_bake_flag;
 
+/* What has become of one original node. */
 typedef struct vr_bake_record {
     uint32_t flags;
     uint32_t first_replacement, first_route; /* or VR_NONE */
@@ -44,10 +45,10 @@ typedef struct vr_baker {
     vr_bake_record spare;
 } vr_baker;
 
-/* bake_nodes.c */
-/* Notes a failed allocation. Gives its argument. */
+/* nodes.c */
+/* Returns `allocated`, and if that is false reports the lack of memory. */
 bool vr_bake_check(vr_baker *baker, bool allocated);
-/* It moves when the next node gets one. */
+/* The node's record, made if need be. The pointer lasts until another record is made. */
 vr_bake_record *vr_bake_record_of(vr_baker *baker, const vr_node *node);
 uint32_t vr_bake_flags(const vr_baker *baker, const vr_node *node);
 /* Counts a level of recursion; the caller takes it off `depth` again. False past the quota. */
@@ -56,7 +57,7 @@ vr_node *vr_bake_make_typed(vr_baker *baker, const vr_node_type *type);
 vr_node *vr_bake_make(vr_baker *baker, const char *type);
 vr_node *vr_bake_copy(vr_baker *baker, const vr_node *old);
 void vr_bake_replace(vr_baker *baker, const vr_node *old, vr_node *node, const char *fields);
-/* The first to ask for a name gets it, and others a number after it. */
+/* Gives the node a DEF name. If the name is taken, a number is appended. */
 void vr_bake_name(vr_baker *baker, vr_node *node, const char *name);
 /* NULL if it has no such field. */
 void *vr_bake_field(const vr_node *node, const char *name);
@@ -64,24 +65,24 @@ void vr_bake_set(vr_node *node, const char *name, const void *value);
 /* The value is written as in a .wrl file. */
 void vr_bake_parse(vr_baker *baker, vr_node *node, const char *name, const char *text);
 void vr_bake_set_pose(vr_node *transform, const vr_pose *pose);
-/* To its `children`. A NULL child is left out. */
+/* Appends to the parent's `children`. A NULL child is left out. */
 void vr_bake_add_child(vr_baker *baker, vr_node *parent, vr_node *child);
-/* Takes the NULLs out of its lists of nodes. */
+/* Removes the NULLs from the node's MFNode fields. */
 void vr_bake_close_gaps(vr_baker *baker, vr_node *node);
 void vr_bake_route(vr_baker *baker, vr_node *from, const char *output, vr_node *to, const char *input);
 void vr_bake_add_undrawn(vr_baker *baker, vr_node *node);
 
 /* bake.c */
-/* Whether the node cannot be written as it is. */
+/* Whether the node needs baking: it cannot be written as it is. */
 bool vr_bake_is_needed(vr_baker *baker, const vr_node *node);
-/* What stands in its place outside any player; NULL if nothing does. */
+/* The baked form of a node outside any animator; NULL if nothing is left of it. */
 vr_node *vr_bake_node(vr_baker *baker, vr_node *node);
 /* Notes that what the node resolves to is written in its place. */
 void vr_bake_dissolve(vr_baker *baker, vr_node *node);
 /* A copy whose children may be changed. An Inline becomes a Group. */
 vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old);
 
-/* bake_player.c: for any node that plays vob scenes. */
+/* animator.c: the baked form of any node that has an animator. */
 vr_node *vr_bake_animator(vr_baker *baker, vr_node *node);
-/* bake_routes.c: gives the root scope the routes between the nodes that are written. */
+/* routes.c: gives the root scope the routes between the nodes that are written. */
 void vr_bake_routes(vr_baker *baker);

@@ -1,4 +1,4 @@
-/* Curves as interpolators, and stretches of a timeline as Switches. */
+/* Writes keyframes as interpolators, and ranges of visibility as Switches. */
 #include "nodes/vob/bake/keyframes.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Tells, for a pair of a player's scenes, what becomes of each keyed system and why. */
+/* Tells, for a pair of an animator's scenes, what becomes of each keyed system and why. */
 #include "base/nearest.h"
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/explain/key_paths.h"

@@ -1,4 +1,4 @@
-/* Questions about the transition that a player shows now. */
+/* Queries on the transition that an animator shows now. */
 #include "nodes/vob/explain/inspect.h"
 
 #include "nodes/vob/animator/animator.h"

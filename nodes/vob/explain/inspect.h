@@ -1,5 +1,5 @@
-/* Questions about the vob players, for route tests, `explain`, the overlay and baking. Ask between ticks.
- * Each brings the player up to date first, so it need not be shown. */
+/* Queries on the animator of a VobSceneInterpolator or VobSwitch, for route tests, `explain`, the overlay and
+ * baking. Call them between ticks. Each updates the animator first, so its node need not be shown. */
 #pragma once
 
 #include "graph/node.h"
@@ -13,24 +13,24 @@ typedef struct vr_key_path {
     size_t count;
 } vr_key_path;
 
-/* The VobSceneInterpolator or VobSwitch that the node is or stands for, else NULL. The rest take its result.
- */
+/* The VobSceneInterpolator or VobSwitch that the node resolves to, else NULL. The other functions take its
+ * result. */
 vr_node *vr_as_animator(const vr_node *node);
 
-/* One system of a player, now. */
+/* The present state of one system. */
 typedef struct vr_system_state {
     vr_pair_kind pair_kind;
     float opacity;
     bool is_placed; /* false where the result is not finite; `matrix` and `point` are then unset */
     bool is_warped; /* under a fisheye: `matrix` is only the nearest at the origin */
-    vr_mat4 matrix; /* to the player's own frame */
+    vr_mat4 matrix; /* to the frame of the animator's node */
     vr_vec3 point;  /* where the local point that was asked about is drawn */
 } vr_system_state;
 
 /* Looks in the destination scene, then in the source. False if neither has that path. */
 bool vr_animator_query(vr_node *animator, vr_key_path path, vr_vec3 local, vr_system_state *state);
-/* For a message about a path that was not found: adds the most alike, written as in a route test. False if
- * none is close. */
+/* For a message about a path that was not found: appends the most similar one, written as in a route test.
+ * False if none is close. */
 bool vr_animator_suggest(vr_node *animator, vr_key_path path, vr_buffer *suggestion);
 
 /* One side of a pair. `path.count` is 0 and `type` NULL where there is no such side. */
@@ -52,7 +52,8 @@ typedef struct vr_match_explanation {
 typedef void vr_explanation_visitor(const vr_match_explanation *explanation, void *user);
 
 size_t vr_animator_scene_count(const vr_node *animator);
-/* Whether the player can ever go from the one scene to the other: a VobSceneInterpolator only to the next. */
+/* Whether the animator can ever go from the one scene to the other: a VobSceneInterpolator only to the
+ * next. */
 bool vr_animator_can_go(const vr_node *animator, size_t from, size_t to);
 /* Visits each keyed system: the destination's in document order, then those that leave. False after an error.
  */
@@ -65,7 +66,7 @@ enum { VR_TRAIL_POINTS = 17 };
 typedef struct vr_system_track {
     vr_key_path path;
     vr_system_state state;          /* its point is the origin */
-    vr_vec3 trail[VR_TRAIL_POINTS]; /* where the origin goes from start to end, in the player's frame */
+    vr_vec3 trail[VR_TRAIL_POINTS]; /* where the origin goes from start to end, in the animator's frame */
 } vr_system_track;
 
 typedef void vr_track_visitor(const vr_system_track *track, void *user);

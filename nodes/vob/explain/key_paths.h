@@ -1,4 +1,4 @@
-/* Key paths, for people: as lists of strings, as text, and as guesses at what was meant. */
+/* Key paths as users write and read them: lookup, printing, and guesses at what was meant. */
 #pragma once
 
 #include "base/buffer.h"
@@ -17,5 +17,6 @@ bool vr_key_path_list(const vr_matcher *matcher, uint32_t system, vr_key_list *k
 void vr_key_path_print_of(vr_buffer *text, const vr_matcher *matcher, uint32_t system);
 void vr_key_path_print(vr_buffer *text, const vr_MFString *path);
 
-/* A system with that key in any scope, else one with a like key, else VR_NONE. Looks at a bounded number. */
+/* A system with that key in any scope, else one with a similar key, else VR_NONE. It compares a bounded
+ * number of keys. */
 uint32_t vr_guess_system(const vr_matcher *matcher, const char *key);

@@ -162,7 +162,8 @@ void vr_warn_of_non_finite(const vr_vob_plan *plan, vr_vob_view *const views[2])
 {
     for (size_t i = 0; plan->has_non_finite && i < plan->runs.count; i++) {
         const vr_step_run *run = &plan->runs.items[i];
-        /* A point-wise pair's flaw lies in one of the scenes, and any other's may lie in its inputs. */
+        /* A point-wise pair is not finite because of one of its scenes; any other pair may be so because of
+         * its inputs. */
         for (uint32_t slot = run->first; run->kind < VR_STEP_POINTWISE && slot < run->first + run->count;
              slot++) {
             vr_end side = vr_vob_plan_side(plan, slot);

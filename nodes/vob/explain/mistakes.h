@@ -4,13 +4,13 @@
 #include "nodes/vob/animator/view.h"
 #include "nodes/vob/explain/key_paths.h"
 
-/* `result` tells what was done about it. */
+/* `result` ends the message by saying what was done instead. */
 void vr_warn_of_unknown_path(const vr_vob_view *view, const vr_node *node, const char *field,
                              const vr_MFString *path, const char *result);
 /* Key paths used twice, and match parents and matches that lead nowhere. */
 void vr_warn_of_keys(const vr_vob_view *view);
 void vr_warn_of_circular_inputs(const vr_vob_view *view);
-/* Results that are not finite. A view is NULL where the plan's scene is none's. */
+/* Systems whose result is not finite. A view is NULL where that side is empty or a snapshot. */
 void vr_warn_of_non_finite(const vr_vob_plan *plan, vr_vob_view *const views[2]);
 /* The destination's matches that the pairing overruled. */
 void vr_warn_of_overruled_matches(const vr_pairing *pairing, const vr_vob_view *destination);

@@ -1,5 +1,5 @@
-/* Eight floats at a time. A kernel is written once and compiled twice, for any processor and for AVX2. Both
- * give the same bits, since the build lets no multiplication fuse with an addition. */
+/* SIMD over eight floats. A kernel is written once and compiled twice, for any processor and for AVX2. Both
+ * give the same bits, since the build switches fused multiply-add off. */
 #pragma once
 
 #include <stdint.h>

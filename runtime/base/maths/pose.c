@@ -125,7 +125,7 @@ static void square_up(vr_vec3 side[3], vr_vec3 axis[3])
     }
 }
 
-/* Unit columns at right angles get a right-handed third, and stand-ins for those of no length. */
+/* Unit columns at right angles get a right-handed third, and substitutes for those of no length. */
 static void complete(vr_vec3 unit[3], const vr_vec3 axis[3], const float scale[3])
 {
     int longest = 0;

@@ -1,4 +1,5 @@
-/* Sine and cosine together, right to a float's last place or so, and the same on every machine. */
+/* Sine and cosine in one call, from a table. They are accurate to about one ulp, and the same on every
+ * machine. */
 #pragma once
 
 #include "base/maths/maths.h"
@@ -7,12 +8,12 @@ typedef struct vr_sincos {
     float sin, cos;
 } vr_sincos;
 
-/* Of each 64th of a turn, for a turn and a quarter. */
+/* The sine of each 64th of a turn, for a turn and a quarter, so that the cosine is 16 entries on. */
 extern const float vr_sines[80];
 vr_sincos vr_sincos_of_large(float angle);
 
-/* The steps of the work, for a float or for lanes. Within VR_TABLED_ANGLE the first two products of the rest
- * are exact. */
+/* Argument reduction and series, as macros so that they serve floats and lanes. Below VR_TABLED_ANGLE, the
+ * first two products in VR_SINE_REST are exact. */
 #define VR_TABLED_ANGLE 1000.0f
 #define VR_SINE_STEPS(angle) (((angle) * (float)(32 / VR_PI) + 0x1.8p23f) - 0x1.8p23f)
 #define VR_SINE_REST(angle, steps) \

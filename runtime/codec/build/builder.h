@@ -1,5 +1,5 @@
-/* Makes a graph from what a reader finds. It knows no encoding, and gives the messages that they share.
- * A function that returns false has reported why the load must end; mere warnings return true. */
+/* Builds the graph from the calls of a format's reader, and gives the messages that all formats share. A
+ * function that returns false has reported why the load must end; after a mere warning it returns true. */
 #pragma once
 
 #include "codec/loader_state.h"
@@ -24,7 +24,7 @@ typedef struct vr_waiting_link {
 
 /* A node or a PROTO's interface that has begun and not ended. */
 typedef struct vr_open_node {
-    /* NULL for an interface. For a Script, a stand-in until all of its fields are known. */
+    /* NULL for an interface. A Script has a placeholder here until all of its fields are declared. */
     vr_node *node;
     const char *container; /* its containerField, if that was given */
     vr_slot target;        /* where children go; with no field, each finds its own */
@@ -68,7 +68,8 @@ typedef struct vr_builder {
     VR_ARRAY(vr_open_scope) scopes;
     VR_ARRAY(vr_declaration *) declarations;
     VR_ARRAY(vr_waiting_link) links;
-    VR_ARRAY(vr_node *) holders; /* nodes that refer to an open one, which may be a stand-in */
+    VR_ARRAY(vr_node *)
+        holders; /* nodes that refer to an open one, and need patching if that is a placeholder */
 } vr_builder;
 
 static inline vr_place vr_build_place(const vr_builder *builder, size_t line, size_t column)
@@ -94,15 +95,15 @@ static inline bool vr_has_initial_value(const vr_field *field)
     return field->access == VR_INIT || field->access == VR_INOUT;
 }
 
-/* builder.c. Fill in the members down to `is_main` first. */
+/* builder.c. Before vr_build_begin, fill in the members down to `is_main`. */
 bool vr_build_begin(vr_builder *builder, vr_scope *scope);
 bool vr_build_end(vr_builder *builder);
 void vr_build_free(vr_builder *builder);
 /* NULL after an error. */
 const char *vr_build_intern(vr_builder *builder, const char *name);
-/* The file cannot be parsed. */
+/* Reports that the file cannot be parsed. Returns false. */
 bool vr_build_fail(vr_builder *builder, vr_place place, const char *format, ...) VR_PRINTF(3, 4);
-/* Returns true. After very many warnings it falls silent, and says so. */
+/* Warns, and returns true. After very many warnings it says so and gives no more. */
 bool vr_build_warn(vr_builder *builder, vr_place place, const char *format, ...) VR_PRINTF(3, 4);
 bool vr_build_is_silent(const vr_builder *builder);
 /* `; try "nearest"`, or nothing for NULL. */
@@ -111,7 +112,7 @@ vr_label vr_build_name_hint(vr_builder *builder, const char *name);
 /* For messages: `Transform "Door"` or `PROTO Card`. */
 vr_label vr_build_label(const vr_builder *builder);
 
-/* build_head.c */
+/* head.c */
 bool vr_build_version(vr_builder *builder, vr_version version);
 /* From text such as "3.3". */
 bool vr_build_x3d_version(vr_builder *builder, const char *text, vr_place place);
@@ -122,7 +123,8 @@ bool vr_build_unit(vr_builder *builder, const char *category, double factor, vr_
 /* Brings a value of the field from the file's units into metres and radians. */
 bool vr_build_convert_units(vr_builder *builder, const vr_node_type *owner, vr_slot slot);
 
-/* build_nodes.c. `prefer_built_in` is for an XML element's name. NULL, silently, if there is no such type. */
+/* nodes.c. The type of that name, or NULL, with no message. `prefer_built_in` is for an XML element's
+ * name. */
 const vr_node_type *vr_build_lookup_type(const vr_builder *builder, const char *name, bool prefer_built_in);
 /* The same, but it forgives letter case, and warns. */
 const vr_node_type *vr_build_find_type(vr_builder *builder, const char *name, bool prefer_built_in,
@@ -133,7 +135,8 @@ bool vr_build_begin_node(vr_builder *builder, const vr_node_type *type, const ch
 bool vr_build_end_node(vr_builder *builder);
 bool vr_build_use(vr_builder *builder, const char *name, const char *container, vr_place place);
 
-/* build_fields.c. These work on the top node. The first gives NULL, silently, if there is no such field. */
+/* fields.c. These work on the innermost open node. The first gives NULL, with no message, if it has no such
+ * field. */
 const vr_field *vr_build_lookup_field(const vr_builder *builder, const char *name);
 vr_slot vr_build_slot(vr_builder *builder, const char *name, vr_place place);
 bool vr_build_declare(vr_builder *builder, vr_access access, const char *type_name, const char *name,
@@ -148,24 +151,24 @@ vr_field *vr_build_declared_fields(vr_builder *builder, size_t first);
 /* Moves their values into the node, unless that is NULL, and forgets them. */
 void vr_build_end_declarations(vr_builder *builder, size_t first, vr_node *node);
 
-/* build_children.c. The nodes that follow go into this field of the top node, in place of its default. */
+/* children.c. The nodes that follow go into this field of the innermost open node, replacing its default. */
 void vr_build_aim(vr_builder *builder, vr_slot slot);
 bool vr_build_attach(vr_builder *builder, vr_node *child, const char *container, vr_place place);
 /* The built-in type that a node of this type stands for, or NULL if that cannot be told. */
 const vr_node_type *vr_built_in_type(const vr_node_type *type);
 
-/* build_protos.c. The interface is the top node until the body begins. */
+/* protos.c. Until the body begins, the interface is the innermost open node. */
 bool vr_build_begin_proto(vr_builder *builder, const char *name, vr_place place);
 bool vr_build_begin_body(vr_builder *builder);
 bool vr_build_end_proto(vr_builder *builder);
-/* In place of the last two. */
+/* Ends an EXTERNPROTO, which has no body. */
 bool vr_build_end_external(vr_builder *builder, const vr_MFString *url);
 
-/* The field that a PROTO's field is handed on to, through the first IS at each level. Any other is its own.
- */
+/* Follows a PROTO's field through the first IS at each level, to a built-in node's field. Any other field
+ * gives itself. */
 const vr_field *vr_innermost_field(const vr_node_type *type, const vr_field *field);
 
-/* build_routes.c. `name` is NULL where there is no AS. */
+/* routes.c. `name` is NULL where there is no AS. */
 bool vr_build_route(vr_builder *builder, const char *from, const char *output, const char *to,
                     const char *input, vr_place place);
 bool vr_build_import(vr_builder *builder, const char *inline_name, const char *exported, const char *name,

@@ -1,4 +1,4 @@
-/* The fields of the top node: values, declarations and IS. */
+/* The fields of the innermost open node: values, declarations and IS. */
 #include "codec/build/builder.h"
 
 #include "base/nearest.h"

@@ -1,4 +1,4 @@
-/* Node types by name, and nodes: DEF, USE, and the stand-in of a Script. */
+/* Node types by name, and nodes: DEF, USE, and the placeholder of a Script. */
 #include "codec/build/builder.h"
 
 #include "base/nearest.h"
@@ -201,7 +201,7 @@ static vr_node *create_with_declared_fields(vr_builder *builder, const vr_open_n
     return node;
 }
 
-/* Now that its fields are known, the real node takes over from the stand-in. */
+/* Now that its fields are known, the real node takes over from the placeholder. */
 static bool complete_declared_node(vr_builder *builder, vr_open_node *open)
 {
     vr_node *placeholder = open->node;

@@ -1,4 +1,5 @@
-/* A value of numbers or booleans while it is read. It arrives in pieces, so that no long text is held. */
+/* Reads a field value of numbers or booleans. The text comes in pieces, so that a long value is never held as
+ * text. */
 #pragma once
 
 #include "codec/build/builder.h"
@@ -25,9 +26,11 @@ typedef struct vr_value_reader {
 } vr_value_reader;
 
 void vr_value_reader_begin(vr_value_reader *value_reader, vr_builder *builder, vr_slot slot, vr_place place);
-/* Takes plain numbers, spaces and commas. Returns where something else is, be it only a line's end. */
+/* The fast path: takes plain numbers, spaces and commas. Returns the first byte that is anything else, a line
+ * end included. */
 const char *vr_value_reader_scan(vr_value_reader *value_reader, const char *at);
-/* Takes any other word: a boolean, a number that is oddly written, or one that spoils the value. */
+/* Takes a word that the scan stopped at: a boolean, an oddly written number, or a mistake, which invalidates
+ * the value. */
 void vr_value_reader_add_word(vr_value_reader *value_reader, const char *word, size_t length, vr_place place);
 /* Stores the value, or warns and leaves the field as it was. False after an error. */
 bool vr_value_reader_end(vr_value_reader *value_reader);

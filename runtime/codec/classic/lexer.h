@@ -1,4 +1,4 @@
-/* The words, strings and marks of the Classic encoding, through a window on the input. */
+/* The tokens of the Classic encoding, read through a sliding window on the text. */
 #pragma once
 
 #include "codec/build/builder.h"
@@ -9,7 +9,8 @@ typedef struct vr_lexer {
     vr_text_stream *input;
     char *window;
     size_t size, filled;
-    /* No word crosses `end`. A NUL stands there in place of `hidden`. */
+    /* The unread part of the window. No word crosses `end`, where a NUL temporarily replaces the byte
+     * `hidden`. */
     const char *at;
     char *end;
     char hidden;
@@ -34,7 +35,7 @@ static inline char vr_lexer_peek(vr_lexer *lexer)
     return vr_lexer_skip(lexer);
 }
 
-/* Takes the mark if it comes next. */
+/* Takes that punctuation mark if it comes next. */
 static inline bool vr_lexer_take(vr_lexer *lexer, char mark)
 {
     if (vr_lexer_peek(lexer) != mark)
@@ -55,5 +56,5 @@ size_t vr_lexer_word(vr_lexer *lexer);
 bool vr_lexer_take_word(vr_lexer *lexer, const char *word);
 /* Takes the string whose opening quote is at `at`. `text` may be NULL. False after an error. */
 bool vr_lexer_string(vr_lexer *lexer, vr_buffer *text);
-/* Says that `wanted` should have come next. Returns false. */
+/* Reports that `wanted` should have come next. Returns false. */
 bool vr_lexer_expected(vr_lexer *lexer, const char *wanted);

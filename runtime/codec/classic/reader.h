@@ -1,4 +1,4 @@
-/* What the two halves of the Classic reader share. */
+/* The state of the Classic reader, which statements.c and values.c share. */
 #pragma once
 
 #include "codec/build/value_reader.h"
@@ -30,7 +30,7 @@ typedef struct vr_classic_reader {
 bool vr_classic_value(vr_classic_reader *reader, vr_slot slot);
 /* One string, or a list of them. `script` is the node whose source they are, or NULL. */
 bool vr_classic_strings(vr_classic_reader *reader, vr_MFString *strings, const vr_node *script);
-/* Whether a field's value was left out, so that what comes next is not it. */
+/* Whether the author left a field's value out, so that the next word is something else. */
 bool vr_classic_value_is_missing(vr_classic_reader *reader);
 /* Passes over a value of any type, if one comes next. */
 bool vr_classic_skip_value(vr_classic_reader *reader);

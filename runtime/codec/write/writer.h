@@ -47,7 +47,8 @@ typedef struct vr_route_names {
     const char *from, *output, *to, *input;
 } vr_route_names;
 
-/* A failure sets `failed`, and the work goes on harmlessly. This one takes the result of an allocation. */
+/* Returns `allocated`, and if that is false reports it and sets `failed`. Writing then goes on,
+ * harmlessly. */
 static inline bool vr_write_check(vr_writer *writer, bool allocated)
 {
     if (!allocated)
@@ -60,7 +61,7 @@ static inline bool vr_write_is_declared(const vr_node_type *type, const vr_field
     return type->extends && (size_t)(field - type->fields) >= type->extends->field_count;
 }
 
-/* write_plan.c */
+/* plan.c */
 void vr_write_make_plans(vr_writer *writer, const vr_scope *scope);
 void vr_write_free_plans(vr_writer *writer);
 /* Makes the scope the one being written, and returns the one that was. */
@@ -71,14 +72,15 @@ const char *vr_write_type_name(const vr_writer *writer, const vr_node_type *type
 /* A name that the encoding allows. It lasts as long as the graph. */
 const char *vr_write_legal_name(vr_writer *writer, const char *name, vr_place place);
 
-/* write_fields.c. NULL, after a warning, for a field that the encoding lacks. */
+/* fields.c. The field's name in the encoding; NULL, after a warning, if the encoding lacks it. */
 const char *vr_write_field_name(vr_writer *writer, const vr_node *node, const vr_field *field);
 /* Whether the field has a value that must be written, since it is not the default and comes through no IS. */
 bool vr_write_has_value(vr_writer *writer, const vr_node *node, const vr_field *field);
-/* Goes through all the fields, from NULL to NULL: those with nodes last, in the order in which they were
- * read. */
+/* The field after `field`, starting and ending with NULL. Fields that hold nodes come last, in the order in
+ * which they were read. */
 const vr_field *vr_write_next_field(const vr_node *node, const vr_field *field);
-/* Adds urls that lead to the same files from where the output will be. `node` says where they stand now. */
+/* Adds urls that lead to the same files from the output's folder. The present ones are relative to `node`'s
+ * file. */
 void vr_write_rebase(vr_writer *writer, const vr_node *node, vr_MFString *url);
 /* Fills `value`, which must be all zeroes, with what is to be written for the field. */
 void vr_write_get_value(vr_writer *writer, const vr_node *node, const vr_field *field, vr_any *value);
@@ -87,7 +89,7 @@ void vr_write_get_value(vr_writer *writer, const vr_node *node, const vr_field *
 const char *vr_write_link_name(vr_writer *writer, const vr_is_statement *link);
 /* False, after a warning, for a route that is left out. */
 bool vr_write_route_names(vr_writer *writer, const vr_route_statement *route, vr_route_names *names);
-/* Whether this is the first time that the subject comes up, so that each loss is reported once. */
+/* True only the first time for each subject, so that each loss is reported once. */
 bool vr_write_is_news(vr_writer *writer, const void *subject);
 
 /* write.c. Begins a line, indented. */

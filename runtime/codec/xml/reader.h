@@ -1,5 +1,5 @@
-/* What the two halves of the XML reader share: read_xml.c drives libxml2, xml_elements.c gives the meaning.
- */
+/* The state of the XML reader: parser.c drives libxml2, and elements.c and values.c interpret what it
+ * finds. */
 #pragma once
 
 #include "codec/build/value_reader.h"
@@ -52,7 +52,7 @@ bool vr_xml_end_element(vr_xml_scene *scene);
 bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_cdata, size_t line);
 void vr_xml_scene_free(vr_xml_scene *scene);
 
-/* xml_values.c. An attribute's value as a string, in one of the scene's buffers. */
+/* values.c. An attribute's value as a string, in one of the scene's buffers. */
 const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_xml_attribute *attribute);
 bool vr_xml_strings(vr_xml_scene *scene, const vr_xml_attribute *attribute, vr_place place,
                     vr_MFString *strings);

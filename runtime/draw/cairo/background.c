@@ -1,4 +1,4 @@
-/* The backdrop: one colour, or else an image of the sky, the ground and the panorama. */
+/* The background: one colour, or else an image of the sky, the ground and the panorama. */
 #include "draw/cairo/painter.h"
 #include "scene/viewer/environment_blend.h"
 

@@ -1,5 +1,5 @@
-/* The painter's order. Items that lie in parallel planes go by their planes, which is exact; others go by
- * their depth. At equal depth the later is on top. */
+/* The order for the painter's algorithm. Items in parallel planes are sorted by their planes, which is exact,
+ * and others by their depth. At equal depth the later is on top. */
 #include "draw/cairo/painter.h"
 
 enum { MOST_COMPARISONS = 1 << 24 };

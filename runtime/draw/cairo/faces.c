@@ -1,5 +1,5 @@
-/* Faces are painted in the simplest way that is true to them: as one colour, as patches of one colour each,
- * as their own texture, or else as an image of their shading. */
+/* Paints faces in the simplest way that is exact: as one colour, as patches of one colour each, as their
+ * texture, or else as an image of their shading. */
 #include "draw/cairo/painter.h"
 
 enum { BOX_INDICES = 36, LARGEST_IMAGE = 32767, SMALLEST_SHARP_IMAGE = 64 };

@@ -1,4 +1,4 @@
-/* Colours, by the same equations as the OpenGL renderer's shaders. */
+/* The colour of a point on an item, by the same equations as the OpenGL renderer's shaders. */
 #pragma once
 
 #include "draw/cairo/projection.h"

@@ -1,4 +1,4 @@
-/* One item of a draw list as the camera sees it: clipped, and without the faces that are turned away. */
+/* Projects one draw item onto the screen, with clipping and back-face culling. */
 #pragma once
 
 #include "scene/list/draw_list.h"
@@ -19,16 +19,16 @@ typedef struct vr_projection {
     const vr_draw_item *item;
     vr_mat4 to_eye;
     VR_ARRAY(vr_screen_vertex)
-        corners;              /* three for each triangle, two for each line, or one for each point */
+    corners;                  /* three for each triangle, two for each line, or one for each point */
     VR_ARRAY(vr_vec4) planes; /* in eye coordinates: the camera's, then the item's */
     VR_ARRAY(vr_screen_vertex) polygon, spare;
 } vr_projection;
 
 /* Set `list` first; the rest may be zeroes or left from another item. False when memory runs out. */
 bool vr_projection_make(vr_projection *projection, const vr_draw_item *item);
-/* Leaves in `polygon` what is seen of a rectangle in the item's plane z = 0. */
+/* Stores in `polygon` the visible part of a rectangle in the item's plane z = 0. */
 bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle);
-/* Of a point in that plane. False if it is behind the eye. */
+/* Projects a point of that plane. False if it is behind the eye. */
 bool vr_projection_find_on_screen(const vr_projection *projection, float x, float y, vr_vec2 *screen);
 void vr_projection_free(vr_projection *projection);
 

@@ -1,4 +1,4 @@
-/* The outline of a set of triangles is the edges that no neighbour walks the other way. */
+/* The silhouette of a set of triangles: the edges that no neighbour shares. */
 #include "draw/cairo/painter.h"
 
 /* Points are held as Cairo holds them, in 256ths of a pixel, with x and y in one number. */

@@ -57,7 +57,7 @@ static const float sides[6][9] = {
 };
 /* clang-format on */
 
-/* From the backdrop's directions to x, y and w on the screen. A parallel view sees it at 45 degrees. */
+/* From the background's directions to x, y and w on the screen. A parallel view sees it at 45 degrees. */
 static vr_mat3 to_screen(const vr_draw_list *list)
 {
     const vr_camera *camera = &list->camera;
@@ -141,7 +141,7 @@ static bool draw_sky(vr_gl_background *painter, const vr_draw_list *list, vr_log
     return true;
 }
 
-static bool shade_side(vr_gl_background *painter, const vr_draw_list *list, size_t side,
+static bool draw_side(vr_gl_background *painter, const vr_draw_list *list, size_t side,
                        vr_gl_resources *resources, vr_log *log)
 {
     vr_texture texture = {.image = list->background.panorama[side]};
@@ -170,7 +170,7 @@ bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, 
     bool painted =
         (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(painter, list, log);
     for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)
-        painted = !background->panorama[side] || shade_side(painter, list, side, resources, log);
+        painted = !background->panorama[side] || draw_side(painter, list, side, resources, log);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return painted;
 }

@@ -1,4 +1,4 @@
-/* The state that drawing depends on, which a caller's context may have left any way. */
+/* Resets the OpenGL state that drawing depends on, which the caller may have left in any way. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Asking the driver whether all is well. */
+/* Checks on the OpenGL driver, and small helpers for its calls. */
 #pragma once
 
 #include "base/log.h"

@@ -1,4 +1,4 @@
-/* An OpenGL context that needs no display. It has no framebuffer of its own: see canvas.h. */
+/* An OpenGL context that needs no display. It has no framebuffer of its own: see render_target.h. */
 #pragma once
 
 #include <stdbool.h>

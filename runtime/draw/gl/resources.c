@@ -177,8 +177,8 @@ static GLuint make_sampler(const vr_texture *texture)
 bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit)
 {
     const size_t settings_at = offsetof(vr_texture, repeat_s);
-    uint64_t lightings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
-    vr_map_slot *sampler = vr_map_add(&resources->samplers, lightings | 1);
+    uint64_t settings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
+    vr_map_slot *sampler = vr_map_add(&resources->samplers, settings | 1);
     vr_gl_resource *resource = sampler ? find_or_add(resources, texture->image->id) : NULL;
     if (!resource)
         return false;

@@ -1,5 +1,5 @@
-/* A software driver spends some 200 ns on each triangle or point, however small. These
- * two spare it most of that for large meshes, and leave the picture as it was. */
+/* A software driver spends some 200 ns on each triangle or point, however small. These two fast paths save
+ * most of that for large meshes, and give the same picture. */
 #pragma once
 
 #include "draw/gl/driver.h"
@@ -15,14 +15,14 @@ enum { VR_MOST_FAST_PATH_SAMPLES = 4 };
 /* All zeroes has made nothing yet. */
 typedef struct vr_fast_paths {
     vr_vec2 samples[VR_MOST_FAST_PATH_SAMPLES]; /* from a pixel's centre */
-    size_t sample_count;                        /* 0 where no shortcut is to be taken */
+    size_t sample_count;                        /* 0 if the fast paths are off */
     VR_ARRAY(vr_vec2) corners;
     VR_ARRAY(uint32_t) indices;
     VR_ARRAY(vr_splat) splats;
     GLuint index_buffer, splat_program, splat_texture;
 } vr_fast_paths;
 
-/* Learns the samples of the bound framebuffer. */
+/* Reads the sample positions of the bound framebuffer. */
 void vr_fast_paths_begin(vr_fast_paths *fast_paths);
 /* Draws those of the mesh's triangles that may cover a sample, with the program and the vertex
  * array that are bound. `frame` is the mesh's. False when memory runs out. */

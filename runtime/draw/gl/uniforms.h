@@ -1,4 +1,4 @@
-/* Chooses the program for a batch, and tells it of the look, the lights, the planes and the fog. */
+/* Chooses the program for a batch, and sets its uniforms: the appearance, lights, clip planes and fog. */
 #pragma once
 
 #include "draw/gl/programs.h"
@@ -6,7 +6,7 @@
 #include "draw/queue/render_queue.h"
 
 vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted);
-/* Of those, only what decides which pixels are covered. */
+/* The features for a depth-only draw: of `all`, those that decide which pixels are covered. */
 vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_batch *batch, vr_features all);
 
 /* These two set uniforms of the program in use. */

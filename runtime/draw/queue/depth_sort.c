@@ -1,5 +1,5 @@
-/* Blended pieces go from far to near. Flat vobs that lie in one plane form a sheet, which keeps list order
- * within it, and parallel sheets form a stack, which is ordered by its planes and not by their centres. */
+/* Blended entries go from far to near. Flat vobs that lie in one plane form a plane group, which keeps list
+ * order. Parallel plane groups form a stack, which is ordered by its planes and not by their centres. */
 #include "draw/queue/depth_sort.h"
 
 /* Normals that round to the same multiple of 1 / NORMAL_STEPS are parallel. */
@@ -18,8 +18,8 @@ typedef struct cell {
 
 struct vr_depth_sorter {
     VR_ARRAY(plane_group) plane_groups; /* those of a stack lie together, the farthest first */
-    VR_ARRAY(uint32_t) plane_group_of;  /* by piece, or VR_NONE */
-    VR_ARRAY(float) distances;          /* by piece, to its plane */
+    VR_ARRAY(uint32_t) plane_group_of;  /* by entry, or VR_NONE */
+    VR_ARRAY(float) distances;          /* by entry, to its plane */
     VR_ARRAY(uint32_t) next_in_stack;
     vr_map stacks; /* by rounded normal */
     vr_sort_entries entries, scratch;
@@ -42,7 +42,7 @@ static const vr_draw_item *item_of_entry(const vr_render_queue *queue, size_t en
     return &queue->list->items.items[queue->entries.items[entry].item];
 }
 
-/* False if the piece is not flat. */
+/* False if the entry is not flat. */
 static bool find_face(const vr_render_queue *queue, size_t entry, face *found)
 {
     const vr_draw_item *item = item_of_entry(queue, entry);
@@ -183,7 +183,7 @@ static bool are_twins(const vr_draw_item *a, const vr_draw_item *b)
     return same;
 }
 
-/* Gives a sheet to each blended piece that has none yet, and measures the sheets. */
+/* Gives a plane group to each blended entry that has none yet, and measures the plane groups. */
 static bool gather_the_rest(vr_render_queue *queue)
 {
     vr_depth_sorter *sorter = queue->sorter;
@@ -205,7 +205,7 @@ static bool gather_the_rest(vr_render_queue *queue)
     return true;
 }
 
-/* By their centres; then the sheets of each stack share out their places by their planes. */
+/* By their centres; then the plane groups of each stack share out their places by their planes. */
 static bool rank_plane_groups(vr_depth_sorter *sorter)
 {
     plane_group *plane_groups = sorter->plane_groups.items;
@@ -234,7 +234,7 @@ static bool rank_plane_groups(vr_depth_sorter *sorter)
     return true;
 }
 
-/* The highest level under the cells, where a piece of another batch counts one more. */
+/* The highest level under the cells, where a entry of another batch counts one more. */
 static uint32_t level_over(const vr_depth_sorter *sorter, vr_cells cells, uint32_t batch)
 {
     uint32_t level = 0;
@@ -255,7 +255,7 @@ static void cover(vr_depth_sorter *sorter, vr_cells cells, cell with)
     }
 }
 
-/* An opaque piece is drawn a second time only where it must cover a blended one of its own sheet. */
+/* An opaque entry is drawn a second time only where it must cover a blended one of its own plane group. */
 static void drop_needless_repeats(vr_render_queue *queue, vr_sort_entries *bucket)
 {
     memset(queue->sorter->grid, 0, sizeof queue->sorter->grid);

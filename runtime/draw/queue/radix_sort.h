@@ -12,7 +12,7 @@ typedef struct vr_sort_entry {
 
 typedef VR_ARRAY(vr_sort_entry) vr_sort_entries;
 
-/* By rising key. The two arrays may change places. False when memory runs out. */
+/* Sorts by rising key. The two arrays may be swapped. False when memory runs out. */
 bool vr_radix_sort(vr_sort_entries *array, vr_sort_entries *scratch);
 
 /* A key that falls as the number rises. */

@@ -1,7 +1,8 @@
-/* What of a draw list is in view, in which order it is drawn, and what can be drawn together. No OpenGL here.
+/* Turns a draw list into draw calls, for any GPU renderer: it culls the items, groups them into batches and
+ * sorts them.
  *
- * Vobs at equal depth are drawn in list order. To that end the opaque ones first lay down their depth, pushed
- * back by a hair, and then draw their colours against it without writing depth. */
+ * Vobs at equal depth must be drawn in list order. So the opaque ones first write their depth, offset
+ * slightly backwards, and then draw their colours against it without writing depth. */
 #pragma once
 
 #include "base/map.h"
@@ -13,14 +14,14 @@ enum { VR_GRID_SIDE = 64 };
 
 typedef enum vr_drawn_faces { VR_BOTH_FACES, VR_FRONT_FACES, VR_BACK_FACES } vr_drawn_faces;
 
-/* What the pieces of one draw call share. They may differ in matrix, material and opacity. */
+/* What the entries of one draw call share. They may differ in matrix, material and opacity. */
 typedef struct vr_draw_batch {
-    const vr_mesh *mesh; /* the plan's `labels` for small Texts */
-    uint32_t style;      /* a look that is theirs but for the material */
+    const vr_mesh *mesh; /* the queue's `labels` for small Texts */
+    uint32_t style;      /* an appearance that equals theirs but for the material */
     uint32_t lighting;   /* surroundings with their lights and fog, and with their planes if `clipped` */
     uint8_t faces;       /* a vr_drawn_faces */
     bool mirrored, clipped, shiny, blended, is_vob;
-    bool has_shell; /* it is blended, yet its near parts hide its far ones: it lays down its depth first */
+    bool has_shell; /* blended, yet its near parts hide its far ones, so it has a depth pre-pass */
     bool is_fine;   /* its triangles are no larger than a pixel or two */
 } vr_draw_batch;
 
@@ -36,12 +37,12 @@ typedef struct vr_queue_entry {
 } vr_queue_entry;
 
 typedef struct vr_appearance_traits {
-    uint32_t style; /* VR_NONE until the look is first met in a frame */
-    uint32_t back;  /* the look of its back faces, or VR_NONE */
+    uint32_t style; /* VR_NONE until the appearance is first met */
+    uint32_t back;  /* the appearance of its back faces, or VR_NONE */
     bool shiny, has_holes;
 } vr_appearance_traits;
 
-/* Each pass holds indices of pieces. Neighbours with equal keys belong to one draw call. */
+/* A bucket holds indices of entries. Neighbours with equal keys belong to one draw call. */
 typedef enum vr_bucket { VR_OPAQUE_BUCKET, VR_VOB_BUCKET, VR_BLENDED_BUCKET, VR_BUCKET_COUNT } vr_bucket;
 
 /* All zeroes is an empty one. It keeps its memory from frame to frame. */
@@ -50,7 +51,7 @@ typedef struct vr_render_queue {
     VR_ARRAY(vr_queue_entry) entries;
     VR_ARRAY(vr_draw_batch) batches;
     vr_sort_entries buckets[VR_BUCKET_COUNT];
-    vr_mesh labels;  /* always empty: whoever draws them gathers their glyphs */
+    vr_mesh labels;  /* stands for all small Texts; it stays empty, and the renderer gathers their glyphs */
     float distance;  /* a measure of how far off the content is */
     float tolerance; /* depths that differ by less at that distance are equal */
 

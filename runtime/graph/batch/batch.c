@@ -69,7 +69,7 @@ static bool renew_pieces(vr_route_batch *batch, float fraction)
 static bool take_fraction(vr_graph *graph, vr_route_batch *batch, float fraction)
 {
     if (!(fraction > batch->low && fraction < batch->high) && !renew_pieces(batch, fraction)) {
-        /* What it owes is worked out from the pieces as they were. */
+        /* The pending write-back is computed from the present pieces, so it must come first. */
         if (batch->pending_writeback)
             renew_pieces(batch, batch->fraction);
         return false;

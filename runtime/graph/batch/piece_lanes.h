@@ -1,4 +1,4 @@
-/* Private to graph/. The pieces of eight curves, side by side. */
+/* Private to graph/. The present pieces of eight curves, as a structure of arrays for SIMD. */
 #pragma once
 
 #include "base/maths/lanes.h"
@@ -12,5 +12,5 @@ typedef struct vr_piece_lanes {
 } vr_piece_lanes;
 
 void vr_piece_lanes_put(vr_piece_lanes *pieces, size_t lane, const vr_curve_piece *piece);
-/* Writes eight values for each of the `count`. */
+/* Evaluates `count` groups of lanes, and writes eight values for each. */
 void vr_piece_lanes_evaluate(const vr_piece_lanes *pieces, size_t count, float fraction, vr_vec4 *values);

@@ -1,4 +1,4 @@
-/* Finds the routes that a batch can stand for. Without the memory for one, they are followed singly. */
+/* Finds the runs of routes that a batch can replace. If memory runs out, they are followed one by one. */
 #include "graph/state.h"
 
 enum { FEWEST_LANES = 4, MOST_BACKOFF = 64 };
@@ -71,7 +71,7 @@ static vr_route_batch_store store_for(const vr_route_batch *batch, vr_node *node
                                   vr_types[field->type].size};
 }
 
-/* Debts are paid in no order, so only one batch may owe a node. */
+/* Write-backs happen in no fixed order, so a node may belong to only one batch. */
 static bool add_creditor(vr_route_batch *batch, vr_node *node)
 {
     bool is_known = batch->writeback_nodes.count > 0 && VR_LAST(batch->writeback_nodes) == node;

@@ -1,4 +1,4 @@
-/* What a scene has said and sent since its load, and the checks on that. */
+/* Records a scene's messages and events since its load, for `expect-warning` and `expect-events`. */
 #include "player/routetest/run.h"
 
 #include "player/session.h"

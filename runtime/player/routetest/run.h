@@ -50,11 +50,11 @@ typedef struct vr_cli_run {
 } vr_cli_run;
 
 bool vr_cli_run_fail(vr_cli_run *run, const char *format, ...) VR_CLI_PRINTF(2, 3);
-/* A failure that shows how the command is written. */
+/* Fails, and prints the command's usage. */
 bool vr_cli_run_misspelt(vr_cli_run *run);
-/* A failure unless the status is VR_OK. */
+/* Fails unless the status is VR_OK. */
 bool vr_cli_run_succeeded(vr_cli_run *run, vr_status status);
-/* A failure unless the line ends here. */
+/* Fails unless the line ends here. */
 bool vr_cli_run_at_end(vr_cli_run *run);
 /* Reads `within E`, if it is there, and the end of the line. */
 bool vr_cli_run_read_bound(vr_cli_run *run, double *bound);
@@ -64,7 +64,7 @@ char *vr_cli_copy_line(const char **at, const char *end);
 /* Within the bound, which is relative where the expected number is above 1. */
 bool vr_cli_numbers_agree(double expected, double actual, double bound);
 
-/* Prints what the scene has said, if the test has failed, and frees it. */
+/* Frees the scene, and prints its messages if the test has failed. */
 void vr_cli_run_close_scene(vr_cli_run *run);
 
 /* drive.c */
@@ -81,7 +81,7 @@ bool vr_cli_do_key(vr_cli_run *run);
 bool vr_cli_do_send(vr_cli_run *run);
 bool vr_cli_do_expect(vr_cli_run *run);
 
-/* records.c */
+/* expect_log.c */
 void vr_cli_run_record(const vr_diagnostic *diagnostic, void *user);
 bool vr_cli_run_was_told(const vr_cli_run *run, vr_severity severity, const char *text);
 /* Makes a counter for each `expect-events` up to the next load. */
@@ -92,7 +92,7 @@ bool vr_cli_do_expect_events(vr_cli_run *run);
 bool vr_cli_do_expect_warning(vr_cli_run *run);
 bool vr_cli_do_expect_no_warnings(vr_cli_run *run);
 
-/* sights.c */
+/* expect_picture.c */
 bool vr_cli_do_expect_pixel(vr_cli_run *run);
 bool vr_cli_do_expect_match(vr_cli_run *run);
 bool vr_cli_do_expect_point(vr_cli_run *run);

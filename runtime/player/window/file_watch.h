@@ -7,11 +7,11 @@ typedef struct vr_file_watch {
     uint64_t *stamps; /* in the order of vr_world_file_at */
     size_t count, next;
     bool is_changing;
-    double due; /* the real time of the next look */
+    double due; /* the real time of the next poll */
 } vr_file_watch;
 
 /* True once a file has changed and then been left alone for a moment, as editors save in several steps. */
 bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now);
-/* Takes the files of a world that was just loaded as they are. */
+/* Starts watching the files of a world that has just been loaded. */
 void vr_file_watch_restart(vr_file_watch *watch, const vr_world *world);
 void vr_file_watch_free(vr_file_watch *watch);

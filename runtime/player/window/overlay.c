@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Each thing on the sheet has a layer, which can show faces or text. Only layers that differ get events. */
+/* Each thing drawn is an element, which can show faces or text. Only elements that have changed get
+ * events. */
 enum { SWITCH, PLACE, MATERIAL, FACES, POINTS, TEXT, FONT, PART_COUNT };
 enum { SHOWS_NOTHING = -1, SHOWS_FACES, SHOWS_TEXT };
 

@@ -1,6 +1,5 @@
-/* A clear sheet over the scene, to draw the player's controls on. It is a small world of its own, so the
- * player needs no OpenGL calls. Places are in points from the top left, and what is drawn later lies on top.
- */
+/* The 2D overlay on which the player draws its controls. It is a small world of its own, so the player needs
+ * no OpenGL calls. Coordinates are in points from the top left, and what is drawn later lies on top. */
 #pragma once
 
 #include "player/window/window.h"
@@ -31,8 +30,8 @@ typedef struct vr_overlay {
     bool changed, failed;
 } vr_overlay;
 
-/* All zeroes is an empty sheet. Draw all that is on it between `begin` and `end`, which tells whether it
- * differs from the last time. After a failure, which is reported, the sheet stays clear. */
+/* All zeroes is an empty overlay. In each frame, draw all of its contents between `begin` and `end`, which
+ * returns whether they have changed. After a failure, which is reported, it stays empty. */
 void vr_overlay_begin(vr_overlay *overlay, const vr_window *window);
 bool vr_overlay_end(vr_overlay *overlay);
 /* Into the current OpenGL context. */
@@ -41,13 +40,13 @@ void vr_overlay_free(vr_overlay *overlay);
 
 enum { VR_MOST_CORNERS = 128 };
 
-/* A convex one. */
+/* The polygon must be convex. */
 void vr_overlay_polygon(vr_overlay *overlay, const vr_overlay_point *corners, size_t count,
                         vr_overlay_color color);
 void vr_overlay_panel(vr_overlay *overlay, vr_overlay_rect area, float radius, vr_overlay_color color);
 void vr_overlay_line(vr_overlay *overlay, const vr_overlay_point *points, size_t count, float width,
                      vr_overlay_color color);
-/* One line, whose middle lies at the height of `at`. */
+/* One line of text, centred vertically on `at`. */
 void vr_overlay_text(vr_overlay *overlay, vr_overlay_point at, const char *text, vr_overlay_text_style style);
-/* About how wide it would be. */
+/* An estimate of the text's width. */
 float vr_overlay_text_width(const char *text, vr_overlay_text_style style);

@@ -1,4 +1,4 @@
-/* What the files of the `play` command share. */
+/* The state of the `play` command, which the files of this folder share. */
 #pragma once
 
 #include "player/print.h"
@@ -19,10 +19,10 @@ typedef struct vr_mouse {
 } vr_mouse;
 
 typedef struct vr_keyboard {
-    char sent[SDL_NUM_SCANCODES][VR_KEY_NAME_SIZE]; /* what the scene has heard pressed */
+    char sent[SDL_NUM_SCANCODES][VR_KEY_NAME_SIZE]; /* the keys that the scene knows to be down */
     bool steering[SDL_NUM_SCANCODES];               /* held, to walk or fly */
     SDL_Scancode typing;                            /* the key that the next text comes from */
-    bool drops_text;                                /* that key was the player's */
+    bool drops_text; /* that key was one of the player's own, so its text is not for the scene */
     bool was_steered;
 } vr_keyboard;
 
@@ -36,7 +36,8 @@ typedef struct vr_play {
 
     vr_navigation_mode mode, scenes_mode;
     double now;               /* the real time of this frame */
-    double counted, unplayed; /* up to that real time, so many of the scene's seconds have passed unplayed */
+    double counted, unplayed; /* by the real time `counted`, `unplayed` seconds of scene time were due and not
+                                 yet ticked */
     double seek_goal;         /* NAN if there is none */
     double bar_until, notice_until;
     char notice[VR_MESSAGE_SIZE];
@@ -44,26 +45,26 @@ typedef struct vr_play {
     uint64_t drawn_revision;
 } vr_play;
 
-/* play.c */
+/* commands/play.c */
 void vr_play_open(vr_play *play, const char *path);
-/* Several in one frame count as the last. */
+/* Of several seeks in one frame, only the last is made. */
 void vr_play_seek(vr_play *play, double time);
 void vr_play_notify(vr_play *play, const char *format, ...) VR_CLI_PRINTF(2, 3);
 void vr_play_wake_bar(vr_play *play);
 vr_viewer_info vr_play_viewer(const vr_play *play);
 
-/* play_mouse.c */
+/* mouse.c */
 void vr_play_take_mouse(vr_play *play, const SDL_Event *event);
-/* What a press would work now. */
+/* The sensor or Anchor under the pointer. */
 vr_target vr_play_target(vr_play *play);
 
-/* play_keys.c */
+/* keys.c */
 void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event);
 void vr_play_take_text(vr_play *play, const char *text);
 /* Walks or flies as the keys and the mouse ask. False if they ask for nothing. */
 bool vr_play_steer(vr_play *play, float seconds);
 
-/* play_controls.c */
+/* controls.c */
 typedef struct vr_time_bar {
     vr_overlay_rect whole, button, track, speed, help;
     double span; /* the time at the end of the track */
@@ -74,7 +75,7 @@ bool vr_play_shows_bar(const vr_play *play);
 bool vr_play_is_on_bar(const vr_play *play);
 void vr_play_draw_controls(vr_play *play, const vr_target *target);
 
-/* play_help.c and play_explain.c */
+/* help.c and explain_overlay.c */
 void vr_play_draw_help(vr_play *play);
 void vr_play_draw_explanation(vr_play *play);
 

@@ -39,20 +39,23 @@ typedef struct vr_playback {
 
     vr_logged_input *log;
     size_t logged, room;
-    size_t fed, taken; /* the world has been given so many, and has had a tick since so many */
+    size_t fed,
+        taken; /* counts of logged inputs: those given to the world, and those that a tick has processed */
 
     vr_severity least_reported;
-    bool repeats_error;          /* each step back meets the error that is on show, which is printed once */
-    size_t unread, most_unread;  /* Inlines and EXTERNPROTOs that could not be read, and how many may be so */
-    char error[VR_MESSAGE_SIZE]; /* why the latest load or tick failed, or "" */
+    bool
+        repeats_error; /* going back reloads the scene and meets the same error, which is printed only once */
+    size_t unread,
+        most_unread; /* Inlines and EXTERNPROTOs that could not be read, and the most that a reload accepts */
+    char error[VR_MESSAGE_SIZE];   /* why the latest load or tick failed, or "" */
     char warning[VR_MESSAGE_SIZE]; /* the first since this was emptied */
 } vr_playback;
 
 /* Each that gives false leaves the old scene, if there is one, and says why in `error`. */
 
-/* Another scene, from its start. Start from {.call, .width, .height, .speed}. */
+/* Opens another scene, at its start. Start from {.call, .width, .height, .speed}. */
 bool vr_playback_open(vr_playback *playback, vr_cli_source source);
-/* The same scene from its files again, at the same time and with the same camera. */
+/* Loads the same scene again, and keeps the time and the camera. */
 bool vr_playback_reload(vr_playback *playback);
 bool vr_playback_seek(vr_playback *playback, double time);
 /* Lets the scene's time pass, and ticks if that is needed. */
@@ -63,7 +66,8 @@ void vr_playback_close(vr_playback *playback);
 
 void vr_playback_set_pace(vr_playback *playback, double speed, bool paused);
 void vr_playback_resize(vr_playback *playback, uint32_t width, uint32_t height);
-/* A press or a key starts a new future. A mere move waits until what was logged has been played. */
+/* A press or a key drops the input that was logged after the present time. A mere move is ignored until the
+ * log has been replayed. */
 void vr_playback_input(vr_playback *playback, vr_user_input input);
 void vr_playback_move(vr_playback *playback, vr_motion motion);
 /* Into the current OpenGL context. */

@@ -28,7 +28,7 @@ bool vr_window_is_seen(const vr_window *window);
 bool vr_window_is_full(const vr_window *window);
 void vr_window_set_full(vr_window *window, bool full);
 void vr_window_set_cursor(vr_window *window, vr_cursor cursor);
-/* While it does, an input method may keep keys for itself. */
+/* Switches text input on or off. While it is on, an input method may keep keys for itself. */
 void vr_window_take_text(bool takes);
 /* A real clock, in seconds. */
 double vr_real_time(void);

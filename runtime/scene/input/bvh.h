@@ -1,4 +1,4 @@
-/* A bounding-volume tree over the triangles of one mesh. All zeroes is an empty one. */
+/* A bounding volume hierarchy over the triangles of one mesh. All zeroes is an empty one. */
 #pragma once
 
 #include "geom/mesh.h"

@@ -1,4 +1,4 @@
-/* Finds what a ray meets in a draw list, as that is drawn: clipped, and without the back of a solid. */
+/* Ray casting against a draw list. It meets what is drawn: clipped parts and culled back faces are missed. */
 #pragma once
 
 #include "base/log.h"
@@ -8,7 +8,8 @@
 typedef struct vr_probe {
     vr_ray ray;
     float near, far; /* of the ray's parameter */
-    /* A line or point within slack + t * slack_rate of the ray counts, if something handles it. */
+    /* A line or point is hit within slack + t * slack_rate of the ray, if a sensor or an Anchor is over
+     * it. */
     float slack, slack_rate;
     bool two_sided;
     /* Leaves out the items for which this is false, unless it is NULL. */
@@ -32,13 +33,13 @@ typedef struct vr_known_mesh {
     vr_bvh tree;
 } vr_known_mesh;
 
-/* Keeps the trees of the big meshes that were met last. All zeroes is an empty one. */
+/* Caches the BVHs of the large meshes that were picked last. All zeroes is an empty one. */
 typedef struct vr_picker {
     VR_ARRAY(vr_known_mesh) meshes;
     uint64_t picks;
 } vr_picker;
 
-/* False if nothing is met. Of things at equal depth, the later wins. If memory runs out, the log hears of it
+/* False if nothing is hit. At equal depth the later item wins. If memory for a BVH runs out, that is logged
  * and the answer is still right. */
 bool vr_pick(vr_picker *picker, const vr_draw_list *list, const vr_probe *probe, vr_log *log, vr_hit *hit);
 void vr_picker_free(vr_picker *picker);

@@ -1,4 +1,4 @@
-/* The pointing device, and the nodes that it works (ISO/IEC 19775-1, 20.2). */
+/* The pointing device, and the nodes that it activates (ISO/IEC 19775-1, 20.2). */
 #pragma once
 
 #include "scene/viewer/viewer.h"
@@ -24,7 +24,7 @@ typedef struct vr_touch {
 } vr_touch;
 
 typedef enum vr_handler_kind {
-    VR_HANDLES_TOUCH, /* this and the next start as a vr_pointing_sensor does */
+    VR_HANDLES_TOUCH, /* nodes of this kind and the next can be read as a vr_pointing_sensor */
     VR_HANDLES_DRAG,
     VR_HANDLES_LINK,
     VR_HANDLES_COLLISION
@@ -33,7 +33,7 @@ typedef enum vr_handler_kind {
 /* Hooks may be NULL. */
 typedef struct vr_handler_role {
     vr_handler_kind kind;
-    /* Of a node that is no pointing sensor. */
+    /* For a link or a Collision; a pointing sensor has these as fields. */
     bool (*enabled)(const vr_node *node);
     const char *(*description)(const vr_node *node);
 
@@ -48,7 +48,7 @@ typedef struct vr_handler_role {
     vr_node *(*proxy)(const vr_node *node);
 } vr_handler_role;
 
-/* The `receive` hook of a pointing sensor: one that is disabled lets go. */
+/* The `receive` hook of a pointing sensor: disabling one ends its isOver and isActive. */
 void vr_pointing_receive(vr_node *node, const void *field);
 
 typedef enum vr_gesture {
@@ -58,8 +58,9 @@ typedef enum vr_gesture {
     VR_GESTURE_LEAVE
 } vr_gesture;
 
-/* A tick takes moves, and one press or release; the rest waits. False after an error. */
+/* Queues input. A tick takes any moves and one press or release; the rest waits for the next. False after an
+ * error. */
 bool vr_viewer_queue_pointer(vr_viewer *viewer, vr_gesture gesture, vr_vec2 pixel);
-/* The innermost node that a press there would work, or NULL. False after an error. */
+/* The innermost sensor or Anchor that a press at that pixel would activate, or NULL. False after an error. */
 bool vr_viewer_handler_at(vr_viewer *viewer, vr_vec2 pixel, vr_node **node);
 const char *vr_handler_description(const vr_node *node);

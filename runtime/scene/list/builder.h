@@ -1,10 +1,10 @@
-/* The making of a draw list, shared by its three parts: the whole, the items and their surroundings. */
+/* The state while a draw list is built: by draw_list.c, items.c and surroundings.c. */
 #pragma once
 
 #include "scene/list/warp.h"
 #include "scene/state.h"
 
-/* What acts on an item. */
+/* What an item inherits from the nodes around it, as indices into the draw list. */
 typedef struct vr_inherited_state {
     uint32_t surroundings, handler;
 } vr_inherited_state;
@@ -53,12 +53,12 @@ struct vr_list_builder {
 vr_list_builder *vr_list_builder_create(vr_scene *scene);
 void vr_list_builder_free(vr_list_builder *builder);
 
-/* emit.c */
+/* items.c */
 bool vr_draw_plain_view(vr_list_builder *builder, const vr_plain_view *view);
 
 /* surroundings.c: both are false when memory runs out. */
 bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32_t influence,
                            vr_inherited_state *inherited);
-/* Adds the placement's clips: to the setting, or to the bender where a warp comes after them. */
+/* Adds the placement's clips: to the inherited state, or to the warper if a warp comes after them. */
 bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *placement,
                              const vr_warp_chain *bend, vr_inherited_state *inherited);

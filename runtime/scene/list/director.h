@@ -1,5 +1,5 @@
-/* A director is a node that decides for itself where its content is drawn, as the vob players do. It keeps
- * stages of its own and works in its own frame, once for all its uses. */
+/* A director is a node that positions and draws its own content, in place of the scene: the vob animators are
+ * directors. It keeps stages of its own, and works in its local frame, once for all of its uses. */
 #pragma once
 
 #include "scene/list/stage.h"
@@ -8,13 +8,14 @@
 typedef struct vr_view vr_view;
 struct vr_view {
     const vr_stage *stage;
-    /* The frame to the director's; under a warp, the nearest matrix at its origin. False if not shown. */
+    /* The matrix from that frame to the director's; under a warp, the nearest one at its origin. False if it
+     * is not shown. */
     bool (*locate)(const vr_view *view, uint32_t frame, vr_mat4 *matrix);
-    /* False if the light is shown as it is. May be NULL. */
+    /* Finds what the light is blended with. False if it is shown as it is. May be NULL. */
     bool (*partner)(const vr_view *view, const vr_node *light, vr_light_partner *partner);
 };
 
-/* A map that is no matrix. Edges under it are split, so that they bend. */
+/* A non-linear map, such as a fisheye. Edges under it are subdivided, so that they bend. */
 typedef struct vr_warp vr_warp;
 struct vr_warp {
     vr_vec3 (*apply)(const vr_warp *warp, vr_vec3 point);
@@ -29,7 +30,7 @@ typedef struct vr_clip_rect {
     const struct vr_clip_rect *outer;
 } vr_clip_rect;
 
-/* Its pointers need last only for the call of vr_draw_placement. */
+/* One thing that a director draws. Its pointers need last only for the call of vr_draw_placement. */
 typedef struct vr_placement {
     vr_node *node;       /* a shape or a director, resolved */
     vr_mat4 matrix;      /* its points to the director's frame, or into the warp if there is one */
@@ -37,10 +38,10 @@ typedef struct vr_placement {
     const vr_clip_rect *clip;
     float opacity;
     const vr_material *material; /* in place of the shape's own, or NULL */
-    const vr_view *view;         /* whose influence acts on it; NULL for none */
+    const vr_view *view;         /* the view that `influence` indexes; NULL for none */
     uint32_t influence;
-    /* Where `mesh` is set, these two are drawn and `node` is only for messages. It must outlast the draw
-     * list. */
+    /* If `mesh` is set, it is drawn with `appearance`, and `node` serves only for messages. The mesh must
+     * outlast the draw list. */
     const vr_mesh *mesh;
     const vr_appearance *appearance;
 } vr_placement;
@@ -53,7 +54,7 @@ typedef struct vr_director_role {
     void (*update)(vr_node *node, const vr_mat4 *eye);
     /* The view whose lights, viewpoints and sensors count now, or NULL. */
     const vr_view *(*current)(const vr_node *node);
-    /* Calls vr_draw_placement for each thing to draw, bottom first. False if that was. */
+    /* Calls vr_draw_placement for each thing to draw, bottom first. False as soon as one call is. */
     bool (*draw)(vr_node *node, vr_list_builder *builder);
 } vr_director_role;
 
@@ -61,5 +62,5 @@ typedef struct vr_director_role {
 bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement);
 /* Runs its `update`, unless that has happened since the last change. Guards against cycles and depth. */
 void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 *eye);
-/* The look of a resolved Shape. */
+/* The appearance of a resolved Shape. */
 vr_appearance vr_shape_appearance(vr_node *shape);

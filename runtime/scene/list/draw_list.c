@@ -1,4 +1,4 @@
-/* Makes the draw list: the world's lights, fog, backdrop and camera around the emitted items. */
+/* Makes the draw list: the items, and the world's lights, fog, background and camera. */
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
 #include "scene/viewer/viewer.h"

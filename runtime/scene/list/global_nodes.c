@@ -77,7 +77,7 @@ void vr_scene_gather_global_nodes(vr_scene *scene)
     gather_from_view(&self, root, NULL);
 }
 
-/* A Transform is no mark, but the stages that are shown as they stand know where it is. */
+/* A Transform is not a global node, but a stage that no director moves has its matrix. */
 static bool locate_frame(const vr_scene *scene, const vr_node *node, vr_mat4 *matrix)
 {
     const vr_scene_state *state = scene->state;

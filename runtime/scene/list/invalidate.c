@@ -1,4 +1,4 @@
-/* Carries changes of nodes to the stages that hold them. */
+/* Invalidates the stages, or single frames of them, that hold the nodes which have changed. */
 #include "graph/cascade.h"
 #include "scene/state.h"
 
@@ -76,7 +76,7 @@ typedef struct vr_change_digest {
     } words[];
 } vr_change_digest;
 
-/* With VR_NONE for a frame, the stage is only disturbed. False when memory runs out. */
+/* With VR_NONE for a frame, the stage is only invalidated. False when memory runs out. */
 static bool digest_frame(vr_change_set *set, vr_stage_state *state, uint32_t frame)
 {
     vr_change_digest *digest = set->digest;

@@ -1,4 +1,4 @@
-/* Turns placed shapes into draw items, and placed directors into what they place. */
+/* Turns placed shapes into draw items, and recurses into placed directors. */
 #include "geom/glyph_run.h"
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
@@ -34,7 +34,7 @@ const vr_mesh *vr_scene_shape_mesh(vr_scene *scene, vr_node *shape)
 
 static bool find_appearance(vr_list_builder *self, vr_node *shape, vr_shape_parts parts, uint32_t *appearance)
 {
-    /* Shapes share a look through their Appearance, unless the geometry has a say in it. */
+    /* Shapes with the same Appearance node share an entry, unless the geometry changes it. */
     uint64_t key = vr_role_of(parts.geometry)->appearance ? vr_key(shape) : vr_key(parts.appearance) + 1;
     vr_map_slot *slot = vr_map_add(&self->appearances, key);
     if (!slot)
@@ -93,7 +93,7 @@ static uint64_t list_bytes(const vr_draw_list *list)
            VR_BYTES_OF(list->scoped_lights) + VR_BYTES_OF(list->planes) + VR_BYTES_OF(list->handlers);
 }
 
-/* Lines and points count by their vertices, and a letter as its usual draft. */
+/* Lines and points count by their vertices, and a glyph as a typical coarse one. */
 static uint64_t triangles_in(const vr_mesh *mesh)
 {
     enum { IN_A_GLYPH = 16 };

@@ -1,4 +1,4 @@
-/* A light as it shines now: its own, or on the way to its twin's. */
+/* Evaluates a light, blending it with its partner during a transition. */
 #include "scene/state.h"
 
 vr_light_partner vr_light_partner_of(const vr_view *view, const vr_node *node, const vr_mat4 *to_world)

@@ -3,7 +3,8 @@
 
 #include "scene/role.h"
 
-/* One use of a node that moves its children. Frame 0 is the stage's own, with no node. */
+/* A coordinate frame: one use of a node that transforms its children. Frame 0 is the stage's own, and has no
+ * node. */
 typedef struct vr_coord_frame {
     vr_node *node;
     uint32_t parent;    /* a lower index */
@@ -19,7 +20,8 @@ typedef struct vr_node_use {
     uint32_t influence; /* the innermost that acts on it, or VR_NONE */
 } vr_node_use;
 
-/* One use of a node that reaches its siblings or its children. */
+/* One use of a node that acts on its siblings or its children: a local light, a LocalFog, a ClipPlane, a
+ * pointing sensor, an Anchor. */
 typedef struct vr_influence {
     vr_node *node;
     uint32_t frame;
@@ -36,7 +38,7 @@ typedef struct vr_enclosure {
 typedef struct vr_stage {
     VR_ARRAY(vr_coord_frame) frames;
     VR_ARRAY(vr_node_use) content;      /* shapes, and directors, which are not looked into */
-    VR_ARRAY(vr_node_use) global_nodes; /* nodes that reach the world */
+    VR_ARRAY(vr_node_use) global_nodes; /* nodes with VR_REACH_WORLD */
     VR_ARRAY(vr_influence) influences;
     VR_ARRAY(vr_enclosure) enclosures;
     VR_ARRAY(uint32_t) directors; /* indices into `content` */
@@ -48,18 +50,21 @@ typedef struct vr_stage {
     struct vr_stage_state *state;
 } vr_stage;
 
-/* A stage for a director's view, where a node with a `system` role is a frame. `root` is looked into even
- * if it is a director, provided that `open_root` is set. It is empty until refreshed. NULL after an error. */
+/* Makes a stage for one of a director's views; in it, nodes with a `system` role are frames too. With
+ * `open_root`, the children of `root` are flattened even if it is a director. The stage is empty until
+ * refreshed. NULL after an error. */
 vr_stage *vr_stage_create(vr_scene *scene, vr_node *root, bool open_root);
 void vr_stage_free(vr_stage *stage);
-/* Catches up with the graph, at no cost if nothing in it changed. Do this in each tick before reading it: its
- * nodes may be gone otherwise. `eye` takes eye coordinates to the stage's. After an error it is empty. */
+/* Applies the graph's changes, at no cost if none concerns the stage. Call it in each tick before reading the
+ * stage, whose nodes may otherwise have been freed. `eye` takes eye coordinates to the stage's. After an
+ * error the stage is empty. */
 bool vr_stage_refresh(vr_stage *stage, const vr_mat4 *eye);
-/* Whether the next refresh makes it anew. */
+/* Whether the next refresh flattens it again. */
 bool vr_stage_is_stale(const vr_stage *stage);
 /* The frame's matrix to its parent frame as of that refresh, by its `matrix` or `facing_matrix` hook. */
 vr_mat4 vr_stage_local_matrix(const vr_stage *stage, uint32_t frame);
 
-/* The rules behind `has_cells`: whether a child can be placed, and whether the only one is a plain group. */
+/* For `has_cells`: whether a child gets a cell, and whether the only such child is a plain group, whose
+ * children get them instead. */
 bool vr_takes_cell(const vr_node *child);
 bool vr_cells_lie_further_in(vr_node_span children);

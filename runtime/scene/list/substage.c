@@ -1,5 +1,5 @@
-/* A group whose children change in a large scene becomes an island: a stage of its own, so that its next
- * change costs what it holds and not what the scene does. */
+/* A group whose children change in a large scene gets a substage, a stage of its own. Its next change then
+ * flattens only that group, and not the whole scene. */
 #include "scene/state.h"
 
 enum { LARGE_STAGE = 1000, MOST_SUBSTAGES = 256 };
@@ -58,7 +58,7 @@ void vr_substages_sweep(vr_scene *scene, bool all)
         if (!key)
             continue;
         size_t uses = all ? 0 : uses_in(scene->state->root.stage, key);
-        /* Each use of a Billboard or a LOD sees the viewer in its own way, which one island cannot do. */
+        /* Each use of a Billboard or a LOD sees the viewer in its own way, which one substage cannot do. */
         if (uses > 1)
             scene->state->root.stage->state->stale = true;
         if (uses != 1)

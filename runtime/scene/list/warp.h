@@ -1,16 +1,16 @@
-/* Bends meshes through maps that are no matrices. */
+/* Subdivides meshes and maps them through warps. */
 #pragma once
 
 #include "scene/list/director.h"
 
-/* One warp on the way to the world. */
+/* A chain of warps, from the innermost out to the world. */
 typedef struct vr_warp_chain {
     const vr_warp *warp;
     vr_mat4 after; /* from the warp into the next one out, or the world */
     const struct vr_warp_chain *outer;
 } vr_warp_chain;
 
-/* A clipping plane in the space that a bend takes its points from. */
+/* A clipping plane that is applied just before that warp of the chain. */
 typedef struct vr_cut {
     vr_vec4 plane;
     const vr_warp_chain *before;
@@ -24,15 +24,15 @@ typedef struct vr_warp_vertex {
 
 typedef VR_ARRAY(vr_warp_vertex) vr_warp_vertices;
 
-/* Keeps its memory between meshes. */
+/* Scratch space, which is kept from mesh to mesh. */
 typedef struct vr_warper {
     VR_ARRAY(vr_cut) cuts;
     vr_warp_vertices corners, spare; /* of whole primitives */
-    uint64_t work, most_work;        /* corners, counted at each bend; past the most, bending fails */
+    uint64_t work, most_work; /* vertices processed, summed over the warps; past `most_work`, warping fails */
 } vr_warper;
 
-/* Makes `bent`, in world coordinates. `matrix` leads into the first bend. False when memory runs out, or past
- * `most_work`. */
+/* Makes the warped mesh, in world coordinates. `matrix` takes the mesh into the first warp. False when memory
+ * runs out, or past `most_work`. */
 bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *bend,
                   vr_mesh *bent);
 void vr_warper_free(vr_warper *warper);

@@ -73,7 +73,7 @@ static float depth_of_center(const vr_camera_params *params)
     return depth > 0 ? depth : params->scale;
 }
 
-/* The same lens with the other projection, showing as much at its centre of rotation. */
+/* The same camera with the other kind of projection, showing as much at its centre of rotation. */
 static vr_camera_params reprojected(vr_camera_params params, bool orthographic)
 {
     if (orthographic && !params.orthographic) {

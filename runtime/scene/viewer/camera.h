@@ -1,4 +1,4 @@
-/* Where an eye stands and how it projects. */
+/* A camera's pose and projection, in the terms of a viewpoint, and the matrices that follow from them. */
 #pragma once
 
 #include "scene/list/draw_list.h"
@@ -27,7 +27,7 @@ typedef struct vr_camera_offset {
 
 /* That of a Viewpoint with default values. */
 vr_camera_params vr_camera_params_default(void);
-/* The lens of a resolved viewpoint whose frame `matrix` takes to the world. Always finite. */
+/* The parameters of a resolved viewpoint whose frame `matrix` takes to the world. Always finite. */
 vr_camera_params vr_camera_params_of(const struct vr_node *viewpoint, const vr_mat4 *matrix);
 vr_camera_params vr_camera_params_blend(const vr_camera_params *from, const vr_camera_params *to,
                                         float fraction);
@@ -38,15 +38,16 @@ bool vr_camera_params_is_finite(const vr_camera_params *params);
 bool vr_camera_params_equal(const vr_camera_params *a, const vr_camera_params *b);
 /* Eye coordinates to the world. It never scales. */
 vr_mat4 vr_camera_params_matrix(const vr_camera_params *params);
-/* And the way back. */
+/* World to eye coordinates. */
 vr_mat4 vr_camera_params_view_matrix(const vr_camera_params *params);
 /* The middle of the picture in eye coordinates, which an orthographic window may shift. */
 vr_vec2 vr_camera_params_middle(const vr_camera_params *params);
 /* Half the picture's width and height, in world units, at a depth in front of the eye. */
 vr_vec2 vr_camera_params_spread(const vr_camera_params *params, float aspect, float depth);
-/* Backs away or closes in until the box fills the picture. */
+/* Moves the camera along its line of sight until the box fills the picture. */
 vr_camera_params vr_camera_params_framing(const vr_camera_params *params, float aspect, vr_box box);
-/* Near and far enclose `content`; around the eye, `clearance` is the most that may be cut. */
+/* The matrices. The near and far planes enclose `content`; if the eye is inside it, the near plane is at most
+ * `clearance` away. */
 vr_camera vr_camera_of_params(const vr_camera_params *params, uint32_t width, uint32_t height, vr_box content,
                               float clearance);
 
@@ -55,7 +56,7 @@ vr_ray vr_camera_ray(const vr_camera *camera, vr_vec2 pixel);
 /* The depths of the near and far planes. */
 vr_vec2 vr_camera_depths(const vr_camera *camera);
 
-/* An eye's orientation in another frame. Its line of sight is kept, however the matrix stretches. */
+/* Transforms a camera's orientation. Its line of sight is kept, however the matrix stretches. */
 vr_quat vr_quat_in(const vr_mat4 *matrix, vr_quat orientation);
 
 /* One of the eight corners of a box around the origin. */

@@ -1,4 +1,4 @@
-/* Backgrounds, fog and the headlight while a director goes from one whole world to another. */
+/* Blends Background, Fog and the headlight while a director goes from one whole world to another. */
 #pragma once
 
 #include "scene/list/draw_list.h"
@@ -13,7 +13,7 @@ typedef enum vr_stack {
     VR_STACK_COUNT
 } vr_stack;
 
-/* Stands in for a stack's bound node until the directors are next updated. A NULL node is the default. */
+/* Replaces a stack's bound node until the directors are next updated. A NULL node is the default one. */
 typedef struct vr_environment_blend {
     struct vr_node *nodes[2];
     float fraction;
@@ -22,13 +22,13 @@ typedef struct vr_environment_blend {
 
 enum { VR_BLENDED_BANDS = 128 };
 
-/* Room for the sky that two backdrops make. */
+/* Storage for the sky colours of two blended backgrounds. */
 typedef struct vr_blended_sky {
     vr_vec3 colors[VR_BLENDED_BANDS + 1];
     float angles[VR_BLENDED_BANDS];
 } vr_blended_sky;
 
-/* Each gives what the bound node does, or the blend of a handover. The backdrop may point into `room`. */
+/* Each evaluates the bound node, or the blend if one is set. The background may point into `room`. */
 vr_background vr_scene_background(const vr_scene *scene, vr_blended_sky *room);
 vr_fog vr_scene_fog(const vr_scene *scene);
 float vr_scene_headlight_intensity(const vr_scene *scene);

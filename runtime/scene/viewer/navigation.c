@@ -1,4 +1,4 @@
-/* Examining and looking around. */
+/* The EXAMINE motions (orbit, pan and zoom), and turning the camera. */
 #include "scene/viewer/navigation.h"
 
 #include "scene/viewer/state.h"

@@ -1,4 +1,4 @@
-/* How the user moves the eye, between ticks. Those that give false have reported an error. */
+/* How the user moves the camera, between ticks. A function that returns false has reported an error. */
 #pragma once
 
 #include "scene/viewer/viewer.h"
@@ -15,7 +15,7 @@ bool vr_viewer_travel(vr_viewer *viewer, vr_vec3 pace, float seconds, bool on_fo
 /* Whether the last step on foot ended above the ground. */
 bool vr_viewer_is_falling(const vr_viewer *viewer);
 
-/* These glide for up to `seconds`. */
+/* These move the camera smoothly, for up to `seconds`. */
 bool vr_viewer_view_all(vr_viewer *viewer, float seconds);
 void vr_viewer_reset(vr_viewer *viewer, float seconds);
 void vr_viewer_cycle(vr_viewer *viewer, bool forwards, float seconds);
@@ -29,5 +29,6 @@ typedef struct vr_bookmark {
 } vr_bookmark;
 
 vr_bookmark vr_viewer_bookmark(vr_viewer *viewer);
-/* Binds the viewpoint if the user had chosen it. Then, if it is bound, takes the offset. */
+/* Binds the bookmark's viewpoint if the user had chosen it. If that viewpoint is then bound, restores the
+ * offset. */
 void vr_viewer_restore_bookmark(vr_viewer *viewer, const vr_bookmark *bookmark);

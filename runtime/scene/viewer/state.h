@@ -1,4 +1,4 @@
-/* What the files of the viewer share. Every node in it is held by a weak reference. */
+/* The private state of the viewer and its input. Every node in it is held by a weak reference. */
 #pragma once
 
 #include "graph/cascade.h"
@@ -14,12 +14,12 @@ typedef struct vr_binding {
     vr_camera_offset offset; /* for a viewpoint */
 } vr_binding;
 
-/* How the viewpoint that is on top came there. */
+/* Why the bound viewpoint was bound, which decides the transition. */
 typedef enum vr_arrival {
-    VR_ARRIVED,   /* the eye has been placed since */
+    VR_ARRIVED,   /* the camera has already followed */
     VR_AT_ONCE,   /* at the load, or from a saved camera */
     VR_BY_EVENT,  /* set_bind */
-    VR_BY_RETURN, /* the one above it left */
+    VR_BY_RETURN, /* the one above it on the stack was unbound */
     VR_BY_USER
 } vr_arrival;
 
@@ -30,6 +30,7 @@ typedef struct vr_camera_transition {
     bool eased, ends_transition;
 } vr_camera_transition;
 
+/* An SFBool event that must wait for the next tick, since its output has sent in this one. */
 typedef struct vr_deferred_state {
     vr_node *node;
     bool *output;
@@ -41,9 +42,10 @@ typedef struct vr_queued_gesture {
     vr_vec2 pixel;
 } vr_queued_gesture;
 
+/* A pointing sensor that the pointer is over, or is dragging. */
 typedef struct vr_engaged_sensor {
     vr_node *node;
-    vr_mat4 from_world; /* as it was when the pointer came */
+    vr_mat4 from_world; /* the sensor's frame when it was engaged */
 } vr_engaged_sensor;
 
 typedef VR_ARRAY(vr_engaged_sensor) vr_engaged_sensors;
@@ -105,13 +107,13 @@ static inline bool vr_is_alive(const vr_node *node)
 bool vr_weak_nodes_add(vr_weak_nodes *nodes, vr_node *node);
 void vr_weak_nodes_clear(vr_weak_nodes *nodes);
 
-/* eye.c */
+/* viewpoint_binding.c */
 vr_camera_offset *vr_viewer_user_offset(vr_viewer *viewer);
-/* Where the eye is, or will be at the end of its glide. */
+/* Where the camera is, or will be at the end of its transition. */
 vr_camera_params vr_viewer_camera_goal(vr_viewer *viewer);
-/* Makes that the goal, by changing the offset. */
+/* Moves the camera to `goal` by changing the user's offset. */
 void vr_viewer_move_camera(vr_viewer *viewer, const vr_camera_params *goal, double seconds);
-/* Catches up with the bound viewpoint and, in a tick, with the time. */
+/* Updates the camera from the bound viewpoint and, in a tick, advances its transition. */
 void vr_viewer_update_camera(vr_viewer *viewer);
 bool vr_viewer_camera_is_stale(const vr_viewer *viewer);
 
@@ -122,7 +124,7 @@ bool vr_stacks_have_dead(const vr_viewer *viewer);
 void vr_stacks_drop_dead(vr_viewer *viewer);
 void vr_stacks_free(vr_viewer *viewer);
 
-/* pointer.c */
+/* input/pointer.c */
 void vr_pointer_take_input(vr_viewer *viewer);
 void vr_pointer_follow_scene(vr_viewer *viewer);
 bool vr_pointer_needs_tick(const vr_viewer *viewer);
@@ -130,7 +132,7 @@ void vr_pointer_free(vr_pointer *pointer);
 /* What is drawn at a pixel. False if nothing is, or after an error. */
 bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit);
 
-/* sensing.c */
+/* input/sensors.c */
 void vr_sensors_take_keys(vr_viewer *viewer);
 void vr_sensors_observe(vr_viewer *viewer);
 bool vr_sensors_need_tick(const vr_viewer *viewer);

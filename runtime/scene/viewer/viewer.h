@@ -13,7 +13,8 @@ void vr_viewer_free(vr_viewer *viewer);
 
 /* Early in a tick, while the scene still stands as last drawn: first bindings, pointer, keys, navigation. */
 void vr_viewer_begin_tick(vr_viewer *viewer);
-/* After the cascade, with the marks current: places the eye and runs the sensors that depend on it. */
+/* After the cascade, when the global nodes are up to date: updates the camera, and runs the sensors that
+ * depend on it. */
 void vr_viewer_end_tick(vr_viewer *viewer);
 
 vr_camera_params vr_viewer_camera_params(const vr_viewer *viewer);
@@ -29,20 +30,20 @@ vr_node *vr_viewer_bound(const vr_viewer *viewer, vr_stack stack);
 
 /* Binds a resolved viewpoint as the user does, with a transition. */
 void vr_viewer_bind_viewpoint(vr_viewer *viewer, vr_node *viewpoint);
-/* For a director that blends viewpoints: `params` stands in for the bound viewpoint's own, until another is
- * bound or this is called with NULL. */
+/* For a director that blends viewpoints: `params` replace the bound viewpoint's, until another is bound or
+ * this is called with NULL. */
 void vr_viewer_override_camera(vr_viewer *viewer, const vr_camera_params *params);
 /* Asks whoever shows the world to open a local scene. `fragment` names a viewpoint in it, or is empty. */
 void vr_viewer_request_scene(vr_viewer *viewer, const char *path, const char *fragment);
 
 /* Sends a new state of an SFBool output: now, or in the next tick if the output has sent in this one. */
 void vr_viewer_send_state(vr_node *node, bool *output, bool state);
-/* Tells that some Collision has a proxy, so that walking must look for them. */
+/* Call when a Collision has a proxy, so that walking starts to search for proxies. */
 void vr_viewer_expect_proxies(vr_viewer *viewer);
 
 /* The calls that the API makes, between ticks. */
 
-/* Whether input, a transition or an event that is owed waits for a tick. */
+/* Whether input, a viewpoint transition or a deferred event is waiting for a tick. */
 bool vr_viewer_needs_tick(const vr_viewer *viewer);
 /* What an Anchor asked for in the last tick, or "". */
 const char *vr_viewer_requested_scene(const vr_viewer *viewer, const char **fragment);
@@ -56,4 +57,4 @@ typedef enum vr_navigation_type {
     VR_NAVIGATION_FLY
 } vr_navigation_type;
 
-/* Input, picking and navigation are in pointer.h, sensing.h and navigation.h. */
+/* Input is in input/pointer.h and input/sensors.h, and moving the camera in navigation.h. */

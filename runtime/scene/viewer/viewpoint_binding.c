@@ -1,4 +1,4 @@
-/* Places the eye: at the bound viewpoint, moved by the user's offset, or gliding there. */
+/* Places the camera: at the bound viewpoint plus the user's offset, or in a transition to there. */
 #include "scene/viewer/state.h"
 
 static vr_viewpoint *bound_viewpoint(const vr_viewer *viewer)

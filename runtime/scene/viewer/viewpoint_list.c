@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* NULL if the mark is no viewpoint. */
+/* NULL if the node is no viewpoint. */
 static vr_viewpoint *viewpoint_at(const vr_viewer *viewer, size_t global)
 {
     vr_node *node = viewer->scene->global_nodes.items[global].node;

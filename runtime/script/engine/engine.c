@@ -1,4 +1,4 @@
-/* The life of scripts, and the one door through which they are called. */
+/* Starts and stops scripts, and makes every call into one. */
 #include "graph/cascade.h"
 #include "script/cell.h"
 

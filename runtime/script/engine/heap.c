@@ -10,7 +10,7 @@ enum {
     COLLECTION_SLACK = 1 << 19,
     MOST_FUTILE_STOPS = 2,
     ALLOCATIONS_PER_CHECK = 64,
-    COUNTS_PER_QUOTA = 8, /* of the hoard, as that many bytes are made */
+    COUNTS_PER_QUOTA = 8, /* of the scene's memory, as that many bytes are made */
     LARGE = 4096
 };
 
@@ -150,7 +150,7 @@ static void halt(duk_context *ctx, vr_js_halt why)
     vr_js_throw(ctx, RANGE_ERROR, "out of memory");
 }
 
-/* What this call has made may be in the hoard already, so the larger of the two counts. */
+/* What this call has made may be in the scene's count already, so the larger of the two counts. */
 static bool has_room_for(const vr_script_engine *engine, double bytes)
 {
     double outside = fmax((double)engine->heap.made_bytes, (double)engine->scene_memory.bytes);

@@ -1,4 +1,4 @@
-/* What Duktape asks of the engine while a script runs. */
+/* The callbacks that Duktape makes while a script runs. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,5 @@
-/* Values do not know who made them, so what scripts leave in nodes is found by counting all that nodes hold.
- */
+/* Measures the memory that scripts leave in nodes. Values do not record who made them, so it counts all that
+ * nodes hold. */
 #include "script/engine/state.h"
 
 /* Each owner of a block answers for its part. */

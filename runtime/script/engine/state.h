@@ -1,4 +1,4 @@
-/* The engine and its scripts, as this folder sees them. */
+/* The private state of the script engine and of each script. */
 #pragma once
 
 #include "script/script.h"
@@ -22,23 +22,23 @@ typedef struct vr_js_heap {
     size_t collected_bytes, made_since; /* `bytes` after the last collection, and `made_bytes` summed since */
     size_t refused_size;
     uint32_t refusals, allocations, late_allocations;
-    uint32_t futile_stops; /* in a row */
+    uint32_t futile_stops; /* stops for memory, in a row, that freed too little */
 } vr_js_heap;
 
-/* What scripts have left in the scene: its lists, strings and names, as far as they have grown. */
+/* The memory that scripts have left in the scene, measured as the growth of its lists, strings and names. */
 typedef struct vr_js_scene_memory {
     uint64_t bytes;
-    uint64_t scene_bytes; /* all of those, at the last count */
+    uint64_t scene_bytes; /* their total size at the last count */
     uint64_t made, made_at_count;
 } vr_js_scene_memory;
 
-/* Times are in seconds. */
+/* The processor time that scripts have taken, in seconds. */
 typedef struct vr_js_time_limit {
     uintptr_t stack_base;
     double allowance, spent;
     double sampled_at, cpu_at; /* negative until the tick has a sample */
     bool is_long;              /* the last sample was taken in this call */
-    double wasted;             /* by scripts that were stopped; it is forgiven slowly */
+    double wasted;             /* taken by scripts that were stopped; it decays with scene time */
     double spent_in_tick, tick_time;
 } vr_js_time_limit;
 
@@ -50,7 +50,7 @@ typedef enum vr_js_task {
     VR_JS_SHUT_DOWN
 } vr_js_task;
 
-/* A call of a script. One that comes while another runs has to wait. */
+/* A call into a script. One that is asked for while another runs is queued. */
 typedef struct vr_js_job {
     vr_script *script;
     vr_js_task task;
@@ -159,10 +159,10 @@ static inline vr_js_block *vr_js_block_of(void *memory)
     return (vr_js_block *)memory - 1;
 }
 
-/* hoard.c: goes through every node. */
+/* memory_accounting.c: goes through every node. */
 void vr_js_count_scene_memory(vr_js_scene_memory *scene_memory, const vr_graph *graph);
 
-/* watch.c */
+/* time_limit.c */
 void vr_js_time_limit_begin(vr_script_engine *engine);
 /* False once so much time is lost that no script should run again. */
 bool vr_js_time_limit_end(vr_script_engine *engine);

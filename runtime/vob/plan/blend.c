@@ -1,4 +1,4 @@
-/* A plan's parameters: packing them from the scenes, and blending them at a fraction. */
+/* Packs a plan's parameters from its scenes, and blends them at a fraction. */
 #include "vob/plan/plan.h"
 
 #include "vob/scene.h"

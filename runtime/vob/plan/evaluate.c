@@ -6,7 +6,8 @@
 
 enum { BATCH = 64 };
 
-/* These two are inlined with a constant type, so that each type has a loop of its own. They return flaws. */
+/* These two are inlined with a constant type, so that each type has a loop of its own. They return the bits
+ * of vr_quad_non_finite. */
 __attribute__((always_inline)) static inline vr_quad_bits move_origins(vr_vob_plan *plan, vr_system_type type,
                                                                        uint32_t first, uint32_t count,
                                                                        const vr_quad *parameters)

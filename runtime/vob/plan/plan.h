@@ -1,5 +1,6 @@
-/* A plan is a scene, or a matched pair of scenes, compiled into runs of like steps over packed arrays. Each
- * step works out one system or pair; its number is that one's slot. Slot 0 is the root. */
+/* A plan is a scene, or a matched pair of scenes, compiled for fast evaluation: steps of the same kind are
+ * sorted into runs over packed arrays. Each step computes one system or pair, and its index is called that
+ * system's slot. Slot 0 is the root. */
 #pragma once
 
 #include "vob/clock.h"
@@ -58,11 +59,11 @@ typedef struct vr_vob_plan {
 /* These are false when memory runs out. The plan refers to the scenes, but not to the pairing. */
 bool vr_vob_plan_pair(vr_vob_plan *plan, const vr_pairing *pairing);
 bool vr_vob_plan_single(vr_vob_plan *plan, vr_vob_scene *scene);
-/* Takes up changed parameters and works out every slot, unless nothing changed. */
+/* Reads changed parameters and computes every slot, unless nothing has changed. */
 bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock);
 void vr_vob_plan_free(vr_vob_plan *plan);
 
-/* The rest tell of the latest evaluation. */
+/* The rest read the latest evaluation. */
 static inline vr_spacemap vr_vob_plan_map(const vr_vob_plan *plan, uint32_t slot)
 {
     return (vr_spacemap){{plan->bases.items[plan->basis_of.items[slot]], plan->origins.items[slot]},
@@ -100,7 +101,7 @@ const vr_step_run *vr_vob_plan_run_of(const vr_vob_plan *plan, uint32_t slot);
 const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run, uint32_t slot,
                                  uint32_t count, vr_quad *room);
 
-/* Between the plan's own files. */
+/* Private to this folder. */
 void vr_vob_plan_pack_run(vr_vob_plan *plan, vr_step_run *run);
 /* The parameters of a run's steps at that end. */
 const vr_quad *vr_vob_plan_parameters(const vr_vob_plan *plan, const vr_step_run *run, vr_end side);
@@ -111,6 +112,7 @@ static inline vr_quad vr_arc_offset(vr_quad travel, float arc, float f)
 {
     return (vr_quad){-travel[1], travel[0], 0, 0} * (4 * arc * f * (1 - f));
 }
-/* Works out steps that depend on more than their parent's matrix. Returns the room for bends that is left. */
+/* Computes a step that depends on more than its parent's matrix. Returns what is left of `room`, the storage
+ * for distortions. */
 vr_distortion *vr_vob_plan_place_special(vr_vob_plan *plan, const vr_step_run *run, uint32_t slot,
                                          const vr_quad *parameters, vr_distortion *room);

@@ -1,4 +1,4 @@
-/* The steps that are off the fast path: those that need a size, a determining system or a lens. */
+/* The steps that are off the fast path: those that need a size, a determining system or a fisheye. */
 #include "vob/plan/local.h"
 #include "vob/plan/plan.h"
 #include "vob/scene.h"
