@@ -193,6 +193,7 @@ unit_sources += tests/unit/batch_scene_test.c
 unit_sources += tests/unit/batch_test.c
 unit_sources += tests/unit/codec_test.c
 unit_sources += tests/unit/field_test.c
+unit_sources += tests/unit/frame_test.c
 unit_sources += tests/unit/geom_test.c
 unit_sources += tests/unit/graph_test.c
 unit_sources += tests/unit/library_test.c

@@ -81,9 +81,9 @@ static void receive(vr_node *node, const void *field)
 }
 
 /* A view draws its connections itself, so these three only run for one that stands in none. */
-static void update(vr_node *node, const vr_mat4 *eye)
+static void update(vr_node *node, const vr_director_place *place)
 {
-    (void)eye;
+    (void)place;
     vr_node_warn(node, "it stands in no VobScene, so it is not drawn; put it in the one that holds its ends");
 }
 

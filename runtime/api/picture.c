@@ -4,12 +4,11 @@
 #include "codec/write/write.h"
 #include "draw/cairo/vector.h"
 #include "draw/gl/headless.h"
-#include "draw/gl/render_target.h"
 #include "draw/gl/renderer.h"
 #include "nodes/vob/bake/bake.h"
 #include "scene/scene.h"
 
-enum { USUAL_SAMPLES = 4 };
+enum { USUAL_SAMPLES = 4, READ_TARGET = VR_HOST_TARGET + 1 };
 
 struct vr_offscreen {
     vr_headless *context;
@@ -19,7 +18,6 @@ struct vr_renderer {
     vr_world *world;
     vr_renderer_options options;
     vr_gl *gl;
-    vr_render_target target;
 };
 
 uint64_t vr_world_revision(const vr_world *world)
@@ -27,19 +25,19 @@ uint64_t vr_world_revision(const vr_world *world)
     return world ? vr_scene_revision(world->graph->scene) : 0;
 }
 
-/* Begins a call that needs the draw list. */
-static vr_status begin_picture(vr_world *world, const vr_draw_list **list)
+/* Begins a call that needs a frame. */
+static vr_status begin_picture(vr_world *world, vr_frame_options options, const vr_frame **frame)
 {
     VR_TRY(vr_world_begin(world));
     if (world->phase != VR_WORLD_RUNNING)
         return vr_world_fail(world, VR_BAD_CALL, "there is no picture before the first tick");
-    *list = vr_scene_draw_list(world->graph->scene);
-    return vr_world_end(world, *list != NULL);
+    *frame = vr_scene_frame(world->graph->scene, options);
+    return vr_world_end(world, *frame != NULL);
 }
 
-static vr_status check_room(vr_world *world, const vr_draw_list *list, const uint8_t *rgba, size_t size)
+static vr_status check_room(vr_world *world, const vr_frame *frame, const uint8_t *rgba, size_t size)
 {
-    uint64_t needed = 4 * (uint64_t)list->camera.width * list->camera.height;
+    uint64_t needed = 4 * (uint64_t)frame->output.width * frame->output.height;
     if (rgba && size >= needed)
         return VR_OK;
     return vr_world_fail(world, VR_BAD_CALL, "the picture needs %llu bytes", (unsigned long long)needed);
@@ -47,8 +45,8 @@ static vr_status check_room(vr_world *world, const vr_draw_list *list, const uin
 
 vr_status vr_world_prepare_picture(vr_world *world)
 {
-    const vr_draw_list *list;
-    return begin_picture(world, &list);
+    const vr_frame *frame;
+    return begin_picture(world, (vr_frame_options){0}, &frame);
 }
 
 vr_offscreen *vr_offscreen_create(const char **why)
@@ -124,7 +122,6 @@ void vr_renderer_free(vr_renderer *renderer)
         return;
     const vr_offscreen *offscreen = renderer->options.offscreen;
     if (!offscreen || vr_headless_use(offscreen->context)) {
-        vr_render_target_free(&renderer->target);
         vr_gl_free(renderer->gl);
         leave_context(offscreen);
     } else {
@@ -141,20 +138,9 @@ vr_status vr_renderer_draw(vr_renderer *renderer)
     if (renderer->options.offscreen)
         return vr_world_fail(world, VR_BAD_CALL,
                              "an offscreen context has no framebuffer; use vr_renderer_read");
-    const vr_draw_list *list;
-    VR_TRY(begin_picture(world, &list));
-    return end_drawing(world,
-                       vr_gl_draw(renderer->gl, list, (vr_gl_options){.over = renderer->options.overlay}));
-}
-
-static bool read_picture(vr_renderer *renderer, const vr_draw_list *list, uint8_t *rgba)
-{
-    vr_log *log = &renderer->world->log;
-    if (!vr_render_target_begin(&renderer->target, list->camera.width, list->camera.height,
-                                renderer->options.samples, log))
-        return false;
-    bool drawn = vr_gl_draw(renderer->gl, list, (vr_gl_options){0});
-    return vr_render_target_end(&renderer->target, drawn ? rgba : NULL, log) && drawn;
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){.is_overlay = renderer->options.overlay}, &frame));
+    return end_drawing(world, vr_gl_draw(renderer->gl, frame));
 }
 
 vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
@@ -162,27 +148,29 @@ vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
     if (!renderer)
         return VR_BAD_CALL;
     vr_world *world = renderer->world;
-    const vr_draw_list *list;
-    VR_TRY(begin_picture(world, &list));
-    VR_TRY(check_room(world, list, rgba, size));
-    bool ok = use_context(world, renderer->options.offscreen) && read_picture(renderer, list, rgba);
+    const vr_frame *frame;
+    VR_TRY(begin_picture(
+        world, (vr_frame_options){.target = READ_TARGET, .samples = renderer->options.samples}, &frame));
+    VR_TRY(check_room(world, frame, rgba, size));
+    bool ok = use_context(world, renderer->options.offscreen) && vr_gl_draw(renderer->gl, frame) &&
+              vr_gl_read(renderer->gl, READ_TARGET, rgba);
     leave_context(renderer->options.offscreen);
     return end_drawing(world, ok);
 }
 
 vr_status vr_world_rasterize(vr_world *world, uint8_t *rgba, size_t size)
 {
-    const vr_draw_list *list;
-    VR_TRY(begin_picture(world, &list));
-    VR_TRY(check_room(world, list, rgba, size));
-    return vr_world_end(world, vr_vector_rasterize(list, &world->log, rgba));
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){0}, &frame));
+    VR_TRY(check_room(world, frame, rgba, size));
+    return vr_world_end(world, vr_vector_rasterize(frame, &world->log, rgba));
 }
 
 static vr_status write_picture(vr_world *world, vr_vector_format format)
 {
-    const vr_draw_list *list;
-    VR_TRY(begin_picture(world, &list));
-    return vr_world_end(world, vr_vector_write(list, format, &world->log, &world->result));
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){0}, &frame));
+    return vr_world_end(world, vr_vector_write(frame, format, &world->log, &world->result));
 }
 
 static vr_status write_scene(vr_world *world, vr_encoding encoding, const char *path)

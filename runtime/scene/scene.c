@@ -42,6 +42,7 @@ void vr_scene_free(vr_scene *scene)
         vr_map_free(&state->substages);
         vr_map_free(&state->updated);
         VR_FREE(state->dependencies);
+        VR_FREE(state->frame.passes);
         free(state);
     }
     vr_fonts_free(scene->fonts);
@@ -50,7 +51,7 @@ void vr_scene_free(vr_scene *scene)
     free(scene);
 }
 
-void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 *eye)
+void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_director_place *place)
 {
     vr_scene_state *state = scene->state;
     vr_map_slot *slot = vr_map_add(&state->updated, vr_key(director));
@@ -72,23 +73,26 @@ void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 
 
     slot->number = UPDATING;
     state->director_depth++;
-    director->type->role->director->update(director, eye);
+    director->type->role->director->update(director, place);
     state->director_depth--;
     vr_map_find(&state->updated, vr_key(director))->number = UPDATED;
     state->global_nodes_behind = true;
 }
 
-static void update_directors(vr_scene *scene, const vr_stage *stage)
+/* `to_world` is the stage's matrix. */
+static void update_directors(vr_scene *scene, const vr_stage *stage, const vr_mat4 *to_world)
 {
     for (size_t i = 0; i < stage->directors.count; i++) {
         vr_node_use use = stage->content.items[stage->directors.items[i]];
-        vr_mat4 eye = vr_stage_eye_in(stage, use.frame);
+        vr_director_place place = {.to_world =
+                                       vr_mat4_mul(to_world, &stage->state->matrices.items[use.frame]),
+                                   .eye = vr_stage_eye_in(stage, use.frame)};
         if (use.node->type->role->director) {
-            vr_scene_update_director(scene, use.node, &eye);
+            vr_scene_update_director(scene, use.node, &place);
         } else {
             vr_stage *substage = vr_substage_of(scene, use.node)->stage;
-            vr_stage_refresh(substage, &eye);
-            update_directors(scene, substage);
+            vr_stage_refresh(substage, &place.eye);
+            update_directors(scene, substage, &place.to_world);
         }
     }
 }
@@ -132,7 +136,7 @@ void vr_scene_catch_up(vr_scene *scene)
     for (vr_stack stack = 0; stack < VR_STACK_COUNT; stack++)
         scene->environment_blends[stack].is_set = false;
     scene->update_rounds++;
-    update_directors(scene, state->root.stage);
+    update_directors(scene, state->root.stage, &VR_IDENTITY);
     if (state->global_nodes_behind)
         vr_scene_gather_global_nodes(scene);
     state->global_nodes_behind = false;
@@ -168,9 +172,14 @@ void vr_scene_redraw(vr_scene *scene)
     scene->state->redraws++;
 }
 
+void vr_scene_camera_changed(vr_scene *scene)
+{
+    scene->state->camera_changes++;
+}
+
 uint64_t vr_scene_revision(const vr_scene *scene)
 {
-    return scene->graph->edits + scene->state->redraws;
+    return scene->graph->edits + scene->state->redraws + scene->state->camera_changes;
 }
 
 struct vr_fonts *vr_scene_fonts(const vr_scene *scene)

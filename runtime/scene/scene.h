@@ -40,6 +40,8 @@ void vr_scene_catch_up(vr_scene *scene);
 void vr_scene_reshape(vr_scene *scene);
 /* Call when the picture has changed though no field did. */
 void vr_scene_redraw(vr_scene *scene);
+/* The same when only the camera has changed, which keeps the draw list. */
+void vr_scene_camera_changed(vr_scene *scene);
 /* Grows when the picture may have changed. */
 uint64_t vr_scene_revision(const vr_scene *scene);
 

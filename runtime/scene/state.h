@@ -1,6 +1,7 @@
 /* The private state of scene/. */
 #pragma once
 
+#include "scene/frame.h"
 #include "scene/list/director.h"
 #include "scene/scene.h"
 
@@ -39,7 +40,7 @@ typedef struct vr_stage_state {
     bool keeps_matrices;
     VR_ARRAY(vr_mat4) matrices;
     VR_ARRAY(uint16_t)
-        pose_offsets; /* the `pose_offset` of each frame's role, copied here to save a cache miss */
+    pose_offsets; /* the `pose_offset` of each frame's role, copied here to save a cache miss */
     VR_ARRAY(uint32_t) facing;
     VR_ARRAY(vr_level_use) levels;
 } vr_stage_state;
@@ -60,11 +61,14 @@ typedef struct vr_scene_state {
     vr_map updated; /* the directors that have been updated in this round */
     uint32_t director_depth;
     vr_mat4 eye;
-    uint64_t edits_seen, redraws, last_id;
+    uint64_t edits_seen, last_id;
+    uint64_t redraws, camera_changes; /* with the graph's `edits`, these make up the revision */
+    bool eye_moved_items;             /* a Billboard has turned since the draw list was made */
     bool behind, global_nodes_behind;
 
     struct vr_mesh_cache *meshes;
     vr_list_builder *builder;
+    vr_frame frame;
 } vr_scene_state;
 
 /* list/stage.c */

@@ -56,7 +56,7 @@ static vr_animator *animator_for(vr_node *node)
     vr_animator *animator = *animator_member(node) = calloc(1, sizeof *animator);
     if (animator) {
         animator->node = node;
-        animator->eye = VR_IDENTITY;
+        animator->place = (vr_director_place){VR_IDENTITY, VR_IDENTITY};
         animator->chosen[VR_SOURCE] = animator->chosen[VR_DESTINATION] = VR_NONE;
         if (vr_vob_scene_make_empty(&animator->empty))
             return animator;
@@ -125,7 +125,7 @@ static bool audit(vr_animator *animator)
 {
     for (size_t i = 0; i < animator->views.count; i++) {
         vr_vob_view *view = animator->views.items[i];
-        if (!vr_vob_view_refresh(view, &animator->eye,
+        if (!vr_vob_view_refresh(view, &animator->place.eye,
                                  i == animator->chosen[VR_DESTINATION] && view->is_read))
             return false;
         if (!vr_vob_scene_evaluate(&view->scene))
@@ -196,7 +196,7 @@ static bool refresh_view(vr_animator *animator, vr_vob_view *view, bool hold)
     if (!view || (animator->shows_last_frame && vr_stage_is_stale(view->stage)))
         return true;
     uint64_t generation = view->scene.generation;
-    if (!vr_vob_view_refresh(view, &animator->eye, hold || animator->shows_last_frame))
+    if (!vr_vob_view_refresh(view, &animator->place.eye, hold || animator->shows_last_frame))
         return false;
     /* What a match's `from` names has to be sought in all scenes. */
     if (view->scene.generation != generation && view->matches.count > 0)
@@ -276,13 +276,15 @@ static void update_nested(const vr_animator *animator, vr_end side, uint32_t vob
     const vr_vob_plan *plan = &animator->transition.plan;
     vr_spacemap map =
         vr_vob_plan_map(plan, plan->slots[side].items[plan->scenes[side]->map.items[vob].system]);
+    vr_affine tangent = vr_spacemap_tangent(&map);
+    vr_mat4 outwards = vr_affine_mat4(&tangent);
+    vr_director_place place = {vr_mat4_mul(&animator->place.to_world, &outwards), animator->place.eye};
     vr_affine inverse;
-    vr_mat4 eye = animator->eye;
-    if (vr_spacemap_invert(&(vr_spacemap){vr_spacemap_tangent(&map), NULL}, &inverse)) {
+    if (vr_spacemap_invert(&(vr_spacemap){tangent, NULL}, &inverse)) {
         vr_mat4 inwards = vr_affine_mat4(&inverse);
-        eye = vr_mat4_mul(&inwards, &eye);
+        place.eye = vr_mat4_mul(&inwards, &place.eye);
     }
-    vr_scene_update_director(animator->node->graph->scene, node, &eye);
+    vr_scene_update_director(animator->node->graph->scene, node, &place);
 }
 
 static void update_all_nested(const vr_animator *animator)
@@ -304,16 +306,16 @@ static void update_all_nested(const vr_animator *animator)
     for (size_t i = 0; past && i < past->stage->directors.count; i++) {
         vr_node *node = past->stage->content.items[past->stage->directors.items[i]].node;
         if (!vr_is_connection(node))
-            vr_scene_update_director(animator->node->graph->scene, node, &animator->eye);
+            vr_scene_update_director(animator->node->graph->scene, node, &animator->place);
     }
 }
 
-void vr_animator_update(vr_node *node, const vr_mat4 *eye)
+void vr_animator_update(vr_node *node, const vr_director_place *place)
 {
     vr_animator *animator = animator_for(node);
     if (!animator)
         return;
-    animator->eye = *eye;
+    animator->place = *place;
     animator->is_ready = animator_role_of(node)->play(animator);
     animator->update_round = node->graph->scene->update_rounds;
     if (!animator->is_ready)
@@ -331,7 +333,7 @@ vr_animator *vr_animator_catch_up(vr_node *node)
     if (!animator)
         return NULL;
     animator->is_asked = true;
-    vr_scene_update_director(scene, node, &animator->eye);
+    vr_scene_update_director(scene, node, &animator->place);
     animator->is_asked = false;
     return animator->is_ready ? animator : NULL;
 }

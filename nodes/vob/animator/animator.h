@@ -50,7 +50,7 @@ struct vr_animator {
     VR_ARRAY(vr_vob_view *) views;
     vr_MFNode children; /* the node's children when `views` was made */
     bool is_audited;
-    vr_mat4 eye;
+    vr_director_place place;
     bool is_asked; /* this update is for a query, so the node may not be shown */
 
     uint32_t chosen[2]; /* for source and destination: an index into `views`, or VR_NONE for an empty scene */
@@ -63,8 +63,7 @@ struct vr_animator {
     bool shows_last_frame; /* during vr_animator_seek_as_shown: views are not flattened again */
 
     bool steers_camera;
-    vr_mat4 to_world; /* the node's frame; valid only while `steers_camera` is set */
-    vr_camera_params params;
+    vr_camera_params params; /* as blended, while `steers_camera` is set */
     vr_arrow_meshes arrows;
 };
 
@@ -82,7 +81,7 @@ typedef struct vr_animator_role {
     }
 
 /* Hooks. */
-void vr_animator_update(vr_node *node, const vr_mat4 *eye);
+void vr_animator_update(vr_node *node, const vr_director_place *place);
 const vr_view *vr_animator_current(const vr_node *node);
 bool vr_animator_draw(vr_node *node, vr_list_builder *builder);
 /* Warns of the mistakes in scenes that are not shown. Call it from the node's first `events_processed`, when

@@ -3,9 +3,9 @@
 #include "nodes/vob/animator/animator.h"
 #include "scene/viewer/bindable.h"
 
-static const vr_vob_view *view_behind(const vr_view *face)
+static const vr_vob_view *view_behind(const vr_view *environment)
 {
-    return ((const vr_view_environment *)face)->of;
+    return ((const vr_view_environment *)environment)->of;
 }
 
 static vr_end side_of_view(const vr_vob_view *view)
@@ -20,17 +20,17 @@ static bool give_matrix(vr_spacemap map, vr_mat4 *matrix)
     return vr_affine_is_finite(&tangent);
 }
 
-static bool locate_live(const vr_view *face, uint32_t frame, vr_mat4 *matrix)
+static bool locate_live(const vr_view *environment, uint32_t frame, vr_mat4 *matrix)
 {
-    const vr_vob_view *view = view_behind(face);
+    const vr_vob_view *view = view_behind(environment);
     const vr_vob_plan *plan = &view->animator->transition.plan;
     return give_matrix(vr_vob_plan_map(plan, plan->slots[side_of_view(view)].items[frame]), matrix);
 }
 
 /* A frame that was not frozen stands where its own scene has it. */
-static bool locate_past(const vr_view *face, uint32_t frame, vr_mat4 *matrix)
+static bool locate_past(const vr_view *environment, uint32_t frame, vr_mat4 *matrix)
 {
-    vr_vob_view *view = ((const vr_view_environment *)face)->of;
+    vr_vob_view *view = ((const vr_view_environment *)environment)->of;
     const vr_vob_plan *plan = &view->animator->transition.plan;
     uint32_t system = view->frozen_frames.items[frame];
     if (system != VR_NONE)
@@ -40,7 +40,7 @@ static bool locate_past(const vr_view *face, uint32_t frame, vr_mat4 *matrix)
     return give_matrix(vr_vob_scene_map(&view->scene, frame), matrix);
 }
 
-static const vr_view_environment *source_face(const vr_animator *animator)
+static const vr_view_environment *source_environment(const vr_animator *animator)
 {
     const vr_vob_view *view = vr_animator_view(animator, VR_SOURCE);
     if (view || !animator->snapshot)
@@ -55,9 +55,9 @@ const vr_view *vr_animator_current(const vr_node *node)
     if (!animator || !animator->is_ready || !((const vr_group *)node)->visible)
         return NULL;
     if (vr_transition_side(&animator->transition) == VR_SOURCE) {
-        const vr_view_environment *face = source_face(animator);
-        if (face || !animator->snapshot || animator->snapshot->leading_view == VR_NONE)
-            return face ? &face->view : NULL;
+        const vr_view_environment *environment = source_environment(animator);
+        if (environment || !animator->snapshot || animator->snapshot->leading_view == VR_NONE)
+            return environment ? &environment->view : NULL;
     }
     const vr_vob_view *view = vr_animator_view(animator, VR_DESTINATION);
     return view ? &view->live.view : NULL;
@@ -85,20 +85,20 @@ static bool are_namesakes(const vr_node *a, const vr_node *b)
 }
 
 /* The nth of its type and name stands for the nth of the other view. */
-static bool find_partner(const vr_view *face, const vr_node *node, vr_light_partner *partner)
+static bool find_partner(const vr_view *environment, const vr_node *node, vr_light_partner *partner)
 {
-    const vr_animator *animator = view_behind(face)->animator;
+    const vr_animator *animator = view_behind(environment)->animator;
     const vr_vob_view *destination = vr_animator_view(animator, VR_DESTINATION);
-    const vr_view_environment *source = source_face(animator);
+    const vr_view_environment *source = source_environment(animator);
     float f = vr_clamp(vr_clock_fraction(&animator->transition.plan.clock), 0, 1);
     if (f == 0 || f == 1 || !source || !has_auto_key(source->of) || !has_auto_key(destination))
         return false;
-    bool is_destination = face == &destination->live.view;
+    bool is_destination = environment == &destination->live.view;
     const vr_view *other = is_destination ? &source->view : &destination->live.view;
     *partner = (vr_light_partner){.weight = is_destination ? 1 - f : f};
 
     size_t ordinal = 0;
-    const vr_stage *stage = face->stage;
+    const vr_stage *stage = environment->stage;
     for (size_t i = 0;
          i < stage->global_nodes.count + stage->influences.count && reacher(stage, i).node != node; i++)
         ordinal += are_namesakes(reacher(stage, i).node, node);
@@ -169,21 +169,15 @@ static bool blend_camera_params(vr_animator *animator, vr_viewer *viewer)
     const vr_vob_view *destination = vr_animator_view(animator, VR_DESTINATION);
 
     const vr_node *bound = vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
-    vr_mat4 to_eye;
-    if ((bound && !holds_global_node(animator, bound)) || !vr_mat4_invert(&animator->eye, &to_eye))
+    if (bound && !holds_global_node(animator, bound))
         return false;
-    vr_mat4 eye = vr_viewer_eye_to_world(viewer);
-    vr_mat4 to_world = vr_mat4_mul(&eye, &to_eye);
-    /* The product is the same from tick to tick but for rounding, which must not shake the camera. */
-    for (size_t i = 0; i < VR_COUNT_OF(to_world.m); i++)
-        if (fabsf(to_world.m[i] - animator->to_world.m[i]) > 1e-5f * (1 + vr_length(vr_mat4_origin(&eye))))
-            animator->to_world = to_world;
 
     vr_camera_params from;
     vr_camera_params to;
     bool has_camera_params =
-        find_camera_params(vr_animator_view(animator, VR_SOURCE), bound, &animator->to_world, &from);
-    has_camera_params = find_camera_params(destination, bound, &animator->to_world, &to) || has_camera_params;
+        find_camera_params(vr_animator_view(animator, VR_SOURCE), bound, &animator->place.to_world, &from);
+    has_camera_params =
+        find_camera_params(destination, bound, &animator->place.to_world, &to) || has_camera_params;
     if (animator->snapshot && animator->snapshot->has_camera_params) {
         from = animator->snapshot->params;
         has_camera_params = true;
@@ -196,7 +190,7 @@ static bool blend_camera_params(vr_animator *animator, vr_viewer *viewer)
 static void blend_bindables(const vr_animator *animator, vr_scene *scene, vr_stack stack)
 {
     const vr_node *bound = vr_viewer_bound(scene->viewer, stack);
-    const vr_view_environment *source = source_face(animator);
+    const vr_view_environment *source = source_environment(animator);
     const vr_node_use *from = find_bindable(source ? source->of : NULL, stack, bound);
     const vr_node_use *to = find_bindable(vr_animator_view(animator, VR_DESTINATION), stack, bound);
     if (bound ? holds_global_node(animator, bound) : from || to)
@@ -210,11 +204,11 @@ void vr_animator_steer_camera(vr_animator *animator)
 {
     vr_scene *scene = animator->node->graph->scene;
     vr_viewer *viewer = scene->viewer;
-    bool glides = has_auto_key(vr_animator_view(animator, VR_DESTINATION)) && vr_as_animator(animator->node);
-    for (vr_stack stack = 0; glides && stack < VR_STACK_COUNT; stack++)
+    bool blends = has_auto_key(vr_animator_view(animator, VR_DESTINATION)) && vr_as_animator(animator->node);
+    for (vr_stack stack = 0; blends && stack < VR_STACK_COUNT; stack++)
         if (stack != VR_STACK_VIEWPOINT)
             blend_bindables(animator, scene, stack);
-    if (!glides || !blend_camera_params(animator, viewer)) {
+    if (!blends || !blend_camera_params(animator, viewer)) {
         vr_animator_release_camera(animator);
         return;
     }

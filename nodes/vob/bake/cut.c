@@ -78,7 +78,7 @@ static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *s
     vr_baker *baker = clip->timeline.baker;
     vr_vob_view *view = scene->view;
     const vr_stage *stage = view->stage;
-    if (!vr_vob_view_refresh(view, &clip->animator->eye, false))
+    if (!vr_vob_view_refresh(view, &clip->animator->place.eye, false))
         baker->failed = true;
     if (baker->failed ||
         !vr_bake_check(baker, vr_vob_scene_index(&view->scene) && vr_vob_scene_evaluate(&view->scene) &&

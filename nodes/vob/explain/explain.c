@@ -266,8 +266,8 @@ bool vr_animator_explain(vr_node *animator, size_t from, size_t to, vr_explanati
     if (!self)
         return false;
     explainer x = {.views = {self->views.items[from], self->views.items[to]}};
-    if (!vr_vob_view_refresh(x.views[0], &self->eye, false) ||
-        !vr_vob_view_refresh(x.views[1], &self->eye, false))
+    if (!vr_vob_view_refresh(x.views[0], &self->place.eye, false) ||
+        !vr_vob_view_refresh(x.views[1], &self->place.eye, false))
         return false;
     bool ok = vr_pairing_make(&x.pairing, &x.views[VR_SOURCE]->scene, &x.views[VR_DESTINATION]->scene) &&
               index_keys(&x, VR_SOURCE) && index_keys(&x, VR_DESTINATION) &&

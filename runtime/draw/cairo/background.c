@@ -37,15 +37,10 @@ static bool is_one_color(const vr_background *background)
 
 static bool set_sky(vr_painter *painter)
 {
-    const vr_camera *camera = &painter->list->camera;
-    const vr_background *background = &painter->list->background;
+    const vr_camera *camera = &painter->pass->camera;
+    const vr_background *background = painter->pass->background;
     vr_vec2 size = {(float)camera->width, (float)camera->height};
-    /* A parallel view sees it at 45 degrees. */
-    vr_mat4 lens =
-        camera->orthographic ? vr_mat4_perspective(VR_PI_F / 4, size.x / size.y, 1, 2) : camera->projection;
-    vr_quat unturn = vr_quat_inverse(vr_quat_of(vr_pose_of_mat4(&background->matrix).rotation));
-    vr_mat4 turn = vr_mat4_of_quat(unturn);
-    vr_mat4 from_eye = vr_mat4_mul(vr_mat4_is_finite(&turn) ? &turn : &VR_IDENTITY, &camera->to_world);
+    const float *m = camera->projection.m;
 
     float scale = vr_min(1, LONGEST_SIDE / vr_max(size.x, size.y));
     size_t width = (size_t)ceilf(size.x * scale);
@@ -55,9 +50,9 @@ static bool set_sky(vr_painter *painter)
         return false;
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
-            vr_vec3 ray = {((float)(2 * x + 1) / (float)width - 1 + lens.m[8]) / lens.m[0],
-                           (1 - (float)(2 * y + 1) / (float)height + lens.m[9]) / lens.m[5], -1};
-            vr_bitmap_set(&bitmap, x, y, color_toward(background, vr_mat4_direction(&from_eye, ray)));
+            vr_vec3 ray = {((float)(2 * x + 1) / (float)width - 1 + m[8]) / m[0],
+                           (1 - (float)(2 * y + 1) / (float)height + m[9]) / m[5], -1};
+            vr_bitmap_set(&bitmap, x, y, color_toward(background, vr_mat4_direction(&camera->to_world, ray)));
         }
     }
     cairo_matrix_t matrix;
@@ -68,7 +63,7 @@ static bool set_sky(vr_painter *painter)
 
 bool vr_paint_background(vr_painter *painter)
 {
-    const vr_background *background = &painter->list->background;
+    const vr_background *background = painter->pass->background;
     if (background->transparency >= 1)
         return true;
     if (is_one_color(background))
@@ -76,6 +71,5 @@ bool vr_paint_background(vr_painter *painter)
     else if (!set_sky(painter))
         return false;
     cairo_paint(painter->cairo);
-    cairo_set_source_rgb(painter->cairo, 0, 0, 0);
     return true;
 }

@@ -12,10 +12,10 @@ typedef struct slab {
     vr_box on_screen;
 } slab;
 
-static slab slab_of(const vr_draw_list *list, uint32_t index)
+static slab slab_of(const vr_draw_list *list, const vr_camera *camera, uint32_t index)
 {
     const vr_draw_item *item = &list->items.items[index];
-    vr_mat4 to_eye = vr_mat4_mul(&list->camera.from_world, &item->matrix);
+    vr_mat4 to_eye = vr_mat4_mul(&camera->from_world, &item->matrix);
     vr_box box = item->mesh->box;
     vr_vec3 half = vr_scale(vr_sub(box.max, box.min), 0.5f);
     slab made = {.item = index,
@@ -28,7 +28,7 @@ static slab slab_of(const vr_draw_list *list, uint32_t index)
         vr_screen_vertex corner = {.eye = made.centre};
         for (unsigned axis = 0; axis < 3; axis++)
             corner.eye = vr_add(corner.eye, vr_scale(made.axes[axis], i >> axis & 1U ? 1 : -1));
-        vr_screen_vertex_project(&corner, &list->camera);
+        vr_screen_vertex_project(&corner, camera);
         made.on_screen = vr_box_add(made.on_screen, (vr_vec3){corner.screen.x, corner.screen.y, 0});
         if (!(corner.w > 0))
             made.on_screen = (vr_box){{-INFINITY, -INFINITY, 0}, {INFINITY, INFINITY, 0}};
@@ -128,17 +128,19 @@ static bool may_interleave(const slab *slabs, size_t count, const vr_camera *cam
 bool vr_order_items(vr_painter *painter, vr_item_order *order)
 {
     const vr_draw_list *list = painter->list;
-    slab *slabs = malloc((list->items.count + 1) * sizeof *slabs);
-    if (!slabs || !VR_RESERVE(*order, list->items.count)) {
+    const vr_camera *camera = &painter->pass->camera;
+    vr_index_range items = painter->pass->items;
+    slab *slabs = malloc(((size_t)items.count + 1) * sizeof *slabs);
+    if (!slabs || !VR_RESERVE(*order, items.count)) {
         free(slabs);
         return false;
     }
     size_t count = 0;
-    for (uint32_t i = 0; i < list->items.count; i++)
+    for (uint32_t i = items.first; i < items.first + items.count; i++)
         if (!vr_box_is_empty(list->items.items[i].mesh->box))
-            slabs[count++] = slab_of(list, i);
-    sort_slabs(slabs, count, &list->camera);
-    painter->is_approximate |= may_interleave(slabs, count, &list->camera);
+            slabs[count++] = slab_of(list, camera, i);
+    sort_slabs(slabs, count, camera);
+    painter->is_approximate |= may_interleave(slabs, count, camera);
     for (order->count = 0; order->count < count; order->count++)
         order->items[order->count] = slabs[order->count].item;
     free(slabs);

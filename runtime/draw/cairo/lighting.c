@@ -27,11 +27,12 @@ static bool has_highlights(const vr_appearance *appearance)
     return appearance->shading == VR_PHYSICAL || vr_length(appearance->material.specular) > 0;
 }
 
-vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_draw_item *item)
+vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_camera *camera, const vr_draw_item *item)
 {
     const vr_mesh *mesh = item->mesh;
     const vr_appearance *appearance = &list->appearances.items[item->appearance];
     vr_lighting self = {.list = list,
+                        .camera = camera,
                         .item = item,
                         .around = &list->surroundings.items[item->surroundings],
                         .front = *appearance,
@@ -47,8 +48,7 @@ vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_draw_item *item)
 
     self.is_lit = mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0;
     if (self.is_lit && (self.front.shading != VR_UNLIT || self.back.shading != VR_UNLIT)) {
-        self.is_uneven =
-            !list->camera.orthographic && (has_highlights(&self.front) || has_highlights(&self.back));
+        self.is_uneven = !camera->orthographic && (has_highlights(&self.front) || has_highlights(&self.back));
         for (size_t i = 0; i < light_count(&self); i++)
             self.is_uneven |= nth_light(&self, i)->kind != VR_DIRECTIONAL_LIGHT;
     }
@@ -161,7 +161,7 @@ static vr_vec3 lit(const vr_lighting *self, const vr_appearance *appearance, con
                    vr_vec3 color)
 {
     const vr_material *material = &appearance->material;
-    const vr_camera *camera = &self->list->camera;
+    const vr_camera *camera = self->camera;
     surface on = {.diffuse = color,
                   .ambient = vr_scale(color, material->ambient),
                   .specular = material->specular,

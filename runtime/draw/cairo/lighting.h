@@ -5,6 +5,7 @@
 
 typedef struct vr_lighting {
     const vr_draw_list *list;
+    const vr_camera *camera;
     const vr_draw_item *item;
     const vr_surroundings *around;
     vr_appearance front, back; /* with no texture where the mesh has no coordinates for one */
@@ -12,7 +13,7 @@ typedef struct vr_lighting {
     bool is_uneven; /* its light or fog can change between corners that have the same colour */
 } vr_lighting;
 
-vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_draw_item *item);
+vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_camera *camera, const vr_draw_item *item);
 
 static inline const vr_appearance *vr_lighting_appearance(const vr_lighting *lighting,
                                                           const vr_screen_vertex *corner)

@@ -16,6 +16,7 @@ typedef struct vr_svg_texts {
 typedef struct vr_painter {
     cairo_t *cairo;
     const vr_draw_list *list;
+    const vr_pass *pass; /* the one being drawn */
     vr_log *log;
     float resolution;    /* of images that stand for shading, in their pixels to one of the picture's */
     vr_svg_texts *texts; /* NULL unless it writes an SVG */
@@ -23,8 +24,8 @@ typedef struct vr_painter {
     vr_map fonts;        /* Cairo's faces, by the address of their file's name */
     bool is_approximate; /* in depth */
 
-    /* Of the item in hand. */
-    vr_draw_item item;             /* with its mesh spelled */
+    /* Of the item being drawn. */
+    vr_draw_item item;             /* with its mesh triangulated */
     const vr_glyph_run *glyph_run; /* NULL unless it is a Text */
     vr_projection projection;
     vr_lighting lighting;
@@ -32,7 +33,7 @@ typedef struct vr_painter {
 
 typedef VR_ARRAY(uint32_t) vr_item_order;
 
-/* From far to near. */
+/* The pass's items, from far to near. */
 bool vr_order_items(vr_painter *painter, vr_item_order *order);
 bool vr_paint_background(vr_painter *painter);
 bool vr_paint_faces(vr_painter *painter);

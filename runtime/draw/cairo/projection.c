@@ -32,7 +32,7 @@ vr_screen_vertex vr_screen_vertex_blend(const vr_screen_vertex *corners, const f
 /* The near plane and the four sides; nothing is too far to draw. */
 static bool list_planes(vr_projection *self)
 {
-    const vr_camera *camera = &self->list->camera;
+    const vr_camera *camera = self->camera;
     float x = 1 + 2 * MARGIN / (float)camera->width;
     float y = 1 + 2 * MARGIN / (float)camera->height;
     const vr_vec4 sides[] = {{0, 0, 1, 1}, {1, 0, 0, x}, {-1, 0, 0, x}, {0, 1, 0, y}, {0, -1, 0, y}};
@@ -100,7 +100,7 @@ static bool clip_and_project(vr_projection *self, bool is_closed)
             return false;
     for (size_t i = 0; i < self->polygon.count; i++) {
         vr_screen_vertex *corner = &self->polygon.items[i];
-        vr_screen_vertex_project(corner, &self->list->camera);
+        vr_screen_vertex_project(corner, self->camera);
         if (!(corner->w > 0 && fabsf(corner->screen.x) < 1e6f && fabsf(corner->screen.y) < 1e6f))
             self->polygon.count = 0;
     }
@@ -124,7 +124,7 @@ static vr_vec2 texcoord_at(const vr_projection *self, const vr_screen_vertex *co
     const vr_mesh *mesh = self->item->mesh;
     vr_vec3 n = mesh->normals.count > 0 ? corner->normal : (vr_vec3){0, 0, 1};
     vr_vec3 local = mesh->normals.count > 0 ? mesh->normals.items[vertex] : (vr_vec3){0, 0, 0};
-    vr_vec3 ray = self->list->camera.orthographic ? (vr_vec3){0, 0, -1} : vr_unit(corner->eye);
+    vr_vec3 ray = self->camera->orthographic ? (vr_vec3){0, 0, -1} : vr_unit(corner->eye);
     switch (self->list->appearances.items[self->item->appearance].mapping) {
     case VR_TEXGEN_SPHERE:
         return (vr_vec2){(1 + n.x) / 2, (1 + n.y) / 2};
@@ -166,7 +166,7 @@ static bool flip_to_viewer(vr_projection *self, const uint32_t *vertices)
                            vr_unit(vr_sub(p[vertices[2]], p[vertices[0]])));
     vr_vec3 normal = normal_in_eye(&self->to_eye, own);
     vr_screen_vertex *corners = self->polygon.items;
-    float facing = self->list->camera.orthographic ? normal.z : -vr_dot(normal, corners[0].eye);
+    float facing = self->camera->orthographic ? normal.z : -vr_dot(normal, corners[0].eye);
     if (!(facing > 0 || (facing < 0 && !mesh->solid)))
         return false;
     for (size_t i = 0; i < 3; i++) {
@@ -204,7 +204,7 @@ bool vr_projection_make(vr_projection *projection, const vr_draw_item *item)
 {
     const vr_mesh *mesh = item->mesh;
     projection->item = item;
-    projection->to_eye = vr_mat4_mul(&projection->list->camera.from_world, &item->matrix);
+    projection->to_eye = vr_mat4_mul(&projection->camera->from_world, &item->matrix);
     projection->corners.count = 0;
     bool ok = list_planes(projection);
     size_t size = mesh->primitive == VR_TRIANGLES ? 3 : 2;
@@ -231,7 +231,7 @@ bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle)
 bool vr_projection_find_on_screen(const vr_projection *projection, float x, float y, vr_vec2 *screen)
 {
     vr_screen_vertex corner = {.eye = vr_mat4_point(&projection->to_eye, (vr_vec3){x, y, 0})};
-    vr_screen_vertex_project(&corner, &projection->list->camera);
+    vr_screen_vertex_project(&corner, projection->camera);
     *screen = corner.screen;
     return corner.w > 0 && isfinite(screen->x) && isfinite(screen->y);
 }

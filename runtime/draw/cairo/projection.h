@@ -1,7 +1,7 @@
 /* Projects one draw item onto the screen, with clipping and back-face culling. */
 #pragma once
 
-#include "scene/list/draw_list.h"
+#include "scene/frame.h"
 
 /* Only floats, so that two can be blended number by number. */
 typedef struct vr_screen_vertex {
@@ -16,6 +16,7 @@ typedef struct vr_screen_vertex {
 
 typedef struct vr_projection {
     const vr_draw_list *list;
+    const vr_camera *camera;
     const vr_draw_item *item;
     vr_mat4 to_eye;
     VR_ARRAY(vr_screen_vertex)
@@ -24,7 +25,8 @@ typedef struct vr_projection {
     VR_ARRAY(vr_screen_vertex) polygon, spare;
 } vr_projection;
 
-/* Set `list` first; the rest may be zeroes or left from another item. False when memory runs out. */
+/* Set `list` and `camera` first; the rest may be zeroes or left from another item. False when memory runs
+ * out. */
 bool vr_projection_make(vr_projection *projection, const vr_draw_item *item);
 /* Stores in `polygon` the visible part of a rectangle in the item's plane z = 0. */
 bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle);

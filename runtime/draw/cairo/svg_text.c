@@ -62,6 +62,8 @@ static void add_text_element(vr_buffer *out, const vr_painter *painter, const vr
     float matrix[6];
     if (!line_matrix(&painter->projection, run, length, matrix))
         return;
+    matrix[4] += (float)painter->pass->viewport.left;
+    matrix[5] += (float)painter->pass->viewport.top;
     for (size_t i = 0; i < VR_COUNT_OF(matrix); i++)
         add_number(out, i == 0 ? "<text transform=\"matrix(" : " ", matrix[i]);
     vr_buffer_add(out, ")\" font-family=\"");

@@ -28,7 +28,7 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
         return false;
     if (painter->projection.corners.count == 0)
         return true;
-    painter->lighting = vr_lighting_for(painter->list, item);
+    painter->lighting = vr_lighting_for(painter->list, &painter->pass->camera, item);
     warn_of_what_is_left_out(painter);
 
     bool ok = true;
@@ -51,14 +51,32 @@ static bool check_status(cairo_status_t status, vr_log *log)
            vr_fail(log, (vr_place){0}, "Cairo cannot draw this picture: %s", cairo_status_to_string(status));
 }
 
-static bool paint_all(vr_painter *painter, cairo_surface_t *surface)
+static bool paint_pass(vr_painter *painter, const vr_pass *pass, vr_item_order *order)
+{
+    painter->pass = pass;
+    painter->projection.camera = &pass->camera;
+    cairo_save(painter->cairo);
+    cairo_translate(painter->cairo, pass->viewport.left, pass->viewport.top);
+    if (pass->camera.width < pass->target.width || pass->camera.height < pass->target.height) {
+        cairo_rectangle(painter->cairo, 0, 0, pass->camera.width, pass->camera.height);
+        cairo_clip(painter->cairo);
+    }
+    bool ok = vr_order_items(painter, order) && (!pass->background || vr_paint_background(painter));
+    for (size_t i = 0; ok && i < order->count; i++)
+        ok = paint_item(painter, &painter->list->items.items[order->items[i]]);
+    cairo_restore(painter->cairo);
+    return ok;
+}
+
+static bool paint_frame(vr_painter *painter, const vr_frame *frame, cairo_surface_t *surface)
 {
     painter->cairo = cairo_create(surface);
-    painter->projection.list = painter->list;
+    painter->list = painter->projection.list = frame->list;
     vr_item_order order = {0};
-    bool ok = vr_order_items(painter, &order) && vr_paint_background(painter);
-    for (size_t i = 0; ok && i < order.count; i++)
-        ok = paint_item(painter, &painter->list->items.items[order.items[i]]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < frame->passes.count; i++)
+        if (frame->passes.items[i].target.id == frame->output.id)
+            ok = paint_pass(painter, &frame->passes.items[i], &order);
     ok = ok ? check_status(cairo_status(painter->cairo), painter->log) : vr_out_of_memory(painter->log);
     if (ok && painter->is_approximate)
         vr_warn(
@@ -80,34 +98,34 @@ static cairo_status_t collect_bytes(void *user, const unsigned char *bytes, unsi
 }
 
 /* Gives up the surface. */
-static bool paint_document(vr_painter *painter, cairo_surface_t *surface)
+static bool paint_document(vr_painter *painter, const vr_frame *frame, cairo_surface_t *surface)
 {
-    bool ok = paint_all(painter, surface);
+    bool ok = paint_frame(painter, frame, surface);
     cairo_surface_finish(surface);
     ok = ok && check_status(cairo_surface_status(surface), painter->log);
     cairo_surface_destroy(surface);
     return ok;
 }
 
-bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_buffer *out)
+bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log, vr_buffer *out)
 {
-    vr_painter painter = {.list = list, .log = log, .resolution = FILE_RESOLUTION};
-    double width = list->camera.width;
-    double height = list->camera.height;
+    vr_painter painter = {.log = log, .resolution = FILE_RESOLUTION};
+    double width = frame->output.width;
+    double height = frame->output.height;
     bool ok;
     if (format == VR_VECTOR_PDF) {
         painter.embeds_fonts = true;
         cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(collect_bytes, out, width, height);
         /* Without the date, the same picture is the same file. */
         cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
-        ok = paint_document(&painter, surface);
+        ok = paint_document(&painter, frame, surface);
     } else {
         vr_buffer marked = {0};
         vr_svg_texts texts = {0};
         painter.texts = &texts;
         cairo_surface_t *surface = cairo_svg_surface_create_for_stream(collect_bytes, &marked, width, height);
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-        ok = paint_document(&painter, surface);
+        ok = paint_document(&painter, frame, surface);
         if (ok)
             vr_svg_insert_texts(&texts, vr_buffer_chars(&marked), out);
         out->failed |= marked.failed;
@@ -132,13 +150,13 @@ static void unpack_row(const unsigned char *packed, size_t width, uint8_t *rgba)
     }
 }
 
-bool vr_vector_rasterize(const vr_draw_list *list, vr_log *log, uint8_t *rgba)
+bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba)
 {
-    size_t width = list->camera.width;
-    size_t height = list->camera.height;
-    vr_painter painter = {.list = list, .log = log, .resolution = 1};
+    size_t width = frame->output.width;
+    size_t height = frame->output.height;
+    vr_painter painter = {.log = log, .resolution = 1};
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)width, (int)height);
-    bool ok = paint_all(&painter, surface);
+    bool ok = paint_frame(&painter, frame, surface);
     cairo_surface_flush(surface);
     size_t stride = (size_t)cairo_image_surface_get_stride(surface);
     for (size_t y = 0; ok && y < height; y++)

@@ -1,15 +1,15 @@
-/* The second renderer: a draw list through Cairo, for flat scenes. It needs no OpenGL and no display. */
+/* The second renderer: a frame through Cairo, for flat scenes. It needs no OpenGL and no display. */
 #pragma once
 
 #include "base/log.h"
-#include "scene/list/draw_list.h"
+#include "scene/frame.h"
 
 typedef enum vr_vector_format { VR_VECTOR_SVG, VR_VECTOR_PDF } vr_vector_format;
 
-/* Both take the picture's size from the list's camera, warn of what is only approximated, and are false after
- * an error. */
+/* Both draw the passes whose target is the frame's output, warn of what is only approximated, and are false
+ * after an error. */
 
 /* Appends a whole file to `out`, which may then hold NUL bytes. */
-bool vr_vector_write(const vr_draw_list *list, vr_vector_format format, vr_log *log, vr_buffer *out);
+bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log, vr_buffer *out);
 /* `rgba` has room for width x height x 4 bytes: the top row first, alpha not premultiplied. */
-bool vr_vector_rasterize(const vr_draw_list *list, vr_log *log, uint8_t *rgba);
+bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba);

@@ -57,16 +57,10 @@ static const float sides[6][9] = {
 };
 /* clang-format on */
 
-/* From the background's directions to x, y and w on the screen. A parallel view sees it at 45 degrees. */
-static vr_mat3 to_screen(const vr_draw_list *list)
+/* From the background's directions to x, y and w on the screen. */
+static vr_mat3 to_screen(const vr_camera *camera)
 {
-    const vr_camera *camera = &list->camera;
-    vr_mat4 projection = camera->projection;
-    if (camera->orthographic)
-        projection = vr_mat4_perspective(VR_PI_F / 4, (float)camera->width / (float)camera->height, 1, 2);
-    vr_mat4 turn = vr_mat4_of_quat(vr_quat_of(vr_pose_of_mat4(&list->background.matrix).rotation));
-    vr_mat4 view = vr_mat4_mul(&camera->from_world, vr_mat4_is_finite(&turn) ? &turn : &VR_IDENTITY);
-    vr_mat4 all = vr_mat4_mul(&projection, &view);
+    vr_mat4 all = vr_mat4_mul(&camera->projection, &camera->from_world);
     const float *m = all.m;
     return (vr_mat3){{m[0], m[1], m[3], m[4], m[5], m[7], m[8], m[9], m[11]}};
 }
@@ -119,33 +113,33 @@ static void bind_ramp(vr_gl_background *painter, const vr_background *background
     painter->ramp_hash = hash;
 }
 
-static bool use(GLuint *program, const char *const *vertex, const char *const *fragment,
-                const vr_draw_list *list, vr_log *log)
+static bool use(GLuint *program, const char *const *vertex, const char *const *fragment, const vr_pass *pass,
+                vr_log *log)
 {
     if (!*program)
         *program = vr_gl_link("", vertex, fragment, log);
     if (!*program)
         return false;
-    vr_mat3 matrix = to_screen(list);
+    vr_mat3 matrix = to_screen(&pass->camera);
     glUseProgram(*program);
     glUniformMatrix3fv(glGetUniformLocation(*program, "u_to_screen"), 1, GL_FALSE, matrix.m);
     return true;
 }
 
-static bool draw_sky(vr_gl_background *painter, const vr_draw_list *list, vr_log *log)
+static bool draw_sky(vr_gl_background *painter, const vr_pass *pass, vr_log *log)
 {
-    if (!use(&painter->sky_program, sky_vertex, sky_fragment, list, log))
+    if (!use(&painter->sky_program, sky_vertex, sky_fragment, pass, log))
         return false;
-    bind_ramp(painter, &list->background);
+    bind_ramp(painter, pass->background);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-static bool draw_side(vr_gl_background *painter, const vr_draw_list *list, size_t side,
-                       vr_gl_resources *resources, vr_log *log)
+static bool draw_side(vr_gl_background *painter, const vr_pass *pass, size_t side, vr_gl_resources *resources,
+                      vr_log *log)
 {
-    vr_texture texture = {.image = list->background.panorama[side]};
-    if (!use(&painter->panorama_program, panorama_vertex, panorama_fragment, list, log))
+    vr_texture texture = {.image = pass->background->panorama[side]};
+    if (!use(&painter->panorama_program, panorama_vertex, panorama_fragment, pass, log))
         return false;
     if (!vr_gl_resources_bind_texture(resources, &texture, 0))
         return vr_out_of_memory(log);
@@ -155,10 +149,10 @@ static bool draw_side(vr_gl_background *painter, const vr_draw_list *list, size_
     return true;
 }
 
-bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, vr_gl_resources *resources,
+bool vr_gl_draw_background(vr_gl_background *painter, const vr_pass *pass, vr_gl_resources *resources,
                            vr_log *log)
 {
-    const vr_background *background = &list->background;
+    const vr_background *background = pass->background;
     vr_vec3 color = background->sky_count > 0 ? background->sky_colors[0] : (vr_vec3){0};
     glClearColor(color.x, color.y, color.z, 1 - vr_clamp(background->transparency, 0, 1));
     glClear(GL_COLOR_BUFFER_BIT);
@@ -168,9 +162,9 @@ bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, 
     glBindVertexArray(painter->vertex_array);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     bool painted =
-        (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(painter, list, log);
+        (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(painter, pass, log);
     for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)
-        painted = !background->panorama[side] || draw_side(painter, list, side, resources, log);
+        painted = !background->panorama[side] || draw_side(painter, pass, side, resources, log);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return painted;
 }

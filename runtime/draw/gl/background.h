@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/gl/resources.h"
-#include "scene/list/draw_list.h"
+#include "scene/frame.h"
 
 /* All zeroes is one that has made nothing yet. */
 typedef struct vr_gl_background {
@@ -10,7 +10,7 @@ typedef struct vr_gl_background {
     uint64_t ramp_hash;
 } vr_gl_background;
 
-/* Fills the viewport, which the scissor box must equal. False after an error. */
-bool vr_gl_draw_background(vr_gl_background *painter, const vr_draw_list *list, vr_gl_resources *resources,
+/* Draws the pass's background over the viewport, which the scissor box must equal. False after an error. */
+bool vr_gl_draw_background(vr_gl_background *painter, const vr_pass *pass, vr_gl_resources *resources,
                            vr_log *log);
 void vr_gl_background_delete_objects(vr_gl_background *painter);

@@ -1,7 +1,5 @@
 #include "draw/gl/render_target.h"
 
-#include "draw/gl/driver.h"
-
 #include <string.h>
 
 enum { DRAWN, RESOLVED };
@@ -12,22 +10,24 @@ static void attach_renderbuffer(const vr_render_target *target, int buffer, GLsi
     glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[buffer]);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
                                      buffer == DEPTH ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
-                                     (GLsizei)target->width, (GLsizei)target->height);
+                                     (GLsizei)target->made_for.width, (GLsizei)target->made_for.height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, buffer == DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                               GL_RENDERBUFFER, target->renderbuffers[buffer]);
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
 }
 
+/* Leaves it bound. */
 static bool make_target(vr_render_target *target, vr_log *log)
 {
-    if (!vr_gl_can_draw(target->width, target->height, (size_t)vr_gl_integer(GL_MAX_RENDERBUFFER_SIZE), log))
+    if (!vr_gl_can_draw(target->made_for.width, target->made_for.height,
+                        (size_t)vr_gl_integer(GL_MAX_RENDERBUFFER_SIZE), log))
         return false;
 
     GLsizei samples = 0;
     glGenFramebuffers(VR_COUNT_OF(target->framebuffers), target->framebuffers);
     glGenRenderbuffers(VR_COUNT_OF(target->renderbuffers), target->renderbuffers);
-    if (target->samples > 1) {
-        samples = (GLsizei)vr_min_size(target->samples, (size_t)vr_gl_integer(GL_MAX_SAMPLES));
+    if (target->made_for.samples > 1) {
+        samples = (GLsizei)vr_min_size(target->made_for.samples, (size_t)vr_gl_integer(GL_MAX_SAMPLES));
         samples = samples > 1 ? samples : 0; /* to OpenGL, 1 means some kind of multisampling */
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[RESOLVED]);
         attach_renderbuffer(target, RESOLVED_COLOR, 0);
@@ -37,33 +37,40 @@ static bool make_target(vr_render_target *target, vr_log *log)
     attach_renderbuffer(target, DEPTH, samples);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return vr_fail(log, (vr_place){0}, "OpenGL has no room for %u by %u pixels; choose a smaller size",
-                       target->width, target->height);
+                       target->made_for.width, target->made_for.height);
     return vr_gl_succeeded(log, "making a framebuffer");
 }
 
-static void bind_outer(const vr_render_target *target)
+static vr_render_target *find_target(const vr_render_targets *targets, uint32_t id)
 {
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->outer_draw);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)target->outer_read);
+    for (size_t i = 0; i < targets->count; i++)
+        if (targets->items[i].made_for.id == id)
+            return &targets->items[i];
+    return NULL;
 }
 
-bool vr_render_target_begin(vr_render_target *target, uint32_t width, uint32_t height, uint32_t samples,
-                            vr_log *log)
+static void delete_target(vr_render_targets *targets, vr_render_target *target)
 {
-    vr_gl_forget_errors();
-    if (target->width != width || target->height != height || target->samples != samples) {
-        vr_render_target_free(target);
-        *target = (vr_render_target){.width = width, .height = height, .samples = samples};
+    glDeleteFramebuffers(VR_COUNT_OF(target->framebuffers), target->framebuffers);
+    glDeleteRenderbuffers(VR_COUNT_OF(target->renderbuffers), target->renderbuffers);
+    *target = targets->items[--targets->count];
+}
+
+bool vr_render_targets_bind(vr_render_targets *targets, vr_pass_target wanted, vr_log *log)
+{
+    vr_render_target *target = find_target(targets, wanted.id);
+    if (target && memcmp(&target->made_for, &wanted, sizeof wanted) == 0) {
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[DRAWN]);
+        return true;
     }
-    target->outer_draw = vr_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    target->outer_read = vr_gl_integer(GL_READ_FRAMEBUFFER_BINDING);
-    if (!target->framebuffers[DRAWN] && !make_target(target, log)) {
-        bind_outer(target);
-        vr_render_target_free(target);
-        return false;
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[DRAWN]);
-    return true;
+    if (target)
+        delete_target(targets, target);
+    if (!VR_PUSH(*targets, (vr_render_target){.made_for = wanted}))
+        return vr_out_of_memory(log);
+    if (make_target(&VR_LAST(*targets), log))
+        return true;
+    delete_target(targets, &VR_LAST(*targets));
+    return false;
 }
 
 static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
@@ -79,9 +86,9 @@ static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
 
 static void read_back(const vr_render_target *target, uint8_t *rgba)
 {
-    GLsizei width = (GLsizei)target->width, height = (GLsizei)target->height;
+    GLsizei width = (GLsizei)target->made_for.width, height = (GLsizei)target->made_for.height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[DRAWN]);
-    if (target->samples > 1) {
+    if (target->made_for.samples > 1) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffers[RESOLVED]);
         glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[RESOLVED]);
@@ -93,26 +100,22 @@ static void read_back(const vr_render_target *target, uint8_t *rgba)
     glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 
-    size_t row = (size_t)target->width * 4;
-    for (size_t y = 0; y < target->height / 2; y++)
-        swap_rows(rgba + y * row, rgba + (target->height - 1 - y) * row, row);
+    size_t row = (size_t)target->made_for.width * 4;
+    for (size_t y = 0; y < target->made_for.height / 2; y++)
+        swap_rows(rgba + y * row, rgba + (target->made_for.height - 1 - y) * row, row);
 }
 
-bool vr_render_target_end(vr_render_target *target, uint8_t *rgba, vr_log *log)
+bool vr_render_targets_read(const vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log)
 {
-    if (rgba)
-        read_back(target, rgba);
-    else
-        glFinish();
-    bind_outer(target);
+    const vr_render_target *target = find_target(targets, id);
+    if (!target)
+        return vr_fail(log, (vr_place){0}, "no pass has drawn into the target that is read");
+    read_back(target, rgba);
     return vr_gl_succeeded(log, "reading the picture");
 }
 
-void vr_render_target_free(vr_render_target *target)
+void vr_render_targets_delete_objects(vr_render_targets *targets)
 {
-    if (target->framebuffers[DRAWN]) {
-        glDeleteFramebuffers(VR_COUNT_OF(target->framebuffers), target->framebuffers);
-        glDeleteRenderbuffers(VR_COUNT_OF(target->renderbuffers), target->renderbuffers);
-    }
-    *target = (vr_render_target){0};
+    while (targets->count > 0)
+        delete_target(targets, &VR_LAST(*targets));
 }

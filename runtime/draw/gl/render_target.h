@@ -1,21 +1,21 @@
-/* A framebuffer to draw into and read back, in the current context. All zeroes is an empty one. */
+/* The offscreen framebuffers of one renderer. Its context must be current in every call. */
 #pragma once
 
-#include "base/log.h"
+#include "draw/gl/driver.h"
+#include "scene/frame.h"
 
 typedef struct vr_render_target {
-    uint32_t width, height, samples;
-    uint32_t framebuffers[2];  /* the one drawn into, and the one that its samples are resolved into */
-    uint32_t renderbuffers[3]; /* colour, depth, resolved colour */
-    int32_t outer_draw, outer_read;
+    vr_pass_target made_for;
+    GLuint framebuffers[2];  /* the one drawn into, and the one that its samples are resolved into */
+    GLuint renderbuffers[3]; /* colour, depth, resolved colour */
 } vr_render_target;
 
-/* Binds it, and makes it anew if the arguments have changed. One sample is no antialiasing; more than the
+typedef VR_ARRAY(vr_render_target) vr_render_targets;
+
+/* Binds the target with that id, and makes it anew if its size or samples have changed. More samples than the
  * driver has are the most that it has. False after an error, such as a size past the driver's limit. */
-bool vr_render_target_begin(vr_render_target *target, uint32_t width, uint32_t height, uint32_t samples,
-                            vr_log *log);
-/* Waits for the drawing and copies it out, unless `rgba` is NULL: four bytes a pixel, the top row first.
- * Then binds the framebuffer that was bound before. False after an error. */
-bool vr_render_target_end(vr_render_target *target, uint8_t *rgba, vr_log *log);
-/* Its context must be current. If that is gone, there is nothing to free. */
-void vr_render_target_free(vr_render_target *target);
+bool vr_render_targets_bind(vr_render_targets *targets, vr_pass_target wanted, vr_log *log);
+/* Waits for the drawing and copies it out: four bytes a pixel, the top row first. It changes the bound
+ * framebuffers. False after an error. */
+bool vr_render_targets_read(const vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log);
+void vr_render_targets_delete_objects(vr_render_targets *targets);

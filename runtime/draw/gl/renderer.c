@@ -1,52 +1,9 @@
+/* Runs the passes of a frame. */
 #include "draw/gl/renderer.h"
 
-#include "draw/gl/background.h"
-#include "draw/gl/defaults.h"
-#include "draw/gl/software_fast_paths.h"
-#include "draw/gl/uniforms.h"
-#include "geom/glyph_run.h"
+#include "draw/gl/state.h"
 
-/* Instances are uploaded this many at a time. */
-enum { CHUNK = 8192 };
-/* A mesh of this size is worth a program of its own. */
-enum { MANY_VERTICES = 10000 };
-/* Labels are gathered until they have this many. */
-enum { LABEL_VERTICES = 16384 };
-/* The driver draws one point in the time that it copies this many pixels. */
-enum { PIXELS_FOR_A_POINT = 12 };
-
-/* The inputs from VR_INPUT_ROWS on. */
-typedef struct instance {
-    vr_vec4 rows[3];  /* of its matrix to the eye */
-    vr_vec4 diffuse;  /* the diffuse or unlit colour, and alpha */
-    vr_vec4 emissive; /* the emissive colour, and the ambient intensity */
-    vr_vec4 specular; /* the specular colour and shininess, or metallic and roughness */
-    vr_vec4 opacity;  /* in x */
-} instance;
-
-/* What a sweep through a pass writes. */
-typedef enum output { DEPTH = 1, COLOR = 2, COLOR_AND_DEPTH = 3 } output;
-
-struct vr_gl {
-    vr_log *log;
-    const char *device;
-    vr_gl_dialect dialect;
-    float widest_line;
-    bool is_software;
-    size_t unfinished; /* corners drawn since the driver was last waited for */
-    vr_fast_paths fast_paths;
-    vr_render_queue queue;
-    vr_gl_resources resources;
-    vr_programs programs;
-    vr_gl_background background;
-    VR_ARRAY(instance) instances;
-    GLuint instance_buffer;
-    vr_mesh labels; /* those in hand, in eye coordinates */
-    vr_vec4 viewport;
-    uint64_t sweep; /* counts changes of `output` */
-    output output;
-    unsigned planes_on;
-};
+#include <string.h>
 
 vr_gl *vr_gl_create(vr_log *log)
 {
@@ -88,6 +45,7 @@ void vr_gl_abandon(vr_gl *gl)
     vr_programs_free(&gl->programs);
     vr_fast_paths_free(&gl->fast_paths);
     VR_FREE(gl->instances);
+    VR_FREE(gl->targets);
     vr_mesh_free(&gl->labels);
     free(gl);
 }
@@ -100,6 +58,7 @@ void vr_gl_free(vr_gl *gl)
     vr_programs_delete_objects(&gl->programs);
     vr_gl_background_delete_objects(&gl->background);
     vr_fast_paths_delete_objects(&gl->fast_paths);
+    vr_render_targets_delete_objects(&gl->targets);
     glDeleteBuffers(1, &gl->instance_buffer);
     vr_gl_abandon(gl);
 }
@@ -109,325 +68,66 @@ const char *vr_gl_device(const vr_gl *gl)
     return gl->device ? gl->device : "";
 }
 
-static instance instance_of(const vr_render_queue *queue, const vr_queue_entry *entry)
+/* The framebuffers that the host had bound. */
+typedef struct host_binding {
+    GLuint draw, read;
+} host_binding;
+
+static host_binding save_host_binding(void)
 {
-    const vr_draw_item *item = &queue->list->items.items[entry->item];
-    const vr_appearance *appearance = vr_render_queue_appearance(queue, entry->appearance);
-    const vr_material *material = &appearance->material;
-    vr_basis basis = vr_eye_basis(&queue->list->camera, item);
-    const vr_vec3 *axes = basis.axes;
-    vr_vec3 emissive = material->emissive,
-            diffuse = vr_is_lit(appearance, item->mesh) ? material->diffuse : emissive;
-    vr_vec4 specular = {material->specular.x, material->specular.y, material->specular.z,
-                        material->shininess};
-    if (appearance->shading == VR_PHYSICAL)
-        specular = (vr_vec4){material->metallic, material->roughness, 0, 0};
-    return (instance){.rows = {{axes[0].x, axes[1].x, axes[2].x, basis.origin.x},
-                               {axes[0].y, axes[1].y, axes[2].y, basis.origin.y},
-                               {axes[0].z, axes[1].z, axes[2].z, basis.origin.z}},
-                      .diffuse = {diffuse.x, diffuse.y, diffuse.z, 1 - material->transparency},
-                      .emissive = {emissive.x, emissive.y, emissive.z, material->ambient},
-                      .specular = specular,
-                      .opacity = {.x = item->opacity}};
+    return (host_binding){(GLuint)vr_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+                          (GLuint)vr_gl_integer(GL_READ_FRAMEBUFFER_BINDING)};
 }
 
-static void set_output(vr_gl *gl, output wanted)
+static void restore_host_binding(host_binding host)
 {
-    if (gl->output == wanted)
-        return;
-    GLboolean color = (wanted & COLOR) != 0;
-    glColorMask(color, color, color, color);
-    glDepthMask((wanted & DEPTH) != 0);
-    vr_gl_switch(GL_POLYGON_OFFSET_FILL, wanted & DEPTH);
-    gl->output = wanted;
-    gl->sweep++;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, host.draw);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
 }
 
-/* Depth is written a hair too far, so that what is drawn later at the same depth passes the test. */
-static void set_projection(const vr_gl *gl, const vr_program *program, bool pushed_back)
+static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, host_binding host)
 {
-    const vr_camera *camera = &gl->queue.list->camera;
-    vr_mat4 projection = camera->projection;
-    if (pushed_back)
-        projection.m[14] -= gl->queue.tolerance *
-                            (camera->orthographic ? projection.m[10] : projection.m[14] / gl->queue.distance);
-    glUniformMatrix4fv(program->at.projection, 1, GL_FALSE, projection.m);
-    glUniform4fv(program->at.viewport, 1, &gl->viewport.x);
-}
-
-/* The depth that a slope of 1 adds across half a line's width, and half a pixel. */
-static void set_slack(const vr_gl *gl, const vr_program *program, float width)
-{
-    const vr_camera *camera = &gl->queue.list->camera;
-    const float *m = camera->projection.m;
-    float slack = (width + 1) / (fabsf(m[5]) * (float)camera->height) * m[camera->orthographic ? 10 : 14];
-    glUniform1f(program->at.slack, gl->output == DEPTH ? -slack : slack);
-}
-
-static bool use_program(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features,
-                        const instance *alone)
-{
-    vr_program *program = vr_programs_find(&gl->programs, features, gl->log);
-    if (!program)
-        return false;
-    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
-    bool stale = program->sweep != gl->sweep;
-    glUseProgram(program->name);
-    if (stale)
-        set_projection(gl, program, gl->output & DEPTH);
-    if (stale || program->style != batch->style)
-        vr_program_set_style(program, appearance);
-    if (stale || program->lighting != batch->lighting)
-        vr_program_set_lighting(program, gl->queue.list, batch->lighting, gl->log);
-    program->sweep = gl->sweep;
-    program->style = batch->style;
-    program->lighting = batch->lighting;
-
-    if (alone)
-        glUniform4fv(program->at.instance, sizeof *alone / sizeof(vr_vec4), &alone->rows[0].x);
-    glUniform1f(program->at.handedness, batch->mirrored ? -1 : 1);
-    if (features->has_slack)
-        set_slack(gl, program, features->points ? appearance->point_size : appearance->line_width);
-    return vr_bind_textures(&gl->resources, appearance, features) || vr_out_of_memory(gl->log);
-}
-
-static void set_planes_on(vr_gl *gl, unsigned count)
-{
-    for (; gl->planes_on < count; gl->planes_on++)
-        glEnable(GL_CLIP_DISTANCE0 + gl->planes_on);
-    while (gl->planes_on > count)
-        glDisable(GL_CLIP_DISTANCE0 + --gl->planes_on);
-}
-
-static void set_rasterizer(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features)
-{
-    set_planes_on(gl, features->planes);
-    vr_gl_switch(GL_BLEND, features->blended);
-    vr_gl_switch(GL_CULL_FACE, batch->faces != VR_BOTH_FACES);
-    glCullFace(batch->faces == VR_BACK_FACES ? GL_FRONT : GL_BACK);
-    glFrontFace(batch->mirrored ? GL_CW : GL_CCW);
-    if (batch->mesh->primitive == VR_LINES)
-        glLineWidth(
-            vr_clamp(vr_render_queue_appearance(&gl->queue, batch->style)->line_width, 1, gl->widest_line));
-}
-
-static void point_at_instances(const vr_gl *gl, size_t first)
-{
-    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    for (GLuint input = VR_INPUT_ROWS; input < VR_INPUT_COUNT; input++)
-        glVertexAttribPointer(
-            input, 4, GL_FLOAT, GL_FALSE, sizeof(instance),
-            vr_gl_offset(first * sizeof(instance) + (input - VR_INPUT_ROWS) * sizeof(vr_vec4)));
-}
-
-static bool is_worth_splatting(const vr_gl *gl, const vr_draw_batch *batch, const vr_features *features)
-{
-    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
-    const vr_features plain = {.alone = true, .points = true, .has_colors = features->has_colors};
-    return gl->fast_paths.sample_count == 1 && memcmp(features, &plain, sizeof plain) == 0 &&
-           !appearance->point_scaling && appearance->point_size == 1 &&
-           (float)batch->mesh->positions.count * PIXELS_FOR_A_POINT > gl->viewport.z * gl->viewport.w;
-}
-
-static vr_basis instance_basis(const instance *one)
-{
-    const vr_vec4 *r = one->rows;
-    return (vr_basis){{{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}},
-                      {r[0].w, r[1].w, r[2].w}};
-}
-
-/* A software driver holds on to whatever it has not yet painted, which can come to gigabytes. */
-static void draw_instances(vr_gl *gl, const vr_mesh *mesh, const void *indices, size_t first, size_t count)
-{
-    enum { MOST_UNFINISHED = 6 << 20 };
-    size_t corners = mesh->primitive == VR_POINTS ? mesh->positions.count : mesh->indices.count;
-    size_t most = gl->is_software ? MOST_UNFINISHED / (corners + 1) + 1 : count;
-    for (size_t done = 0; done < count; done += most) {
-        size_t some = vr_min_size(most, count - done);
-        if (done > 0)
-            point_at_instances(gl, first + done);
-        if (gl->is_software && gl->unfinished > MOST_UNFINISHED) {
-            glFinish();
-            gl->unfinished = 0;
-        }
-        gl->unfinished += some * corners;
-        if (mesh->primitive == VR_POINTS)
-            glDrawArraysInstanced(GL_POINTS, 0, (GLsizei)corners, (GLsizei)some);
-        else
-            glDrawElementsInstanced(mesh->primitive == VR_LINES ? GL_LINES : GL_TRIANGLES, (GLsizei)corners,
-                                    GL_UNSIGNED_INT, indices, (GLsizei)some);
-    }
-}
-
-/* Draws the uploaded instances from `first` on, or else the one that is given `alone`. */
-static bool draw_mesh(vr_gl *gl, const vr_draw_batch *batch, size_t first, size_t count,
-                      const instance *alone)
-{
-    const vr_mesh *mesh = batch->mesh;
-    const vr_gl_resource *resource = vr_gl_resources_bind_mesh(&gl->resources, mesh);
-    if (!resource)
-        return vr_out_of_memory(gl->log);
-    const void *indices = vr_gl_offset(resource->indices_at);
-    vr_features features = vr_features_of(&gl->queue, batch, resource->is_faceted);
-    if (gl->output == DEPTH)
-        features = vr_features_for_depth(&gl->queue, batch, features);
-    features.alone = alone != NULL;
-    if (!use_program(gl, batch, &features, alone))
-        return false;
-    set_rasterizer(gl, batch, &features);
-    point_at_instances(gl, first);
-
-    if (alone && gl->fast_paths.sample_count > 0) {
-        const vr_camera *camera = &gl->queue.list->camera;
-        vr_basis frame = instance_basis(alone);
-        if (mesh->primitive == VR_TRIANGLES && batch->is_fine)
-            return vr_draw_covering_triangles(&gl->fast_paths, camera, mesh, &frame) ||
-                   vr_out_of_memory(gl->log);
-        if (is_worth_splatting(gl, batch, &features))
-            return vr_draw_splatted(&gl->fast_paths, camera, mesh, &frame, alone->diffuse,
-                                    (vr_vec2){gl->viewport.x, gl->viewport.y}, gl->log);
-    }
-    draw_instances(gl, mesh, indices, first, count);
-    return true;
-}
-
-static bool are_same(vr_vec4 a, vr_vec4 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
-/* Its paint and opacity go into the colours of its vertices. */
-static bool add_label(vr_gl *gl, const vr_queue_entry *entry, const instance *own)
-{
-    vr_mesh *labels = &gl->labels;
-    vr_basis frame = instance_basis(own);
-    vr_mat4 to_eye = vr_mat4_of_basis(&frame);
-    if (!vr_glyph_run_add_coarse(gl->queue.list->items.items[entry->item].mesh->glyph_run, &to_eye, labels) ||
-        !VR_RESERVE(labels->colors, labels->positions.count))
-        return false;
-    vr_vec4 color = {own->diffuse.x, own->diffuse.y, own->diffuse.z, own->diffuse.w * own->opacity.x};
-    for (size_t i = labels->colors.count; i < labels->positions.count; i++)
-        labels->colors.items[i] = color;
-    labels->colors.count = labels->positions.count;
-    return true;
-}
-
-/* A draw call for each would cost more than moving their few points here. */
-static bool draw_labels(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t end)
-{
-    const vr_queue_entry *entries = gl->queue.entries.items;
-    const instance *instances = gl->instances.items;
-    vr_mesh *labels = &gl->labels;
-    vr_draw_batch batch = gl->queue.batches.items[entries[order[first].index].batch];
-    batch.mesh = labels;
-    while (first < end) {
-        const instance shared = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
-                                 .emissive = instances[first].emissive,
-                                 .specular = instances[first].specular,
-                                 .opacity = {.x = 1}};
-        bool is_lit = vr_is_lit(vr_render_queue_appearance(&gl->queue, batch.style), labels);
-        vr_mesh_reset(labels);
-        do {
-            if (!add_label(gl, &entries[order[first].index], &instances[first]))
-                return vr_out_of_memory(gl->log);
-        } while (++first < end && labels->positions.count < LABEL_VERTICES &&
-                 (!is_lit || (are_same(shared.emissive, instances[first].emissive) &&
-                              are_same(shared.specular, instances[first].specular))));
-        labels->has_alpha = true;
-        labels->topology_revision = ++labels->revision;
-        vr_mesh_measure(labels);
-        if (labels->indices.count > 0 && !draw_mesh(gl, &batch, 0, 1, &shared))
-            return false;
-    }
-    return true;
-}
-
-static bool draw_run(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t end)
-{
-    const vr_draw_batch *batch = &gl->queue.batches.items[gl->queue.entries.items[order[first].index].batch];
-    if (batch->mesh == &gl->queue.labels)
-        return draw_labels(gl, order, first, end);
-    bool is_alone = end - first == 1 && batch->mesh->positions.count >= MANY_VERTICES;
-    return draw_mesh(gl, batch, first, end - first, is_alone ? &gl->instances.items[first] : NULL);
-}
-
-static bool draw_chunk(vr_gl *gl, const vr_sort_entry *order, size_t count, output wanted)
-{
-    const vr_render_queue *queue = &gl->queue;
-    if (!VR_RESIZE(gl->instances, count))
-        return vr_out_of_memory(gl->log);
-    for (size_t i = 0; i < count; i++)
-        gl->instances.items[i] = instance_of(queue, &queue->entries.items[order[i].index]);
-    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(instance)), gl->instances.items,
-                 GL_STREAM_DRAW);
-
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && order[end].key == order[first].key)
-            end++;
-        const vr_queue_entry *entry = &queue->entries.items[order[first].index];
-        if (queue->batches.items[entry->batch].has_shell) {
-            set_output(gl, DEPTH);
-            if (!draw_run(gl, order, first, end))
-                return false;
-        }
-        set_output(gl, wanted);
-        if (!draw_run(gl, order, first, end))
-            return false;
-    }
-    return true;
-}
-
-static bool draw_bucket(vr_gl *gl, vr_bucket which, output wanted)
-{
-    const vr_sort_entries *bucket = &gl->queue.buckets[which];
-    for (size_t first = 0; first < bucket->count; first += CHUNK) {
-        if (!draw_chunk(gl, bucket->items + first, vr_min_size(CHUNK, bucket->count - first), wanted))
-            return false;
-    }
-    return true;
-}
-
-static bool draw_all(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
-{
-    GLsizei width = (GLsizei)list->camera.width, height = (GLsizei)list->camera.height;
-    gl->viewport = (vr_vec4){(float)options.x, (float)options.y, (float)width, (float)height};
-    glViewport(options.x, options.y, width, height);
-    glScissor(options.x, options.y, width, height);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glEnable(GL_SCISSOR_TEST);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    if (!options.over && !vr_gl_draw_background(&gl->background, list, &gl->resources, gl->log))
-        return false;
-    glDisable(GL_SCISSOR_TEST);
-
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    if (gl->dialect.is_compatible)
-        glEnable(GL_POINT_SPRITE);
-    /* Corners snap to a sixteenth of a pixel at worst, and the depth buffer rounds. */
-    glPolygonOffset(1.0f / 16, 8);
-    gl->output = 0;
-    gl->planes_on = 0;
-    if (gl->is_software)
-        vr_fast_paths_begin(&gl->fast_paths);
-    return draw_bucket(gl, VR_OPAQUE_BUCKET, COLOR_AND_DEPTH) && draw_bucket(gl, VR_VOB_BUCKET, DEPTH) &&
-           draw_bucket(gl, VR_VOB_BUCKET, COLOR) && draw_bucket(gl, VR_BLENDED_BUCKET, COLOR);
-}
-
-bool vr_gl_draw(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
-{
-    if (list->camera.width == 0 || list->camera.height == 0)
+    const vr_camera *camera = &pass->camera;
+    if (camera->width == 0 || camera->height == 0)
         return true;
-    if (!vr_gl_can_draw(list->camera.width, list->camera.height, SIZE_MAX, gl->log))
+    if (pass->target.id == VR_HOST_TARGET)
+        restore_host_binding(host);
+    else if (!vr_render_targets_bind(&gl->targets, pass->target, gl->log))
         return false;
-    if (!vr_render_queue_build(&gl->queue, list))
+    if (!vr_gl_can_draw(camera->width, camera->height, SIZE_MAX, gl->log))
+        return false;
+
+    GLsizei width = (GLsizei)camera->width, height = (GLsizei)camera->height;
+    GLint left = pass->viewport.left, bottom = (GLint)pass->target.height - pass->viewport.top - height;
+    gl->viewport = (vr_vec4){(float)left, (float)bottom, (float)width, (float)height};
+    glViewport(left, bottom, width, height);
+    glScissor(left, bottom, width, height);
+    glEnable(GL_SCISSOR_TEST);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    if (pass->background && !vr_gl_draw_background(&gl->background, pass, &gl->resources, gl->log))
+        return false;
+    if (pass->background && pass->items.count == 0)
+        return true;
+
+    glClear(GL_DEPTH_BUFFER_BIT);
+    /* Wide points and lines can reach past a viewport that is smaller than its target. */
+    vr_gl_switch(GL_SCISSOR_TEST, camera->width < pass->target.width || camera->height < pass->target.height);
+    if (!vr_render_queue_build(&gl->queue, list, pass))
         return vr_out_of_memory(gl->log);
+    return vr_gl_draw_queue(gl);
+}
+
+bool vr_gl_draw(vr_gl *gl, const vr_frame *frame)
+{
     vr_gl_forget_errors();
+    host_binding host = save_host_binding();
+    bool drawn = true;
+    for (size_t i = 0; drawn && i < frame->passes.count; i++) {
+        vr_gl_restore_defaults(gl->dialect);
+        drawn = draw_pass(gl, frame->list, &frame->passes.items[i], host);
+    }
     vr_gl_restore_defaults(gl->dialect);
-    bool drawn = draw_all(gl, list, options);
-    vr_gl_restore_defaults(gl->dialect);
+    restore_host_binding(host);
     vr_gl_resources_end_frame(&gl->resources);
     if (drawn && vr_gl_succeeded(gl->log, "drawing"))
         return true;
@@ -435,4 +135,13 @@ bool vr_gl_draw(vr_gl *gl, const vr_draw_list *list, vr_gl_options options)
     vr_gl_resources_delete_objects(&gl->resources);
     vr_gl_resources_free(&gl->resources);
     return false;
+}
+
+bool vr_gl_read(vr_gl *gl, uint32_t target, uint8_t *rgba)
+{
+    host_binding host = save_host_binding();
+    bool ok = vr_render_targets_read(&gl->targets, target, rgba, gl->log);
+    restore_host_binding(host);
+    gl->unfinished = 0;
+    return ok;
 }

@@ -8,7 +8,7 @@ static const vr_light *light_at(const vr_draw_list *list, const vr_surroundings 
 }
 
 typedef struct light_counts {
-    uint8_t directional_lights, positional_lights; /* directional lights, and the others */
+    uint8_t directional_lights, positional_lights;
 } light_counts;
 
 static light_counts count_lights(const vr_draw_list *list, const vr_surroundings *around)
@@ -166,9 +166,10 @@ static void pack_light(vr_vec4 packed[VR_LIGHT_SIZE], const vr_light *light, con
     packed[4] = extended(light->attenuation, 0);
 }
 
-static void set_lights(const vr_program *program, const vr_draw_list *list, const vr_surroundings *around,
+static void set_lights(const vr_program *program, const vr_render_queue *queue, const vr_surroundings *around,
                        vr_log *log)
 {
+    const vr_draw_list *list = queue->list;
     vr_vec4 packed[VR_MOST_LIGHTS][VR_LIGHT_SIZE];
     light_counts counts = count_lights(list, around);
     size_t count = (size_t)counts.directional_lights + counts.positional_lights, next_directional = 0,
@@ -176,7 +177,7 @@ static void set_lights(const vr_program *program, const vr_draw_list *list, cons
     for (size_t i = 0; i < count; i++) {
         const vr_light *light = light_at(list, around, i);
         size_t at = light->kind == VR_DIRECTIONAL_LIGHT ? next_directional++ : next_positional++;
-        pack_light(packed[at], light, &list->camera.from_world);
+        pack_light(packed[at], light, &queue->camera->from_world);
     }
     if (count > 0)
         glUniform4fv(program->at.lights, (GLsizei)(count * VR_LIGHT_SIZE), &packed[0][0].x);
@@ -188,11 +189,12 @@ static void set_lights(const vr_program *program, const vr_draw_list *list, cons
                 VR_MOST_LIGHTS);
 }
 
-static void set_planes(const vr_program *program, const vr_draw_list *list, vr_index_range planes,
+static void set_planes(const vr_program *program, const vr_render_queue *queue, vr_index_range planes,
                        vr_log *log)
 {
+    const vr_draw_list *list = queue->list;
     vr_vec4 in_eye[VR_MOST_PLANES];
-    vr_mat4 to_eye = vr_mat4_transpose(&list->camera.to_world);
+    vr_mat4 to_eye = vr_mat4_transpose(&queue->camera->to_world);
     size_t count = vr_min_size(planes.count, VR_MOST_PLANES);
     for (size_t i = 0; i < count; i++)
         in_eye[i] = vr_mat4_apply(&to_eye, list->planes.items[planes.first + i]);
@@ -205,14 +207,15 @@ static void set_planes(const vr_program *program, const vr_draw_list *list, vr_i
             VR_MOST_PLANES);
 }
 
-void vr_program_set_lighting(const vr_program *program, const vr_draw_list *list, uint32_t lighting,
+void vr_program_set_lighting(const vr_program *program, const vr_render_queue *queue, uint32_t lighting,
                              vr_log *log)
 {
+    const vr_draw_list *list = queue->list;
     const vr_surroundings *around = &list->surroundings.items[lighting];
     if (program->at.lights >= 0)
-        set_lights(program, list, around, log);
+        set_lights(program, queue, around, log);
     if (program->at.planes >= 0 && around->planes.count > 0)
-        set_planes(program, list, around->planes, log);
+        set_planes(program, queue, around->planes, log);
     vr_vec3 fog = around->fog.color;
     glUniform4f(program->at.fog, fog.x, fog.y, fog.z, around->fog.range);
     glUniform1i(program->at.fog_is_exponential, around->fog.exponential);

@@ -11,7 +11,7 @@ vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_ba
 
 /* These two set uniforms of the program in use. */
 void vr_program_set_style(const vr_program *program, const vr_appearance *appearance);
-void vr_program_set_lighting(const vr_program *program, const vr_draw_list *list, uint32_t lighting,
+void vr_program_set_lighting(const vr_program *program, const vr_render_queue *queue, uint32_t lighting,
                              vr_log *log);
 /* False when memory runs out. */
 bool vr_bind_textures(vr_gl_resources *resources, const vr_appearance *appearance,

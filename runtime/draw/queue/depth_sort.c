@@ -46,7 +46,7 @@ static const vr_draw_item *item_of_entry(const vr_render_queue *queue, size_t en
 static bool find_face(const vr_render_queue *queue, size_t entry, face *found)
 {
     const vr_draw_item *item = item_of_entry(queue, entry);
-    vr_basis frame = vr_eye_basis(&queue->list->camera, item), box = vr_box_basis(&frame, item->mesh->box);
+    vr_basis frame = vr_eye_basis(queue->camera, item), box = vr_box_basis(&frame, item->mesh->box);
     float squares[3];
     for (int i = 0; i < 3; i++)
         squares[i] = vr_dot(box.axes[i], box.axes[i]);
@@ -57,7 +57,7 @@ static bool find_face(const vr_render_queue *queue, size_t entry, face *found)
         return false;
 
     vr_vec3 normal = vr_unit(vr_cross(frame.axes[u], frame.axes[v]));
-    float facing = queue->list->camera.orthographic ? normal.z : -vr_dot(normal, box.origin);
+    float facing = queue->camera->orthographic ? normal.z : -vr_dot(normal, box.origin);
     found->normal = facing < 0 ? vr_scale(normal, -1) : normal;
     found->thickness = 2 * fabsf(vr_dot(normal, box.axes[thin]));
     found->distance = -vr_dot(found->normal, box.origin) - found->thickness / 2;

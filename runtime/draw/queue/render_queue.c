@@ -118,7 +118,7 @@ static float overhang(const vr_appearance *appearance, const vr_mesh *mesh)
 static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, vr_queue_entry *entry,
                         vr_draw_batch *batch, float *pixels)
 {
-    const vr_camera *camera = &queue->list->camera;
+    const vr_camera *camera = queue->camera;
     const float *m = camera->projection.m;
     vr_basis frame = vr_eye_basis(camera, item), box = vr_box_basis(&frame, item->mesh->box);
     float centre = m[11] * box.origin.z + m[15], reach = vr_reach_along(&box, (vr_vec3){0, 0, m[11]});
@@ -268,19 +268,20 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
 static void choose_tolerance(vr_render_queue *queue)
 {
     const vr_draw_list *list = queue->list;
-    vr_vec3 eye = vr_mat4_origin(&list->camera.to_world);
+    vr_vec3 eye = vr_mat4_origin(&queue->camera->to_world);
     float farthest = vr_max(vr_length(vr_sub(list->box.min, eye)), vr_length(vr_sub(list->box.max, eye)));
     queue->distance = vr_clamp(farthest, 1e-12f, 1e12f);
     queue->tolerance =
         RELATIVE_TOLERANCE * vr_clamp(queue->distance + vr_length(eye), 0, 250 * queue->distance);
     /* A flat scene may be far wider than it is deep, and nothing must be pushed past the far plane. */
-    if (list->camera.orthographic)
-        queue->tolerance = vr_min(queue->tolerance, 0.01f / fabsf(list->camera.projection.m[10]));
+    if (queue->camera->orthographic)
+        queue->tolerance = vr_min(queue->tolerance, 0.01f / fabsf(queue->camera->projection.m[10]));
 }
 
-bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list)
+bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list, const vr_pass *pass)
 {
     queue->list = list;
+    queue->camera = &pass->camera;
     queue->entries.count = queue->batches.count = queue->back_appearances.count = 0;
     vr_map_clear(&queue->known);
     if (!VR_RESIZE(queue->traits, list->appearances.count) ||
@@ -292,8 +293,8 @@ bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list)
         queue->lightings.items[i] = VR_NONE;
 
     choose_tolerance(queue);
-    for (uint32_t i = 0; i < list->items.count; i++) {
-        if (!enqueue_item(queue, i))
+    for (uint32_t i = 0; i < pass->items.count; i++) {
+        if (!enqueue_item(queue, pass->items.first + i))
             return false;
     }
     return vr_render_queue_sort(queue);

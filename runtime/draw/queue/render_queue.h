@@ -1,4 +1,4 @@
-/* Turns a draw list into draw calls, for any GPU renderer: it culls the items, groups them into batches and
+/* Turns one pass into draw calls, for any GPU renderer: it culls the items, groups them into batches and
  * sorts them.
  *
  * Vobs at equal depth must be drawn in list order. So the opaque ones first write their depth, offset
@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "draw/queue/radix_sort.h"
-#include "scene/list/draw_list.h"
+#include "scene/frame.h"
 
 /* The picture is cut into this many cells each way, to tell what may overlap. */
 enum { VR_GRID_SIDE = 64 };
@@ -48,6 +48,7 @@ typedef enum vr_bucket { VR_OPAQUE_BUCKET, VR_VOB_BUCKET, VR_BLENDED_BUCKET, VR_
 /* All zeroes is an empty one. It keeps its memory from frame to frame. */
 typedef struct vr_render_queue {
     const vr_draw_list *list;
+    const vr_camera *camera;
     VR_ARRAY(vr_queue_entry) entries;
     VR_ARRAY(vr_draw_batch) batches;
     vr_sort_entries buckets[VR_BUCKET_COUNT];
@@ -63,7 +64,7 @@ typedef struct vr_render_queue {
 } vr_render_queue;
 
 /* False when memory runs out. */
-bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list);
+bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list, const vr_pass *pass);
 void vr_render_queue_free(vr_render_queue *queue);
 
 static inline const vr_appearance *vr_render_queue_appearance(const vr_render_queue *queue,

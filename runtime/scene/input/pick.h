@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "scene/input/bvh.h"
+#include "scene/list/draw_list.h"
 #include "scene/viewer/camera.h"
 
 typedef struct vr_probe {

@@ -62,14 +62,14 @@ static void clear_engaged_list(vr_engaged_sensors *engaged_list)
 
 bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit)
 {
-    const vr_camera *camera = &list->camera;
-    vr_vec2 depths = vr_camera_depths(camera);
-    float slack = wire_slack * 2 / ((float)camera->height * camera->projection.m[5]);
-    vr_probe probe = {.ray = vr_camera_ray(camera, pixel),
+    vr_camera camera = vr_viewer_camera(viewer, list->box);
+    vr_vec2 depths = vr_camera_depths(&camera);
+    float slack = wire_slack * 2 / ((float)camera.height * camera.projection.m[5]);
+    vr_probe probe = {.ray = vr_camera_ray(&camera, pixel),
                       .near = depths.x,
                       .far = depths.y,
-                      .slack = camera->orthographic ? slack : 0,
-                      .slack_rate = camera->orthographic ? 0 : slack};
+                      .slack = camera.orthographic ? slack : 0,
+                      .slack_rate = camera.orthographic ? 0 : slack};
     return vr_pick(&viewer->picker, list, &probe, viewer->graph->log, hit);
 }
 

@@ -36,7 +36,8 @@ struct vr_list_builder {
     vr_draw_list list;
     vr_blended_sky sky;
     bool is_whole;
-    uint64_t made_at; /* the scene's revision */
+    bool has_headlight;
+    uint64_t made_at; /* the graph's edits plus the scene's redraws */
 
     const vr_director_use *context;
     uint64_t contexts, visits, triangles;

@@ -48,10 +48,16 @@ typedef struct vr_placement {
 
 typedef struct vr_list_builder vr_list_builder;
 
+/* Where the first use of a director stands. */
+typedef struct vr_director_place {
+    vr_mat4 to_world;
+    vr_mat4 eye; /* from eye coordinates to the director's frame, for Billboards and LODs */
+} vr_director_place;
+
 typedef struct vr_director_role {
     /* After each tick's cascade, once for a director that is shown: refresh stages, match and evaluate. Call
      * vr_scene_update_director for those in its stages, and vr_scene_redraw if the picture changed. */
-    void (*update)(vr_node *node, const vr_mat4 *eye);
+    void (*update)(vr_node *node, const vr_director_place *place);
     /* The view whose lights, viewpoints and sensors count now, or NULL. */
     const vr_view *(*current)(const vr_node *node);
     /* Calls vr_draw_placement for each thing to draw, bottom first. False as soon as one call is. */
@@ -61,6 +67,6 @@ typedef struct vr_director_role {
 /* False after an error. */
 bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement);
 /* Runs its `update`, unless that has happened since the last change. Guards against cycles and depth. */
-void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_mat4 *eye);
+void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_director_place *place);
 /* The appearance of a resolved Shape. */
 vr_appearance vr_shape_appearance(vr_node *shape);

@@ -1,4 +1,4 @@
-/* Makes the draw list: the items, and the world's lights, fog, background and camera. */
+/* Makes the draw list: the items, and the world's lights, fog and background. */
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
 #include "scene/viewer/viewer.h"
@@ -41,7 +41,6 @@ static void empty_list(vr_list_builder *self)
     list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
     list->scoped_lights.count = list->planes.count = list->handlers.count = 0;
     list->box = VR_EMPTY_BOX;
-    list->revision++;
     self->contexts = self->visits = self->bent_count = self->warper.cuts.count = 0;
     self->triangles = self->warper.work = 0;
     self->last_shape.node = NULL;
@@ -50,14 +49,14 @@ static void empty_list(vr_list_builder *self)
     vr_mesh_cache_sweep(self->scene->state->meshes);
 }
 
-static bool add_global_lights(vr_draw_list *list, const vr_scene *scene)
+static bool add_global_lights(vr_list_builder *self)
 {
-    vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
-    vr_light headlight = {.kind = VR_DIRECTIONAL_LIGHT,
-                          .color = {1, 1, 1},
-                          .direction = vr_unit(vr_mat4_direction(&eye, (vr_vec3){0, 0, -1})),
-                          .intensity = vr_scene_headlight_intensity(scene)};
-    if (headlight.intensity > 0 && !VR_PUSH(list->global_lights, headlight))
+    const vr_scene *scene = self->scene;
+    vr_draw_list *list = &self->list;
+    vr_light headlight = {
+        .kind = VR_DIRECTIONAL_LIGHT, .color = {1, 1, 1}, .intensity = vr_scene_headlight_intensity(scene)};
+    self->has_headlight = headlight.intensity > 0;
+    if (self->has_headlight && !VR_PUSH(list->global_lights, headlight))
         return false;
     for (size_t i = 0; i < scene->global_nodes.count; i++) {
         vr_light light;
@@ -72,7 +71,7 @@ static bool fill_list(vr_list_builder *self)
     vr_scene *scene = self->scene;
     empty_list(self);
     self->list.background = vr_scene_background(scene, &self->sky);
-    if (!add_global_lights(&self->list, scene) ||
+    if (!add_global_lights(self) ||
         !VR_PUSH(self->list.surroundings, (vr_surroundings){.fog = vr_scene_fog(scene)}))
         return vr_out_of_memory(scene->graph->log);
     vr_director_use root = {.matrix = VR_IDENTITY,
@@ -83,17 +82,24 @@ static bool fill_list(vr_list_builder *self)
     self->context = &root;
     bool ok = vr_draw_plain_view(self, &scene->state->root);
     self->context = NULL;
-    self->list.camera = vr_viewer_camera(scene->viewer, self->list.box);
     return ok;
 }
 
 const vr_draw_list *vr_scene_draw_list(vr_scene *scene)
 {
-    vr_list_builder *self = scene->state->builder;
+    vr_scene_state *state = scene->state;
+    vr_list_builder *self = state->builder;
     vr_scene_catch_up(scene);
-    if (!self->is_whole || self->made_at != vr_scene_revision(scene)) {
+    if (!self->is_whole || state->eye_moved_items || self->made_at != scene->graph->edits + state->redraws) {
         self->is_whole = fill_list(self);
-        self->made_at = vr_scene_revision(scene);
+        self->made_at = scene->graph->edits + state->redraws;
+        state->eye_moved_items = false;
     }
-    return self->is_whole ? &self->list : NULL;
+    if (!self->is_whole)
+        return NULL;
+    if (self->has_headlight) {
+        vr_mat4 eye = vr_viewer_eye_to_world(scene->viewer);
+        self->list.global_lights.items[0].direction = vr_unit(vr_mat4_direction(&eye, (vr_vec3){0, 0, -1}));
+    }
+    return &self->list;
 }

@@ -1,21 +1,15 @@
-/* What is to be drawn now. It knows no renderer, and lasts until the next tick or change of view. */
+/* The shapes of the scene, placed in the world, for renderers and picking. It holds no camera, so it lasts
+ * until something in the scene changes. */
 #pragma once
 
 #include "geom/mesh.h"
 #include "scene/appearance.h"
 
-typedef struct vr_camera {
-    vr_mat4 to_world, from_world; /* the eye looks down -z */
-    vr_mat4 projection;
-    bool orthographic;
-    uint32_t width, height; /* pixels */
-} vr_camera;
-
 typedef struct vr_index_range {
     uint32_t first, count;
 } vr_index_range;
 
-/* What acts on an item from around it. */
+/* The local lights, clip planes and fog that act on an item. */
 typedef struct vr_surroundings {
     vr_index_range lights; /* in `scoped_lights`; the global ones come on top */
     vr_index_range planes;
@@ -35,20 +29,18 @@ typedef struct vr_draw_item {
     const vr_mesh *mesh;
     uint32_t appearance, surroundings;
     uint32_t handler; /* the innermost, or VR_NONE */
-    float opacity;    /* on top of the look's; above 0 */
+    float opacity;    /* multiplies the appearance's; above 0 */
     bool is_vob;      /* where vobs lie at equal depth, the later item is on top, whatever its opacity */
 } vr_draw_item;
 
 typedef struct vr_draw_list {
-    vr_camera camera;
     vr_background background;
     VR_ARRAY(vr_draw_item) items; /* in document order; not culled */
     VR_ARRAY(vr_appearance) appearances;
     VR_ARRAY(vr_surroundings) surroundings;
-    VR_ARRAY(vr_light) global_lights; /* with the headlight */
+    VR_ARRAY(vr_light) global_lights; /* the headlight first, if it is on */
     VR_ARRAY(vr_light) scoped_lights;
     VR_ARRAY(vr_vec4) planes; /* in the world: p stays where dot(xyz, p) + w >= 0 */
     VR_ARRAY(vr_handler) handlers;
-    vr_box box;        /* around all items */
-    uint64_t revision; /* grows when anything above changes */
+    vr_box box; /* around all items */
 } vr_draw_list;

@@ -143,7 +143,7 @@ static bool rebuild_stage(vr_stage *stage)
     state->scene->state->global_nodes_behind = true;
     vr_scene_redraw(state->scene);
 
-    /* A broken stage keeps its watches, so that it tries again once the graph is mended. */
+    /* A broken stage keeps its dependencies, so that it tries again once the graph is mended. */
     state->broken = !vr_stage_flatten(stage) || !make_room_for_moves(stage);
     if (state->broken) {
         empty_stage(stage);
@@ -241,6 +241,7 @@ bool vr_stage_refresh(vr_stage *stage, const vr_mat4 *eye)
         return !state->broken;
 
     state->invalidated = false;
+    state->scene->state->eye_moved_items |= eye_moved && state->facing.count > 0;
     /* Elsewhere a Billboard moves with its parent; a view's director needs to be told of it. */
     if (eye_moved || state->kind == VR_STAGE_VIEW)
         for (size_t i = 0; i < state->facing.count; i++)

@@ -1,7 +1,19 @@
 /* A camera's pose and projection, in the terms of a viewpoint, and the matrices that follow from them. */
 #pragma once
 
-#include "scene/list/draw_list.h"
+#include "base/maths/maths.h"
+
+#include <stdint.h>
+
+struct vr_node;
+
+/* A camera as renderers and picking use it. */
+typedef struct vr_camera {
+    vr_mat4 to_world, from_world; /* the eye looks down -z */
+    vr_mat4 projection;
+    bool orthographic;
+    uint32_t width, height; /* pixels */
+} vr_camera;
 
 typedef struct vr_camera_params {
     vr_vec3 position; /* in the world, as are the next three */

@@ -121,7 +121,7 @@ void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height)
     viewer->width = width;
     viewer->height = height;
     viewer->sensors.stale = true;
-    vr_scene_redraw(viewer->scene);
+    vr_scene_camera_changed(viewer->scene);
 }
 
 vr_navigation vr_viewer_navigation(const vr_viewer *viewer)

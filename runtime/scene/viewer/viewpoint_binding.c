@@ -24,7 +24,7 @@ static void set_camera(vr_viewer *viewer, const vr_camera_params *eye)
         return;
     viewer->eye = *eye;
     viewer->sensors.stale = true;
-    vr_scene_redraw(viewer->scene);
+    vr_scene_camera_changed(viewer->scene);
 }
 
 static void end_transition(vr_viewer *viewer)

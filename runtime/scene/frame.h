@@ -1,0 +1,45 @@
+/* A frame is what a renderer is given: a draw list, and the passes that draw it, in order. */
+#pragma once
+
+#include "scene/list/draw_list.h"
+#include "scene/viewer/camera.h"
+
+typedef struct vr_scene vr_scene;
+
+/* The id of the framebuffer that the host has bound, or of the page or image of a vector renderer. */
+enum { VR_HOST_TARGET = 0 };
+
+/* What a pass draws into. For any id but VR_HOST_TARGET, the renderer makes an offscreen target and keeps it.
+ */
+typedef struct vr_pass_target {
+    uint32_t id;
+    uint32_t width, height;
+    uint32_t samples; /* of an offscreen target; 1 is no antialiasing */
+} vr_pass_target;
+
+/* A pass draws the background if it has one, and then its items, with a cleared depth buffer, over the
+ * colours that are there. */
+typedef struct vr_pass {
+    vr_camera camera;
+    vr_pass_target target;
+    struct {
+        int32_t left, top;
+    } viewport;                      /* in the target's pixels; its size is the camera's */
+    const vr_background *background; /* or NULL; the camera is then in the background's own frame */
+    vr_index_range items;            /* of the draw list */
+} vr_pass;
+
+typedef struct vr_frame {
+    const vr_draw_list *list;
+    VR_ARRAY(vr_pass) passes;
+    vr_pass_target output; /* the target that ends up with the picture */
+} vr_frame;
+
+/* All zeroes is the whole picture, on the host's target. */
+typedef struct vr_frame_options {
+    uint32_t target, samples; /* of the output */
+    bool is_overlay;          /* leaves the background out, so that what the target holds shows through */
+} vr_frame_options;
+
+/* The frame at the viewer's size. It lasts until the next call or tick. NULL after an error. */
+const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options);
