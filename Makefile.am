@@ -3,6 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 # Each folder lists its files, one a line, in its sources.mk.
 runtime_sources =
 runtime_files =
+glsl_files =
 player_sources =
 node_sources =
 node_headers =
@@ -47,12 +48,19 @@ vobroute_LDADD = libplayer.a libruntime.la
 noinst_LIBRARIES = libplayer.a
 libplayer_a_SOURCES = $(player_sources)
 
-BUILT_SOURCES = nodes/list.inc tests/unit/list.inc
+BUILT_SOURCES = nodes/list.inc runtime/draw/gl/glsl.inc tests/unit/list.inc
 CLEANFILES = $(BUILT_SOURCES)
 nodes/list.lo: nodes/list.inc
 nodes/list.inc: $(node_sources) Makefile
 	$(AM_V_GEN)$(MKDIR_P) nodes && (cd $(srcdir) && \
 	sed -n '/^VR_NODE_TYPE($$/N; s/^VR_NODE_TYPE([[:space:]]*\([A-Za-z0-9]*\),.*/VR_LISTED(\1)/p' $(node_sources)) >$@
+
+# Each GLSL file becomes a macro with its text as a string.
+runtime/draw/gl/shaders.lo: runtime/draw/gl/glsl.inc
+runtime/draw/gl/glsl.inc: $(glsl_files) Makefile
+	$(AM_V_GEN)$(MKDIR_P) runtime/draw/gl && for file in $(glsl_files); do \
+	echo "#define GLSL_$$(basename $$file .glsl) \\"; \
+	sed 's/[\\"]/\\&/g; s/.*/"&\\n" \\/' $(srcdir)/$$file || exit; echo; done >$@
 
 nobase_dist_pkgdata_DATA = $(example_files) $(proto_files)
 dist_pkgdata_DATA = doc/vobroute.xsd
@@ -65,7 +73,7 @@ dist_mime_DATA = runtime/player/desktop/vobroute-mime.xml
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = runtime/player/desktop/vobroute.bash
 
-EXTRA_DIST = quickstart $(runtime_files) $(test_files) $(cli_tests)
+EXTRA_DIST = quickstart $(runtime_files) $(glsl_files) $(test_files) $(cli_tests)
 
 include tests/check.mk
 

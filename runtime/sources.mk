@@ -1,3 +1,14 @@
+glsl_files += runtime/draw/gl/glsl/lighting.glsl
+glsl_files += runtime/draw/gl/glsl/panorama_fragment.glsl
+glsl_files += runtime/draw/gl/glsl/panorama_vertex.glsl
+glsl_files += runtime/draw/gl/glsl/shape_common.glsl
+glsl_files += runtime/draw/gl/glsl/shape_fragment.glsl
+glsl_files += runtime/draw/gl/glsl/shape_vertex.glsl
+glsl_files += runtime/draw/gl/glsl/sky_fragment.glsl
+glsl_files += runtime/draw/gl/glsl/sky_vertex.glsl
+glsl_files += runtime/draw/gl/glsl/splat_fragment.glsl
+glsl_files += runtime/draw/gl/glsl/splat_vertex.glsl
+glsl_files += runtime/draw/gl/glsl/texturing.glsl
 player_sources += runtime/player/call.h
 player_sources += runtime/player/capture.c
 player_sources += runtime/player/capture.h

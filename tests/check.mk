@@ -20,20 +20,33 @@ TEST_EXTENSIONS = .py .tap
 PY_LOG_COMPILER = $(PYTHON)
 TAP_LOG_COMPILER = $(SHELL)
 TAP_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+# Mesa is held to OpenGL ES 3.0, so that the tests notice a call from a later version.
 AM_TESTS_ENVIRONMENT = \
 	export VOBROUTE='$(abs_builddir)/vobroute' VOBROUTE_SOURCE='$(abs_srcdir)' \
 	VOBROUTE_LIBRARY='$(abs_builddir)/.libs/libvobroute.so' \
 	DESCRIBE_NODES='$(abs_builddir)/tests/tools/describe_nodes' STRESS='$(abs_builddir)/tests/stress/stress' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0' \
-	PYTHONDONTWRITEBYTECODE=1;
+	MESA_GLES_VERSION_OVERRIDE=3.0 PYTHONDONTWRITEBYTECODE=1;
 
 # For clang-tidy, which runs in the source folder.
 .PHONY: lint-flags
 lint-flags:
 	@echo -std=c11 -I$(abs_builddir) -I. -Iruntime -Iruntime/api -DPACKAGE_VERSION='"$(VERSION)"' $(AM_CPPFLAGS)
 
+# Checks each built-in GLSL program, as OpenGL 3.3 and as OpenGL ES 3.0, with the reference compiler.
+EXTRA_PROGRAMS = tests/tools/print_shader
+tests_tools_print_shader_SOURCES = tests/tools/print_shader.c
+CLEANFILES += shader.vert shader.frag
+.PHONY: lint-glsl
+lint-glsl: tests/tools/print_shader$(EXEEXT)
+	@for dialect in desktop es; do index=0; \
+	while tests/tools/print_shader $$index vert $$dialect >shader.vert; do \
+	tests/tools/print_shader $$index frag $$dialect >shader.frag && \
+	glslangValidator --quiet -l shader.vert shader.frag || exit; index=$$((index + 1)); \
+	done; test $$index -gt 0 || exit; done
+
 # make bench [COIN=DRIVER] [BENCH_FLAGS='--render --scale 10 fanout']
-EXTRA_PROGRAMS = tests/bench/bare
+EXTRA_PROGRAMS += tests/bench/bare
 CLEANFILES += $(EXTRA_PROGRAMS)
 tests_bench_bare_SOURCES = tests/bench/bare.c
 tests_bench_bare_LDADD = -lm

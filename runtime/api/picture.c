@@ -54,7 +54,7 @@ vr_offscreen *vr_offscreen_create(const char **why)
     const char *reason = "out of memory";
     vr_offscreen *offscreen = malloc(sizeof *offscreen);
     if (offscreen) {
-        offscreen->context = vr_headless_create(&reason);
+        offscreen->context = vr_headless_create(VR_OPENGL_3_3, &reason);
         if (offscreen->context) {
             vr_headless_leave(offscreen->context);
             return offscreen;

@@ -2,13 +2,17 @@
 
 #include "geom/glyph_run.h"
 
+#define WIDTH(NAME, array, member, Type) sizeof(Type) / sizeof((float){0}),
+const uint8_t vr_attribute_widths[VR_ATTRIBUTE_COUNT] = {VR_ATTRIBUTES(WIDTH)};
+
 void vr_mesh_reset(vr_mesh *mesh)
 {
     vr_glyph_run_free(mesh->glyph_run);
     mesh->glyph_run = NULL;
     mesh->primitive = VR_TRIANGLES;
-    mesh->positions.count = mesh->normals.count = mesh->colors.count = mesh->texcoords.count = 0;
-    mesh->fog_depths.count = mesh->indices.count = mesh->origin.sources.count = 0;
+    for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
+        mesh->attributes[kind].count = 0;
+    mesh->indices.count = mesh->origin.sources.count = 0;
     mesh->origin.can_follow = false;
     mesh->box = VR_EMPTY_BOX;
     mesh->solid = mesh->has_alpha = false;
@@ -17,13 +21,19 @@ void vr_mesh_reset(vr_mesh *mesh)
 void vr_mesh_free(vr_mesh *mesh)
 {
     vr_mesh_reset(mesh);
-    VR_FREE(mesh->positions);
-    VR_FREE(mesh->normals);
-    VR_FREE(mesh->colors);
-    VR_FREE(mesh->texcoords);
-    VR_FREE(mesh->fog_depths);
+    for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
+        VR_FREE(mesh->attributes[kind]);
     VR_FREE(mesh->indices);
     VR_FREE(mesh->origin.sources);
+}
+
+bool vr_mesh_push_vertex(vr_mesh *mesh, const vr_vertex *vertex, const vr_mesh *like)
+{
+#define PUSH(NAME, array, member, Type)                                 \
+    if (like->array.count > 0 && !VR_PUSH(mesh->array, vertex->member)) \
+        return false;
+    VR_ATTRIBUTES(PUSH)
+    return true;
 }
 
 static bool is_finite(vr_vec3 p)

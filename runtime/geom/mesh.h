@@ -6,6 +6,33 @@
 
 typedef enum vr_primitive { VR_TRIANGLES, VR_LINES, VR_POINTS } vr_primitive;
 
+/* What a vertex can have: its name, its array in a mesh, its member of a vr_vertex, and its type, which is
+ * made of floats. A new row is stored, counted, blended, warped and uploaded with no other change, and a
+ * shader finds it at the location INPUT_name. The attributes that moving points change come first. */
+#define VR_ATTRIBUTES(A)                      \
+    A(POSITION, positions, position, vr_vec3) \
+    A(NORMAL, normals, normal, vr_vec3)       \
+    A(COLOR, colors, color, vr_vec4)          \
+    A(TEXCOORD, texcoords, texcoord, vr_vec2) \
+    A(FOG_DEPTH, fog_depths, fog_depth, float)
+
+#define VR_ATTRIBUTE_NAME(NAME, array, member, Type) VR_ATTRIBUTE_##NAME,
+typedef enum vr_attribute_kind { VR_ATTRIBUTES(VR_ATTRIBUTE_NAME) VR_ATTRIBUTE_COUNT } vr_attribute_kind;
+
+/* The floats in one value of each. */
+extern const uint8_t vr_attribute_widths[VR_ATTRIBUTE_COUNT];
+
+/* Any attribute's array. `count` and `capacity` are in values. */
+typedef struct __attribute__((may_alias)) vr_attribute {
+    float *items;
+    size_t count, capacity;
+} vr_attribute;
+
+#define VR_ATTRIBUTE_VALUE(NAME, array, member, Type) Type member;
+typedef struct vr_vertex {
+    VR_ATTRIBUTES(VR_ATTRIBUTE_VALUE)
+} vr_vertex;
+
 /* The entries of a geometry's lists that one vertex was made from. */
 typedef struct vr_vertex_source {
     uint32_t point, color, normal, texcoord;
@@ -19,14 +46,18 @@ typedef struct vr_mesh_origin {
     uint64_t creases;
 } vr_mesh_origin;
 
+#define VR_ATTRIBUTE_ARRAY(NAME, array, member, Type) VR_ARRAY(Type) array;
+
 typedef struct vr_mesh {
     vr_primitive primitive;
-    VR_ARRAY(vr_vec3) positions;
-    /* Each of these is empty or as long as `positions`. Triangles without normals are shaded flat. */
-    VR_ARRAY(vr_vec3) normals;
-    VR_ARRAY(vr_vec4) colors;
-    VR_ARRAY(vr_vec2) texcoords;
-    VR_ARRAY(float) fog_depths;
+    /* The same arrays, as a list and by name. Each is empty or as long as `positions`. Triangles without
+     * normals are shaded flat. */
+    union {
+        vr_attribute attributes[VR_ATTRIBUTE_COUNT];
+        struct {
+            VR_ATTRIBUTES(VR_ATTRIBUTE_ARRAY)
+        };
+    };
     VR_ARRAY(uint32_t) indices; /* all in range; front faces are anticlockwise; empty for points */
     vr_box box;
     bool solid;     /* back faces are not drawn */
@@ -44,11 +75,29 @@ typedef struct vr_mesh {
 /* Empties it but keeps its memory, id and revisions. */
 void vr_mesh_reset(vr_mesh *mesh);
 void vr_mesh_free(vr_mesh *mesh);
+/* Appends the attributes of the vertex that `like` has. False when memory runs out. */
+bool vr_mesh_push_vertex(vr_mesh *mesh, const vr_vertex *vertex, const vr_mesh *like);
 /* Sets the box around the finite positions. */
 void vr_mesh_measure(vr_mesh *mesh);
 /* The mesh itself, or for a Text one with its triangles, which lasts until the Text's mesh is reset. NULL
  * when memory runs out. */
 const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh);
+
+static inline size_t vr_attribute_bytes(const vr_mesh *mesh, vr_attribute_kind kind)
+{
+    return mesh->attributes[kind].count * vr_attribute_widths[kind] * sizeof(float);
+}
+
+/* Attributes that the mesh lacks are zeroes. */
+static inline vr_vertex vr_mesh_vertex(const vr_mesh *mesh, size_t index)
+{
+    vr_vertex vertex = {0};
+#define VR_ATTRIBUTE_GET(NAME, array, member, Type) \
+    if (mesh->array.count > 0)                      \
+        vertex.member = mesh->array.items[index];
+    VR_ATTRIBUTES(VR_ATTRIBUTE_GET)
+    return vertex;
+}
 
 static inline bool vr_mesh_is_empty(const vr_mesh *mesh)
 {

@@ -69,10 +69,10 @@ static void copy_texcoords(vr_mesh *mesh, const vr_indexed_attribute *texcoords)
         memcpy(&mesh->texcoords.items[i], value_at(texcoords, source_of(mesh, i).texcoord), sizeof(vr_vec2));
 }
 
-static void blend_numbers(void *values, size_t count, size_t width, const vr_blended_vertex *made)
+static void blend_numbers(const vr_attribute *attribute, size_t width, const vr_blended_vertex *made)
 {
-    float *numbers = values;
-    for (size_t lane = 0; count > 0 && lane < width; lane++) {
+    float *numbers = attribute->items;
+    for (size_t lane = 0; attribute->count > 0 && lane < width; lane++) {
         float sum = 0;
         for (size_t k = 0; k < 4; k++)
             sum += made->blend.weight[k] * numbers[made->blend.from[k] * width + lane];
@@ -98,13 +98,9 @@ static bool fill_vertices(vr_mesh_job *job, const vr_polygons *polygons, const v
     copy_texcoords(mesh, &polygons->texcoords);
     for (size_t i = 0; i < mesh->fog_depths.count; i++)
         mesh->fog_depths.items[i] = *value_at(&polygons->fog_depths, source_of(mesh, i).point);
-    for (size_t i = 0; i < topology->blended.count; i++) {
-        const vr_blended_vertex *made = &topology->blended.items[i];
-        blend_numbers(mesh->positions.items, mesh->positions.count, 3, made);
-        blend_numbers(mesh->normals.items, mesh->normals.count, 3, made);
-        blend_numbers(mesh->colors.items, mesh->colors.count, 4, made);
-        blend_numbers(mesh->texcoords.items, mesh->texcoords.count, 2, made);
-    }
+    for (size_t i = 0; i < topology->blended.count; i++)
+        for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
+            blend_numbers(&mesh->attributes[kind], vr_attribute_widths[kind], &topology->blended.items[i]);
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 _Static_assert(offsetof(vr_appearance, texture) == sizeof(vr_material) &&
                    offsetof(vr_appearance, textured) + sizeof(bool) == sizeof(vr_appearance),
-               "looks are compared as bytes, so they must have no padding");
+               "appearances are compared as bytes, so they must have no padding");
 
 vr_appearance vr_appearance_default(void)
 {

@@ -5,9 +5,13 @@
 
 #include <stdint.h>
 
+/* How an image is sampled. A renderer has a table with a row for each. */
+typedef enum vr_image_kind { VR_IMAGE_2D, VR_IMAGE_KIND_COUNT } vr_image_kind;
+
 typedef struct vr_image {
     uint64_t id; /* from vr_scene_new_id */
     uint32_t revision;
+    vr_image_kind kind;
     uint32_t width, height;
     uint8_t components; /* in the source: 1 and 2 are grey, 2 and 4 have alpha */
     bool translucent;
@@ -50,7 +54,7 @@ typedef struct vr_material_maps {
     float normal_scale, occlusion_strength;
 } vr_material_maps;
 
-/* All that a material node decides. */
+/* The part of an appearance that can differ between front and back faces. */
 typedef struct vr_side {
     vr_shading_model shading;
     vr_material material;
@@ -85,7 +89,8 @@ typedef struct vr_combiner {
     vr_combiner_function function;
 } vr_combiner;
 
-/* Textures that are combined in turn. A renderer may show the appearance's main texture instead. */
+/* A MultiTexture: textures that are combined in turn. A renderer may show the appearance's main texture
+ * instead. */
 typedef struct vr_multi_texture {
     vr_combiner items[VR_MOST_COMBINERS];
     uint32_t count;
@@ -117,6 +122,13 @@ typedef enum vr_texgen {
     VR_TEXGEN_POSITION
 } vr_texgen;
 
+/* A GLSL program, in the subset that OpenGL 3.3 and OpenGL ES 3.0 share, with no #version line. It gets the
+ * inputs and uniforms of draw/gl/glsl/shape_vertex.glsl. Renderers that run no GLSL draw the material. */
+typedef struct vr_shader_source {
+    uint64_t id; /* from vr_scene_new_id; other text needs another id */
+    const char *vertex, *fragment;
+} vr_shader_source;
+
 /* The resolved state of an Appearance node. It has no padding, so two can be compared and hashed as bytes.
  * What it points to belongs to nodes, and lasts until one of the nodes in the Shape changes. */
 typedef struct vr_appearance {
@@ -128,6 +140,7 @@ typedef struct vr_appearance {
     const vr_mat3 *combiner_matrices; /* VR_MOST_COMBINERS of them, in place of `texture_matrix` */
     const vr_fill *fill;
     const vr_point_scaling *point_scaling;
+    const vr_shader_source *program; /* in place of the built-in one */
     vr_shading_model shading;
     vr_mat3 texture_matrix;       /* by columns: the translation is elements 6 and 7 */
     float line_width, point_size; /* pixels */

@@ -34,7 +34,7 @@ class Layers(unittest.TestCase):
 
     def test_includes_point_one_way(self):
         wrong = [f"{name}: {header}" for layer, name, includes in sources() for quote, header in includes
-                 if quote == '"' and not may_include(layer, header)]
+                 if quote == '"' and not header.endswith(".inc") and not may_include(layer, header)]
         self.assertEqual(wrong, [])
 
     def test_only_the_gl_renderer_includes_gl(self):
@@ -44,7 +44,7 @@ class Layers(unittest.TestCase):
         self.assertEqual(users, {"runtime/draw/gl"})
 
     def test_every_file_is_listed_for_the_build(self):
-        kinds = {".c", ".h", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}
+        kinds = {".c", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}
         for top in "runtime", "nodes", "tests", "examples", "protos", "doc":
             listed = set(re.findall(r"\+= (\S+)", (TOP / top / "sources.mk").read_text()))
             present = {path.relative_to(TOP).as_posix() for path in (TOP / top).rglob("*") if path.suffix in kinds}

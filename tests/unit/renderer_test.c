@@ -87,7 +87,7 @@ static bool draw_passes(bench *self, vr_pass *passes, size_t count)
 {
     if (!self->gl) {
         const char *why = NULL;
-        self->headless = vr_headless_create(&why);
+        self->headless = vr_headless_create(VR_OPENGL_3_3, &why);
         assert_non_null(self->headless);
         self->gl = vr_gl_create(&self->log);
         assert_non_null(self->gl);
@@ -199,6 +199,28 @@ static void each_pass_has_its_own_viewport_and_target(void **state)
     assert_inset(self->pictures[1]);
 }
 
+static void an_appearance_s_program_replaces_the_built_in_one(void **state)
+{
+    static const vr_shader_source source = {
+        .id = 9,
+        .vertex =
+            "layout(location = INPUT_POSITION) in vec3 position;\n"
+            "layout(location = INPUT_FOG_DEPTH) in float depth;\n"
+            "layout(location = INPUT_ROWS) in mat3x4 rows;\n"
+            "uniform mat4 u_projection; out float blue;\n"
+            "void main() { gl_Position = u_projection * vec4(vec4(position, 1) * rows, 1); blue = depth; }",
+        .fragment = "in float blue; out vec4 color; void main() { color = vec4(0, 0, blue, 1); }"};
+    bench *self = *state;
+    for (size_t i = 0; i < self->meshes[0].positions.count; i++)
+        assert_true(VR_PUSH(self->meshes[0].fog_depths, 0.2f));
+    add(self, 0, (vr_vec3){0}, 1, (vr_vec3){1, 0, 0});
+    add(self, 0, (vr_vec3){0, 0, 1}, 0.5f, (vr_vec3){1, 0, 0});
+    VR_LAST(self->list.appearances).program = &source;
+    const uint8_t *picture = draw(self, 0);
+    assert_memory_equal(picture, "\xFF\0\0\xFF", 4);
+    assert_memory_equal(picture + MIDDLE, "\0\0\x33\xFF", 4);
+}
+
 static void a_mesh_is_uploaded_again_only_when_revised_or_long_unused(void **state)
 {
     bench *self = *state;
@@ -290,7 +312,7 @@ static void leaving_a_context_gives_back_the_one_before(void **state)
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     const char *why = NULL;
-    vr_headless *other = vr_headless_create(&why);
+    vr_headless *other = vr_headless_create(VR_OPENGL_3_3, &why);
     assert_non_null(other);
     assert_false(glIsFramebuffer(framebuffer));
     vr_headless_leave(other);
@@ -305,6 +327,7 @@ TEST_GROUP(renderer, WITH_BENCH(cards_and_labels_of_any_colour_take_two_draw_cal
            WITH_BENCH(batching_keeps_the_order_of_vobs_that_overlap),
            WITH_BENCH(a_later_pass_keeps_the_colours_and_not_the_depth),
            WITH_BENCH(each_pass_has_its_own_viewport_and_target),
+           WITH_BENCH(an_appearance_s_program_replaces_the_built_in_one),
            WITH_BENCH(a_mesh_is_uploaded_again_only_when_revised_or_long_unused),
            WITH_BENCH(what_a_caller_left_in_the_context_does_not_show),
            WITH_BENCH(a_viewport_past_the_driver_s_limit_is_an_error),

@@ -1,52 +1,10 @@
 #include "draw/gl/background.h"
 
-#include "draw/gl/programs.h"
-
 /* The ramp holds the colours from straight up to straight down, in rows, as a line may be too long. */
 enum { RAMP_SIDE = 128, RAMP_SIZE = RAMP_SIDE * RAMP_SIDE };
 
+/* Each side's right, up and middle. */
 /* clang-format off */
-static const char *const sky_vertex[] = {VR_GLSL(
-    uniform mat3 u_to_screen;
-    out vec3 v_direction;
-    void main()
-    {
-        gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);
-        v_direction = inverse(u_to_screen) * gl_Position.xyw;
-    }
-), NULL};
-
-static const char *const sky_fragment[] = {VR_GLSL(
-    uniform sampler2D u_image;
-    in vec3 v_direction;
-    out vec4 result;
-    void main()
-    {
-        int side = textureSize(u_image, 0).x, size = side * side;
-        int at = clamp(int(atan(length(v_direction.xz), v_direction.y) / radians(180.0) * size), 0, size - 1);
-        result = texelFetch(u_image, ivec2(at & (side - 1), float(at) / side), 0);
-    }
-), NULL};
-
-/* A side's columns are its right, its up and its middle. */
-static const char *const panorama_vertex[] = {VR_GLSL(
-    uniform mat3 u_to_screen, u_side;
-    out vec2 v_texcoord;
-    void main()
-    {
-        v_texcoord = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-        vec3 point = u_to_screen * u_side * vec3(v_texcoord * 2.0 - 1.0, 1);
-        gl_Position = vec4(point.xy, point.z - 0.01, point.z);
-    }
-), NULL};
-
-static const char *const panorama_fragment[] = {VR_GLSL(
-    uniform sampler2D u_image;
-    in vec2 v_texcoord;
-    out vec4 result;
-    void main() { result = texture(u_image, v_texcoord); }
-), NULL};
-
 static const float sides[6][9] = {
     {0, 0, 1,   0, 1, 0,   1, 0, 0},  /* right */
     {0, 0, -1,  0, 1, 0,   -1, 0, 0}, /* left */
@@ -95,84 +53,80 @@ static uint64_t hash_bands(uint64_t seed, const vr_vec3 *colors, const float *an
     return count > 0 ? vr_hash_bytes(hash, colors, count * sizeof *colors) : hash;
 }
 
-static void bind_ramp(vr_gl_background *painter, const vr_background *background)
+static void bind_ramp(vr_gl_background *self, const vr_background *background)
 {
     uint64_t hash = hash_bands(0, background->sky_colors, background->sky_angles, background->sky_count);
     hash =
         hash_bands(hash, background->ground_colors, background->ground_angles, background->ground_count) | 1;
-    if (!painter->ramp)
-        glGenTextures(1, &painter->ramp);
-    vr_gl_bind_table(painter->ramp);
-    if (hash == painter->ramp_hash)
+    if (!self->ramp)
+        glGenTextures(1, &self->ramp);
+    vr_gl_bind_table(self->ramp);
+    if (hash == self->ramp_hash)
         return;
 
     uint8_t ramp[RAMP_SIZE][4] = {{0}};
     fill_ramp(ramp, background->sky_colors, background->sky_angles, background->sky_count, false);
     fill_ramp(ramp, background->ground_colors, background->ground_angles, background->ground_count, true);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, RAMP_SIDE, RAMP_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, ramp);
-    painter->ramp_hash = hash;
+    self->ramp_hash = hash;
 }
 
-static bool use(GLuint *program, const char *const *vertex, const char *const *fragment, const vr_pass *pass,
-                vr_log *log)
+static const vr_program *use_for_pass(vr_programs *programs, vr_builtin_shader shader, const vr_pass *pass,
+                                      vr_log *log)
 {
-    if (!*program)
-        *program = vr_gl_link("", vertex, fragment, log);
-    if (!*program)
-        return false;
+    const vr_program *program = vr_programs_use(programs, shader, log);
     vr_mat3 matrix = to_screen(&pass->camera);
-    glUseProgram(*program);
-    glUniformMatrix3fv(glGetUniformLocation(*program, "u_to_screen"), 1, GL_FALSE, matrix.m);
-    return true;
+    if (program)
+        glUniformMatrix3fv(program->at.to_screen, 1, GL_FALSE, matrix.m);
+    return program;
 }
 
-static bool draw_sky(vr_gl_background *painter, const vr_pass *pass, vr_log *log)
+static bool draw_sky(vr_gl_background *self, const vr_pass *pass, vr_programs *programs, vr_log *log)
 {
-    if (!use(&painter->sky_program, sky_vertex, sky_fragment, pass, log))
+    if (!use_for_pass(programs, VR_SKY_SHADER, pass, log))
         return false;
-    bind_ramp(painter, pass->background);
+    bind_ramp(self, pass->background);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
 
-static bool draw_side(vr_gl_background *painter, const vr_pass *pass, size_t side, vr_gl_resources *resources,
+static bool draw_side(const vr_pass *pass, size_t side, vr_programs *programs, vr_gl_resources *resources,
                       vr_log *log)
 {
     vr_texture texture = {.image = pass->background->panorama[side]};
-    if (!use(&painter->panorama_program, panorama_vertex, panorama_fragment, pass, log))
+    const vr_program *program = use_for_pass(programs, VR_PANORAMA_SHADER, pass, log);
+    if (!program)
         return false;
     if (!vr_gl_resources_bind_texture(resources, &texture, 0))
         return vr_out_of_memory(log);
-    glUniformMatrix3fv(glGetUniformLocation(painter->panorama_program, "u_side"), 1, GL_FALSE, sides[side]);
+    glUniformMatrix3fv(program->at.side, 1, GL_FALSE, sides[side]);
     vr_gl_switch(GL_BLEND, texture.image->translucent);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     return true;
 }
 
-bool vr_gl_draw_background(vr_gl_background *painter, const vr_pass *pass, vr_gl_resources *resources,
-                           vr_log *log)
+bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_programs *programs,
+                           vr_gl_resources *resources, vr_log *log)
 {
     const vr_background *background = pass->background;
     vr_vec3 color = background->sky_count > 0 ? background->sky_colors[0] : (vr_vec3){0};
     glClearColor(color.x, color.y, color.z, 1 - vr_clamp(background->transparency, 0, 1));
     glClear(GL_COLOR_BUFFER_BIT);
 
-    if (!painter->vertex_array)
-        glGenVertexArrays(1, &painter->vertex_array);
-    glBindVertexArray(painter->vertex_array);
+    if (!self->vertex_array)
+        glGenVertexArrays(1, &self->vertex_array);
+    glBindVertexArray(self->vertex_array);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     bool painted =
-        (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(painter, pass, log);
+        (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(self, pass, programs, log);
     for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)
-        painted = !background->panorama[side] || draw_side(painter, pass, side, resources, log);
+        painted = !background->panorama[side] || draw_side(pass, side, programs, resources, log);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return painted;
 }
 
-void vr_gl_background_delete_objects(vr_gl_background *painter)
+void vr_gl_background_delete_objects(vr_gl_background *self)
 {
-    glDeleteProgram(painter->sky_program);
-    glDeleteProgram(painter->panorama_program);
-    glDeleteVertexArrays(1, &painter->vertex_array);
-    glDeleteTextures(1, &painter->ramp);
+    glDeleteVertexArrays(1, &self->vertex_array);
+    glDeleteTextures(1, &self->ramp);
 }

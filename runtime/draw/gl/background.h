@@ -1,16 +1,17 @@
 /* Draws the sky, the ground and the panorama. */
 #pragma once
 
+#include "draw/gl/programs.h"
 #include "draw/gl/resources.h"
 #include "scene/frame.h"
 
-/* All zeroes is one that has made nothing yet. */
+/* The OpenGL objects for that. Start from all zeroes. */
 typedef struct vr_gl_background {
-    GLuint sky_program, panorama_program, vertex_array, ramp;
+    GLuint vertex_array, ramp;
     uint64_t ramp_hash;
 } vr_gl_background;
 
 /* Draws the pass's background over the viewport, which the scissor box must equal. False after an error. */
-bool vr_gl_draw_background(vr_gl_background *painter, const vr_pass *pass, vr_gl_resources *resources,
-                           vr_log *log);
-void vr_gl_background_delete_objects(vr_gl_background *painter);
+bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_programs *programs,
+                           vr_gl_resources *resources, vr_log *log);
+void vr_gl_background_delete_objects(vr_gl_background *self);

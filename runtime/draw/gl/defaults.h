@@ -2,11 +2,15 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
-/* What a context has beyond OpenGL 3.3 core. */
+/* How a context differs from OpenGL 3.3 core. */
 typedef struct vr_gl_dialect {
     bool is_compatible; /* with the fixed pipeline */
+    bool is_es;         /* OpenGL ES 3.0 or later */
     bool has_clip_control;
+    size_t clip_distances;
+    float widest_line;
 } vr_gl_dialect;
 
 vr_gl_dialect vr_gl_find_dialect(void);

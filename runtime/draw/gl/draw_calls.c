@@ -69,10 +69,12 @@ static void set_slack(const vr_gl *gl, const vr_program *program, float width)
 static bool use_program(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features,
                         const vr_gl_instance *alone)
 {
-    vr_program *program = vr_programs_find(&gl->programs, features, gl->log);
+    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
+    const vr_shader_source *source =
+        appearance->program ? appearance->program : &vr_builtin_shaders[VR_SHAPE_SHADER];
+    vr_program *program = vr_programs_find(&gl->programs, source, features, gl->log);
     if (!program)
         return false;
-    const vr_appearance *appearance = vr_render_queue_appearance(&gl->queue, batch->style);
     bool stale = program->sweep != gl->sweep;
     glUseProgram(program->name);
     if (stale)
@@ -109,8 +111,8 @@ static void set_rasterizer(vr_gl *gl, const vr_draw_batch *batch, const vr_featu
     glCullFace(batch->faces == VR_BACK_FACES ? GL_FRONT : GL_BACK);
     glFrontFace(batch->mirrored ? GL_CW : GL_CCW);
     if (batch->mesh->primitive == VR_LINES)
-        glLineWidth(
-            vr_clamp(vr_render_queue_appearance(&gl->queue, batch->style)->line_width, 1, gl->widest_line));
+        glLineWidth(vr_clamp(vr_render_queue_appearance(&gl->queue, batch->style)->line_width, 1,
+                             gl->dialect.widest_line));
 }
 
 static void point_at_instances(const vr_gl *gl, size_t first)
@@ -139,7 +141,7 @@ static vr_basis instance_basis(const vr_gl_instance *one)
 }
 
 /* A software driver holds on to whatever it has not yet painted, which can come to gigabytes. */
-static void draw_instances(vr_gl *gl, const vr_mesh *mesh, const void *indices, size_t first, size_t count)
+static void draw_instances(vr_gl *gl, const vr_mesh *mesh, size_t first, size_t count)
 {
     enum { MOST_UNFINISHED = 6 << 20 };
     size_t corners = mesh->primitive == VR_POINTS ? mesh->positions.count : mesh->indices.count;
@@ -157,7 +159,7 @@ static void draw_instances(vr_gl *gl, const vr_mesh *mesh, const void *indices, 
             glDrawArraysInstanced(GL_POINTS, 0, (GLsizei)corners, (GLsizei)some);
         else
             glDrawElementsInstanced(mesh->primitive == VR_LINES ? GL_LINES : GL_TRIANGLES, (GLsizei)corners,
-                                    GL_UNSIGNED_INT, indices, (GLsizei)some);
+                                    GL_UNSIGNED_INT, NULL, (GLsizei)some);
     }
 }
 
@@ -169,8 +171,8 @@ static bool draw_mesh(vr_gl *gl, const vr_draw_batch *batch, size_t first, size_
     const vr_gl_resource *resource = vr_gl_resources_bind_mesh(&gl->resources, mesh);
     if (!resource)
         return vr_out_of_memory(gl->log);
-    const void *indices = vr_gl_offset(resource->indices_at);
-    vr_features features = vr_features_of(&gl->queue, batch, resource->is_faceted);
+    vr_features features =
+        vr_features_of(&gl->queue, batch, resource->is_faceted, gl->dialect.clip_distances);
     if (gl->writes == VR_WRITES_DEPTH)
         features = vr_features_for_depth(&gl->queue, batch, features);
     features.alone = alone != NULL;
@@ -186,10 +188,10 @@ static bool draw_mesh(vr_gl *gl, const vr_draw_batch *batch, size_t first, size_
             return vr_draw_covering_triangles(&gl->fast_paths, camera, mesh, &frame) ||
                    vr_out_of_memory(gl->log);
         if (is_worth_splatting(gl, batch, &features))
-            return vr_draw_splatted(&gl->fast_paths, camera, mesh, &frame, alone->diffuse,
+            return vr_draw_splatted(&gl->fast_paths, &gl->programs, camera, mesh, &frame, alone->diffuse,
                                     (vr_vec2){gl->viewport.x, gl->viewport.y}, gl->log);
     }
-    draw_instances(gl, mesh, indices, first, count);
+    draw_instances(gl, mesh, first, count);
     return true;
 }
 
@@ -249,7 +251,8 @@ static bool draw_run(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t
     const vr_draw_batch *batch = &gl->queue.batches.items[gl->queue.entries.items[order[first].index].batch];
     if (batch->mesh == &gl->queue.labels)
         return draw_labels(gl, order, first, end);
-    bool is_alone = end - first == 1 && batch->mesh->positions.count >= MANY_VERTICES;
+    bool is_alone = end - first == 1 && !vr_render_queue_appearance(&gl->queue, batch->style)->program &&
+                    batch->mesh->positions.count >= MANY_VERTICES;
     return draw_mesh(gl, batch, first, end - first, is_alone ? &gl->instances.items[first] : NULL);
 }
 
@@ -294,7 +297,8 @@ bool vr_gl_draw_queue(vr_gl *gl)
 {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glEnable(GL_PROGRAM_POINT_SIZE);
+    if (!gl->dialect.is_es)
+        glEnable(GL_PROGRAM_POINT_SIZE);
     if (gl->dialect.is_compatible)
         glEnable(GL_POINT_SPRITE);
     /* Corners snap to a sixteenth of a pixel at worst, and the depth buffer rounds. */
@@ -302,7 +306,7 @@ bool vr_gl_draw_queue(vr_gl *gl)
     gl->writes = VR_WRITES_UNKNOWN;
     gl->planes_on = 0;
     if (gl->is_software)
-        vr_fast_paths_begin(&gl->fast_paths);
+        vr_fast_paths_begin(&gl->fast_paths, gl->dialect.is_es);
     return draw_bucket(gl, VR_OPAQUE_BUCKET, VR_WRITES_BOTH) &&
            draw_bucket(gl, VR_VOB_BUCKET, VR_WRITES_DEPTH) &&
            draw_bucket(gl, VR_VOB_BUCKET, VR_WRITES_COLOR) &&

@@ -17,6 +17,7 @@ typedef struct binding {
 
 /* A display is never terminated: EGL has one for each device, which the whole process shares. */
 struct vr_headless {
+    vr_gl_api api;
     EGLDisplay display;
     EGLContext context;
     binding outer;
@@ -31,10 +32,13 @@ static bool has_extension(const char *extensions, const char *name)
 static bool open_on(vr_headless *headless, EGLDisplay display)
 {
     /* clang-format off */
-    static const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
-    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
+    bool is_es = headless->api == VR_OPENGL_ES_3_0;
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, is_es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT,
+                             EGL_NONE};
+    static const EGLint versions[][7] = {
+        [VR_OPENGL_3_3] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+                           EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE},
+        [VR_OPENGL_ES_3_0] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE}};
     /* clang-format on */
     EGLConfig config;
     EGLint count = 0;
@@ -44,8 +48,8 @@ static bool open_on(vr_headless *headless, EGLDisplay display)
 
     EGLenum outer_api = eglQueryAPI();
     headless->display = display;
-    headless->context = eglBindAPI(EGL_OPENGL_API)
-                            ? eglCreateContext(display, config, EGL_NO_CONTEXT, version)
+    headless->context = eglBindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API)
+                            ? eglCreateContext(display, config, EGL_NO_CONTEXT, versions[headless->api])
                             : EGL_NO_CONTEXT;
     eglBindAPI(outer_api);
     if (headless->context == EGL_NO_CONTEXT)
@@ -91,13 +95,14 @@ static bool open_anywhere(vr_headless *headless)
            open_on(headless, eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL));
 }
 
-vr_headless *vr_headless_create(const char **why)
+vr_headless *vr_headless_create(vr_gl_api api, const char **why)
 {
     vr_headless *headless = calloc(1, sizeof *headless);
     if (!headless) {
         *why = "out of memory";
         return NULL;
     }
+    headless->api = api;
     if (vr_gl_is_installed() && epoxy_has_egl() && open_anywhere(headless))
         return headless;
     if (headless->was_refused)

@@ -5,8 +5,10 @@
 
 typedef struct vr_headless vr_headless;
 
+typedef enum vr_gl_api { VR_OPENGL_3_3, VR_OPENGL_ES_3_0 } vr_gl_api;
+
 /* The new context is current. On failure: NULL, and `why` gets a lasting string that says what to install. */
-vr_headless *vr_headless_create(const char **why);
+vr_headless *vr_headless_create(vr_gl_api api, const char **why);
 /* What was made in the context goes with it. Takes NULL. */
 void vr_headless_free(vr_headless *headless);
 /* Makes it current on this thread. False if another thread has it, or this one has a GLX context. */

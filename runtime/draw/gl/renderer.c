@@ -11,10 +11,10 @@ vr_gl *vr_gl_create(vr_log *log)
         vr_fail(log, (vr_place){0}, "no OpenGL context is current; make one, of version 3.3 or later");
         return NULL;
     }
-    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
+    if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
         vr_fail(log, (vr_place){0},
-                "OpenGL 3.3 is needed, but the context has %s; Mesa's software driver has it: install "
-                "libgl1-mesa-dri and set LIBGL_ALWAYS_SOFTWARE=1",
+                "OpenGL 3.3 or OpenGL ES 3.0 is needed, but the context has %s; Mesa's software driver has "
+                "it: install libgl1-mesa-dri and set LIBGL_ALWAYS_SOFTWARE=1",
                 (const char *)glGetString(GL_VERSION));
         return NULL;
     }
@@ -23,14 +23,11 @@ vr_gl *vr_gl_create(vr_log *log)
         vr_out_of_memory(log);
         return NULL;
     }
-    GLfloat widths[2] = {1, 1};
-    if (!(vr_gl_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT))
-        glGetFloatv(GL_ALIASED_LINE_WIDTH_RANGE, widths);
     gl->log = log;
     gl->dialect = vr_gl_find_dialect();
     gl->labels.id = UINT64_MAX;
     gl->device = (const char *)glGetString(GL_RENDERER);
-    gl->widest_line = widths[1];
+    gl->programs.is_es = gl->dialect.is_es;
     gl->is_software = strstr(vr_gl_device(gl), "llvmpipe") || strstr(vr_gl_device(gl), "softpipe");
     glGenBuffers(1, &gl->instance_buffer);
     return gl;
@@ -104,7 +101,8 @@ static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, 
     glScissor(left, bottom, width, height);
     glEnable(GL_SCISSOR_TEST);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (pass->background && !vr_gl_draw_background(&gl->background, pass, &gl->resources, gl->log))
+    if (pass->background &&
+        !vr_gl_draw_background(&gl->background, pass, &gl->programs, &gl->resources, gl->log))
         return false;
     if (pass->background && pass->items.count == 0)
         return true;

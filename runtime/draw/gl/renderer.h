@@ -1,5 +1,5 @@
-/* Draws frames with OpenGL 3.3 core. A renderer belongs to one context, which must be current in every
- * call, and to one world, whose meshes and images it keeps by id. */
+/* Draws frames with OpenGL 3.3 core or OpenGL ES 3.0. A renderer belongs to one context, which must be
+ * current in every call, and to one world, whose meshes and images it keeps by id. */
 #pragma once
 
 #include "base/log.h"

@@ -3,8 +3,10 @@
 #include <string.h>
 
 /* What was not drawn is dropped after this many frames, or at once past this many bytes of it. */
-enum { PATIENCE = 600, IDLE_BYTES = 256 << 20 };
+enum { IDLE_FRAMES = 600, IDLE_BYTES = 256 << 20 };
 enum { LARGE_BUFFER = 4 << 20 };
+
+static const GLenum texture_targets[VR_IMAGE_KIND_COUNT] = {[VR_IMAGE_2D] = GL_TEXTURE_2D};
 
 static vr_gl_resource *find_or_add(vr_gl_resources *resources, uint64_t id)
 {
@@ -35,51 +37,41 @@ static bool is_faceted(const vr_mesh *mesh)
     return true;
 }
 
-/* Asking waits for the driver, so only a large buffer is doubted. Drawing from a refused one may crash. */
-static bool was_granted(size_t bytes)
+/* Asking waits for the driver, so only a large buffer is checked. Drawing from a refused one may crash. */
+static bool allocate_buffer(GLenum target, size_t bytes, const void *data)
 {
     GLint64 size = (GLint64)bytes;
+    glBufferData(target, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
     if (bytes >= LARGE_BUFFER)
-        glGetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+        glGetBufferParameteri64v(target, GL_BUFFER_SIZE, &size);
     return size == (GLint64)bytes;
 }
 
-/* One buffer holds the inputs one after another, and then the indices. */
+/* One buffer holds the attributes one after another. WebGL lets no buffer hold indices too. */
 static bool upload_mesh(vr_gl_resource *resource, const vr_mesh *mesh, bool only_moved)
 {
-    const struct {
-        const void *items;
-        size_t count;
-        GLint width;
-    } inputs[VR_INPUT_ROWS] = {{mesh->positions.items, mesh->positions.count, 3},
-                               {mesh->normals.items, mesh->normals.count, 3},
-                               {mesh->colors.items, mesh->colors.count, 4},
-                               {mesh->texcoords.items, mesh->texcoords.count, 2},
-                               {mesh->fog_depths.items, mesh->fog_depths.count, 1}};
-    size_t starts[VR_INPUT_ROWS + 1] = {0}, index_bytes = mesh->indices.count * sizeof(uint32_t);
-    for (size_t i = 0; i < VR_INPUT_ROWS; i++)
-        starts[i + 1] = starts[i] + inputs[i].count * (size_t)inputs[i].width * sizeof(float);
-    only_moved &= starts[VR_INPUT_ROWS] == resource->indices_at;
-    resource->indices_at = starts[VR_INPUT_ROWS];
-    resource->bytes = resource->indices_at + index_bytes;
+    size_t starts[VR_ATTRIBUTE_COUNT + 1] = {0}, index_bytes = mesh->indices.count * sizeof(uint32_t);
+    for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
+        starts[kind + 1] = starts[kind] + vr_attribute_bytes(mesh, kind);
+    only_moved &= starts[VR_ATTRIBUTE_COUNT] == resource->vertex_bytes;
+    resource->vertex_bytes = starts[VR_ATTRIBUTE_COUNT];
+    resource->bytes = resource->vertex_bytes + index_bytes;
 
-    glBindBuffer(GL_ARRAY_BUFFER, resource->buffer);
-    if (!only_moved) {
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)resource->bytes, NULL, GL_STATIC_DRAW);
-        if (!was_granted(resource->bytes))
-            return false;
-        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)resource->indices_at, (GLsizeiptr)index_bytes,
-                        mesh->indices.items);
-    }
-    for (GLuint i = 0; i < (only_moved ? VR_INPUT_COLOR : VR_INPUT_ROWS); i++) {
-        if (inputs[i].count == 0) {
-            glDisableVertexAttribArray(i);
+    glBindBuffer(GL_ARRAY_BUFFER, resource->vertex_buffer);
+    if (!only_moved && !(allocate_buffer(GL_ARRAY_BUFFER, resource->vertex_bytes, NULL) &&
+                         allocate_buffer(GL_ELEMENT_ARRAY_BUFFER, index_bytes, mesh->indices.items)))
+        return false;
+    vr_attribute_kind end = only_moved ? VR_ATTRIBUTE_NORMAL + 1 : VR_ATTRIBUTE_COUNT;
+    for (vr_attribute_kind kind = 0; kind < end; kind++) {
+        if (mesh->attributes[kind].count == 0) {
+            glDisableVertexAttribArray(kind);
             continue;
         }
-        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)starts[i], (GLsizeiptr)(starts[i + 1] - starts[i]),
-                        inputs[i].items);
-        glVertexAttribPointer(i, inputs[i].width, GL_FLOAT, GL_FALSE, 0, vr_gl_offset(starts[i]));
-        glEnableVertexAttribArray(i);
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)starts[kind],
+                        (GLsizeiptr)(starts[kind + 1] - starts[kind]), mesh->attributes[kind].items);
+        glVertexAttribPointer(kind, vr_attribute_widths[kind], GL_FLOAT, GL_FALSE, 0,
+                              vr_gl_offset(starts[kind]));
+        glEnableVertexAttribArray(kind);
     }
     resource->revision = mesh->revision;
     resource->topology_revision = mesh->topology_revision;
@@ -95,11 +87,12 @@ const vr_gl_resource *vr_gl_resources_bind_mesh(vr_gl_resources *resources, cons
     bool is_new = !resource->vertex_array;
     if (is_new) {
         glGenVertexArrays(1, &resource->vertex_array);
-        glGenBuffers(1, &resource->buffer);
+        glGenBuffers(1, &resource->vertex_buffer);
+        glGenBuffers(1, &resource->index_buffer);
     }
     glBindVertexArray(resource->vertex_array);
     if (is_new) {
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resource->buffer);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, resource->index_buffer);
         for (GLuint i = VR_INPUT_ROWS; i < VR_INPUT_COUNT; i++) {
             glEnableVertexAttribArray(i);
             glVertexAttribDivisor(i, 1);
@@ -188,22 +181,32 @@ bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *
         glGenTextures(1, &resource->texture);
 
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, resource->texture);
+    GLenum target = texture_targets[texture->image->kind];
+    glBindTexture(target, resource->texture);
     glBindSampler(unit, (GLuint)sampler->number);
     if ((resource->bytes == 0 || resource->revision != texture->image->revision) &&
         !upload_image(resource, texture->image))
         return false;
     if (!texture->no_mipmaps && !resource->has_mipmaps) {
-        glGenerateMipmap(GL_TEXTURE_2D);
+        glGenerateMipmap(target);
         resource->has_mipmaps = true;
     }
     return true;
 }
 
+void vr_gl_unbind_unit(GLuint unit)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    for (vr_image_kind kind = 0; kind < VR_IMAGE_KIND_COUNT; kind++)
+        glBindTexture(texture_targets[kind], 0);
+    glBindSampler(unit, 0);
+}
+
 static void delete_objects(const vr_gl_resource *resource)
 {
     glDeleteVertexArrays(1, &resource->vertex_array);
-    glDeleteBuffers(1, &resource->buffer);
+    glDeleteBuffers(1, &resource->vertex_buffer);
+    glDeleteBuffers(1, &resource->index_buffer);
     glDeleteTextures(1, &resource->texture);
 }
 
@@ -215,7 +218,7 @@ void vr_gl_resources_end_frame(vr_gl_resources *resources)
         if (resource->used_in == resources->frame)
             continue;
         idle_bytes += resource->bytes;
-        if (resources->frame - resource->used_in < PATIENCE && idle_bytes <= IDLE_BYTES)
+        if (resources->frame - resource->used_in < IDLE_FRAMES && idle_bytes <= IDLE_BYTES)
             continue;
         delete_objects(resource);
         vr_map_find(&resources->places, VR_LAST(resources->items).id)->number = i + 1;

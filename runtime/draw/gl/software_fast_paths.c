@@ -1,7 +1,5 @@
 #include "draw/gl/software_fast_paths.h"
 
-#include "draw/gl/programs.h"
-
 /* In pixels: more than the driver's corners can differ from ours. */
 #define DOUBT (1.0f / 64)
 /* Corners are kept within this many pixels of the picture, and shifted by as much, so that casts round down.
@@ -72,11 +70,13 @@ static bool may_cover_a_sample(const vr_fast_paths *fast_paths, vr_vec2 a, vr_ve
     return false;
 }
 
-void vr_fast_paths_begin(vr_fast_paths *fast_paths)
+void vr_fast_paths_begin(vr_fast_paths *fast_paths, bool is_es)
 {
     GLint count = vr_gl_integer(GL_SAMPLES);
     fast_paths->samples[0] = (vr_vec2){0, 0};
-    fast_paths->sample_count = count > VR_MOST_FAST_PATH_SAMPLES ? 0 : count > 1 ? (size_t)count : 1;
+    fast_paths->sample_count = count > (is_es ? 1 : VR_MOST_FAST_PATH_SAMPLES) ? 0
+                               : count > 1                                     ? (size_t)count
+                                                                               : 1;
     for (GLuint i = 0; count > 1 && i < fast_paths->sample_count; i++) {
         GLfloat place[2] = {0};
         glGetMultisamplefv(GL_SAMPLE_POSITION, i, place);
@@ -111,26 +111,6 @@ bool vr_draw_covering_triangles(vr_fast_paths *fast_paths, const vr_camera *came
     return true;
 }
 
-/* clang-format off */
-static const char *const splat_vertex[] = {VR_GLSL(
-    void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
-), NULL};
-
-static const char *const splat_fragment[] = {VR_GLSL(
-    uniform usampler2D u_image;
-    uniform vec2 u_corner;
-    out vec4 result;
-    void main()
-    {
-        uvec2 splat = texelFetch(u_image, ivec2(gl_FragCoord.xy - u_corner), 0).xy;
-        if (splat.y == 0u)
-            discard;
-        gl_FragDepth = uintBitsToFloat(splat.x);
-        result = vec4(uvec4(splat.y) >> uvec4(24, 16, 8, 0) & 255u) / 255.0;
-    }
-), NULL};
-/* clang-format on */
-
 static uint32_t pack_color(vr_vec4 color)
 {
     return (uint32_t)vr_color_byte(color.x) << 24 | (uint32_t)vr_color_byte(color.y) << 16 |
@@ -153,12 +133,11 @@ static void splat_points(vr_splat *splats, const vr_camera *camera, const vr_mes
     }
 }
 
-bool vr_draw_splatted(vr_fast_paths *fast_paths, const vr_camera *camera, const vr_mesh *mesh,
-                      const vr_basis *frame, vr_vec4 color, vr_vec2 corner, vr_log *log)
+bool vr_draw_splatted(vr_fast_paths *fast_paths, vr_programs *programs, const vr_camera *camera,
+                      const vr_mesh *mesh, const vr_basis *frame, vr_vec4 color, vr_vec2 corner, vr_log *log)
 {
-    if (!fast_paths->splat_program)
-        fast_paths->splat_program = vr_gl_link("", splat_vertex, splat_fragment, log);
-    if (!fast_paths->splat_program)
+    const vr_program *program = vr_programs_use(programs, VR_SPLAT_SHADER, log);
+    if (!program)
         return false;
     if (!VR_RESIZE(fast_paths->splats, (size_t)camera->width * camera->height))
         return vr_out_of_memory(log);
@@ -170,8 +149,7 @@ bool vr_draw_splatted(vr_fast_paths *fast_paths, const vr_camera *camera, const 
     vr_gl_bind_table(fast_paths->splat_texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32UI, (GLsizei)camera->width, (GLsizei)camera->height, 0,
                  GL_RG_INTEGER, GL_UNSIGNED_INT, fast_paths->splats.items);
-    glUseProgram(fast_paths->splat_program);
-    glUniform2f(glGetUniformLocation(fast_paths->splat_program, "u_corner"), corner.x, corner.y);
+    glUniform2f(program->at.corner, corner.x, corner.y);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
@@ -179,7 +157,6 @@ bool vr_draw_splatted(vr_fast_paths *fast_paths, const vr_camera *camera, const 
 void vr_fast_paths_delete_objects(vr_fast_paths *fast_paths)
 {
     glDeleteBuffers(1, &fast_paths->index_buffer);
-    glDeleteProgram(fast_paths->splat_program);
     glDeleteTextures(1, &fast_paths->splat_texture);
 }
 

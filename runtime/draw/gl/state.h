@@ -28,7 +28,6 @@ struct vr_gl {
     vr_log *log;
     const char *device;
     vr_gl_dialect dialect;
-    float widest_line;
     bool is_software;
     size_t unfinished; /* vertices drawn since the driver was last waited for */
     vr_fast_paths fast_paths;

@@ -66,7 +66,8 @@ static void choose_lighting(vr_features *features, const vr_render_queue *queue,
                               !features->textured && !features->combiners && !features->maps;
 }
 
-vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted)
+vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted,
+                           size_t clip_distances)
 {
     const vr_appearance *appearance = vr_render_queue_appearance(queue, batch->style);
     const vr_mesh *mesh = batch->mesh;
@@ -78,8 +79,8 @@ vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *ba
                             .blended = batch->blended,
                             .opaque = appearance->alpha_mode != VR_ALPHA_BLEND,
                             .masked = appearance->alpha_mode == VR_ALPHA_MASK,
-                            .planes = (uint8_t)vr_min_size(planes, VR_HARDWARE_PLANES),
-                            .many_planes = planes > VR_HARDWARE_PLANES,
+                            .planes = (uint8_t)vr_min_size(planes, clip_distances),
+                            .fragment_planes = planes > clip_distances,
                             .fogged = around->fog.range > 0,
                             .has_fog_depths = around->fog.range > 0 && mesh->fog_depths.count > 0,
                             .hatched = mesh->primitive == VR_TRIANGLES && appearance->fill,
@@ -104,7 +105,7 @@ vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_ba
     }
     return (vr_features){.only_depth = true,
                          .planes = all.planes,
-                         .many_planes = all.many_planes,
+                         .fragment_planes = all.fragment_planes,
                          .hatched = all.hatched,
                          .dashed = all.dashed,
                          .points = all.points,

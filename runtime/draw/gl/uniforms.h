@@ -5,7 +5,9 @@
 #include "draw/gl/resources.h"
 #include "draw/queue/render_queue.h"
 
-vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted);
+/* Planes past the context's `clip_distances` are tested in the fragment stage. */
+vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *batch, bool is_faceted,
+                           size_t clip_distances);
 /* The features for a depth-only draw: of `all`, those that decide which pixels are covered. */
 vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_batch *batch, vr_features all);
 

@@ -138,7 +138,7 @@ static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, 
         const vr_appearance *appearance = vr_render_queue_appearance(queue, item->appearance);
         float scale = vr_max(vr_length(frame.axes[0]), vr_length(frame.axes[1]));
         bool is_label =
-            !appearance->textured && appearance->alpha_mode == VR_ALPHA_BLEND &&
+            !appearance->textured && !appearance->program && appearance->alpha_mode == VR_ALPHA_BLEND &&
             vr_glyph_run_is_small(item->mesh->glyph_run, scale * fabsf(m[5]) * height / (2 * w.low));
         batch->mesh = is_label ? &queue->labels : item->mesh;
     }

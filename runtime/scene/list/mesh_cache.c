@@ -151,9 +151,9 @@ static uint64_t mesh_bytes(const vr_mesh *mesh)
     uint64_t bytes = sizeof *mesh + (mesh->glyph_run ? vr_glyph_run_triangulated_bytes(mesh->glyph_run) : 0);
     for (size_t i = 0; mesh->glyph_run && i < mesh->glyph_run->runs.count; i++)
         bytes += GLYPH_COST * (1 + strlen(mesh->glyph_run->runs.items[i].utf8));
-    return bytes + VR_BYTES_OF(mesh->positions) + VR_BYTES_OF(mesh->normals) + VR_BYTES_OF(mesh->colors) +
-           VR_BYTES_OF(mesh->texcoords) + VR_BYTES_OF(mesh->fog_depths) + VR_BYTES_OF(mesh->indices) +
-           VR_BYTES_OF(mesh->origin.sources);
+    for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
+        bytes += vr_attribute_bytes(mesh, kind);
+    return bytes + VR_BYTES_OF(mesh->indices) + VR_BYTES_OF(mesh->origin.sources);
 }
 
 static bool build_mesh(vr_mesh_cache *cache, entry *self, bool points_moved)
@@ -187,7 +187,7 @@ static bool build_mesh(vr_mesh_cache *cache, entry *self, bool points_moved)
 
 static bool share_or_build(vr_mesh_cache *cache, entry *self)
 {
-    /* A skin's bent points are in no field, so equal fields do not make it an equal mesh. */
+    /* A skin's deformed points are in no field, so equal fields do not make it an equal mesh. */
     if (self->made_from.points_edited)
         return build_mesh(cache, self, false);
     uint64_t content = vr_hash_number(vr_node_hash(self->node), self->textured) | 1U;

@@ -10,17 +10,20 @@ static size_t corners_of(vr_primitive primitive)
     return primitive == VR_TRIANGLES ? 3 : primitive == VR_LINES ? 2 : 1;
 }
 
-static vr_warp_vertex between(const vr_warp_vertex *a, const vr_warp_vertex *b, float f)
+static vr_vertex between(const vr_vertex *a, const vr_vertex *b, float f)
 {
-    return (vr_warp_vertex){
-        vr_lerp3(a->position, b->position, f),
-        vr_lerp3(a->normal, b->normal, f),
-        {vr_lerp(a->color.x, b->color.x, f), vr_lerp(a->color.y, b->color.y, f),
-         vr_lerp(a->color.z, b->color.z, f), vr_lerp(a->color.w, b->color.w, f)},
-        {vr_lerp(a->texcoord.x, b->texcoord.x, f), vr_lerp(a->texcoord.y, b->texcoord.y, f)}};
+    float from[sizeof *a / sizeof(float)];
+    float to[VR_COUNT_OF(from)];
+    memcpy(from, a, sizeof from);
+    memcpy(to, b, sizeof to);
+    for (size_t i = 0; i < VR_COUNT_OF(from); i++)
+        from[i] = vr_lerp(from[i], to[i], f);
+    vr_vertex vertex;
+    memcpy(&vertex, from, sizeof vertex);
+    return vertex;
 }
 
-static bool append(vr_warp_vertices *to, const vr_warp_vertex *corners, size_t count)
+static bool append(vr_warp_vertices *to, const vr_vertex *corners, size_t count)
 {
     if (!VR_RESERVE(*to, to->count + count))
         return false;
@@ -36,17 +39,8 @@ static bool unpack_mesh(vr_warp_vertices *corners, const vr_mesh *mesh)
     count -= count % corners_of(mesh->primitive);
     if (!VR_RESIZE(*corners, count))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        size_t at = indexed ? mesh->indices.items[i] : i;
-        vr_warp_vertex corner = {.position = mesh->positions.items[at]};
-        if (mesh->normals.count)
-            corner.normal = mesh->normals.items[at];
-        if (mesh->colors.count)
-            corner.color = mesh->colors.items[at];
-        if (mesh->texcoords.count)
-            corner.texcoord = mesh->texcoords.items[at];
-        corners->items[i] = corner;
-    }
+    for (size_t i = 0; i < count; i++)
+        corners->items[i] = vr_mesh_vertex(mesh, indexed ? mesh->indices.items[i] : i);
     return true;
 }
 
@@ -61,7 +55,7 @@ static void transform(vr_warp_vertices *corners, const vr_mat4 *matrix, size_t e
     if (each != 3 || vr_mat4_determinant(matrix) >= 0)
         return;
     for (size_t i = 0; i < corners->count; i += 3) {
-        vr_warp_vertex first = corners->items[i];
+        vr_vertex first = corners->items[i];
         corners->items[i] = corners->items[i + 1];
         corners->items[i + 1] = first;
     }
@@ -72,12 +66,12 @@ static float plane_distance(vr_vec4 plane, vr_vec3 p)
     return plane.x * p.x + plane.y * p.y + plane.z * p.z + plane.w;
 }
 
-static bool cut_primitives(vr_warp_vertices *out, const vr_warp_vertex *corners, size_t each, vr_vec4 plane)
+static bool cut_primitives(vr_warp_vertices *out, const vr_vertex *corners, size_t each, vr_vec4 plane)
 {
-    vr_warp_vertex kept[4];
+    vr_vertex kept[4];
     size_t count = 0;
     for (size_t i = 0; i < each; i++) {
-        const vr_warp_vertex *next = &corners[(i + 1) % each];
+        const vr_vertex *next = &corners[(i + 1) % each];
         float here = plane_distance(plane, corners[i].position);
         float there = plane_distance(plane, next->position);
         if (here >= 0)
@@ -88,17 +82,16 @@ static bool cut_primitives(vr_warp_vertices *out, const vr_warp_vertex *corners,
     }
     if (count < each)
         return true;
-    return append(out, kept, each) &&
-           (count < 4 || append(out, (vr_warp_vertex[]){kept[0], kept[2], kept[3]}, 3));
+    return append(out, kept, each) && (count < 4 || append(out, (vr_vertex[]){kept[0], kept[2], kept[3]}, 3));
 }
 
-static float edge_length(const vr_warp_vertex *corners, size_t each, size_t edge)
+static float edge_length(const vr_vertex *corners, size_t each, size_t edge)
 {
     return vr_length(vr_sub(corners[(edge + 1) % each].position, corners[edge].position));
 }
 
 /* Halving the longest edge splits an edge alike from both its sides, so no crack opens. */
-static bool split_primitive(vr_warp_vertices *out, const vr_warp_vertex *corners, size_t each, float step,
+static bool split_primitive(vr_warp_vertices *out, const vr_vertex *corners, size_t each, float step,
                             int depth)
 {
     size_t longest = 0;
@@ -111,7 +104,7 @@ static bool split_primitive(vr_warp_vertices *out, const vr_warp_vertex *corners
 
     size_t ends[2] = {(longest + 1) % each, longest};
     for (size_t i = 0; i < 2; i++) {
-        vr_warp_vertex half[3];
+        vr_vertex half[3];
         memcpy(half, corners, each * sizeof *corners);
         half[ends[i]] = between(&corners[ends[0]], &corners[ends[1]], 0.5f);
         if (!split_primitive(out, half, each, step, depth + 1))
@@ -170,7 +163,7 @@ static bool pass_through(vr_warper *self, const vr_warp_chain *bend, size_t each
     return true;
 }
 
-static bool corners_are_finite(const vr_warp_vertex *corners, size_t each)
+static bool corners_are_finite(const vr_vertex *corners, size_t each)
 {
     for (size_t i = 0; i < each; i++)
         if (!isfinite(corners[i].position.x + corners[i].position.y + corners[i].position.z))
@@ -186,14 +179,11 @@ static bool pack_mesh(vr_mesh *bent, const vr_warp_vertices *corners, const vr_m
     bent->solid = like->solid;
     bent->has_alpha = like->has_alpha;
     for (size_t i = 0; i < corners->count; i++) {
-        const vr_warp_vertex *corner = &corners->items[i];
+        const vr_vertex *corner = &corners->items[i];
         if (!corners_are_finite(corner - i % each, each))
             continue;
         if ((each > 1 && !VR_PUSH(bent->indices, (uint32_t)bent->positions.count)) ||
-            !VR_PUSH(bent->positions, corner->position) ||
-            (like->normals.count && !VR_PUSH(bent->normals, corner->normal)) ||
-            (like->colors.count && !VR_PUSH(bent->colors, corner->color)) ||
-            (like->texcoords.count && !VR_PUSH(bent->texcoords, corner->texcoord)))
+            !vr_mesh_push_vertex(bent, corner, like))
             return false;
     }
     vr_mesh_measure(bent);

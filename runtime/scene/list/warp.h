@@ -16,13 +16,7 @@ typedef struct vr_cut {
     const vr_warp_chain *before;
 } vr_cut;
 
-typedef struct vr_warp_vertex {
-    vr_vec3 position, normal;
-    vr_vec4 color;
-    vr_vec2 texcoord;
-} vr_warp_vertex;
-
-typedef VR_ARRAY(vr_warp_vertex) vr_warp_vertices;
+typedef VR_ARRAY(vr_vertex) vr_warp_vertices;
 
 /* Scratch space, which is kept from mesh to mesh. */
 typedef struct vr_warper {
