@@ -111,7 +111,7 @@ static const char features[] =
     "  fillProperties FillProperties { hatchStyle 6 hatchColor 1 0 0 } } } }\n"
     "Transform { translation -4 -1 0 children Shape { geometry Circle2D {} appearance Appearance {\n"
     "  lineProperties LineProperties { linetype 2 linewidthScaleFactor 3 } } } }\n"
-    "Shape { geometry Polypoint2D { point [-2 -1, -1 -1] } appearance Appearance {\n"
+    "Shape { geometry Polypoint2D { point [-2 -1, -1 -1, 5.6 0] } appearance Appearance {\n"
     "  pointProperties PointProperties { pointSizeScaleFactor 9 pointSizeMaxValue 9 } } }\n"
     "Transform { translation -3 -3 0 children Shape { geometry Text { string \"ES\" } } }\n";
 

@@ -58,6 +58,9 @@ void main()
     if (points != 0) {
         float d = length(eye), divisor = max(dot(u_point_attenuation, vec3(1, d, d * d)), 1e-12);
         gl_PointSize = max(min(u_point_size.x / divisor, u_point_size.z), u_point_size.y);
+        /* OpenGL drops a point whose centre is out of view, where OpenGL ES would draw the rest of it. */
+        if (any(greaterThan(abs(gl_Position.xy), gl_Position.ww)))
+            gl_Position = vec4(0, 0, 2, 1);
     }
 
     vec4 color = has_colors != 0 ? vec4(a_color.rgb, has_alphas != 0 ? a_color.a : diffuse.a) : diffuse;
