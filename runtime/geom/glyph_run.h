@@ -1,10 +1,12 @@
-/* The mesh of a Text has a box but no triangles of its own: it names glyphs, which all Texts share. */
+/* The outline of a Text: placed glyphs, whose curves and triangles all Texts share. */
 #pragma once
 
 #include "geom/mesh.h"
+#include "geom/path.h"
 
 typedef struct vr_glyph {
-    const vr_vec2 *points; /* in ems */
+    vr_path path; /* in ems, as are the points; outer contours run clockwise */
+    const vr_vec2 *points;
     const uint32_t *triangles;
     uint32_t point_count, index_count;
     const struct vr_glyph *coarse; /* the same in fewer triangles, for when it is small */
@@ -32,23 +34,20 @@ typedef struct vr_text_line {
 
 typedef struct vr_glyph_run {
     VR_ARRAY(vr_placed_glyph) glyphs;
-    VR_ARRAY(vr_text_line) runs;
+    VR_ARRAY(vr_text_line) lines;
     const char *font_family; /* as CSS writes it; the font store's */
     bool bold, italic;
-    float coarse_error; /* how far the outline of the drafts strays */
-    float texture_rate; /* repeats in one unit, or 0 for no texture coordinates */
-    vr_vec2 texture_origin;
-    vr_mesh *triangulated; /* made when first asked for */
+    float coarse_error; /* how far the coarse glyphs stray from their curves */
 } vr_glyph_run;
 
 /* Takes NULL. */
 void vr_glyph_run_free(vr_glyph_run *glyph_run);
-/* What its triangles take once they are asked for. */
-uint64_t vr_glyph_run_triangulated_bytes(const vr_glyph_run *glyph_run);
-/* Appends the triangles of the glyphs' drafts, moved by a matrix. False when memory runs out. */
+/* These append the triangles of the glyphs, or of their coarse forms moved by a matrix. False when memory
+ * runs out. */
+bool vr_glyph_run_add_triangles(const vr_glyph_run *glyph_run, vr_mesh *to);
 bool vr_glyph_run_add_coarse(const vr_glyph_run *glyph_run, const vr_mat4 *matrix, vr_mesh *to);
 
-/* Whether the drafts cannot be told from the glyphs, at so many pixels to a unit. */
+/* Whether the coarse glyphs cannot be told from the full ones, at so many pixels to a unit. */
 static inline bool vr_glyph_run_is_small(const vr_glyph_run *glyph_run, float pixels)
 {
     return glyph_run->coarse_error * pixels < 0.2f;

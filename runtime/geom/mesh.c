@@ -1,14 +1,14 @@
 #include "geom/mesh.h"
 
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 
 #define WIDTH(NAME, array, member, Type) sizeof(Type) / sizeof((float){0}),
 const uint8_t vr_attribute_widths[VR_ATTRIBUTE_COUNT] = {VR_ATTRIBUTES(WIDTH)};
 
 void vr_mesh_reset(vr_mesh *mesh)
 {
-    vr_glyph_run_free(mesh->glyph_run);
-    mesh->glyph_run = NULL;
+    vr_outline_free(mesh->outline);
+    mesh->outline = NULL;
     mesh->primitive = VR_TRIANGLES;
     for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
         mesh->attributes[kind].count = 0;

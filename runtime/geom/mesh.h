@@ -63,7 +63,7 @@ typedef struct vr_mesh {
     bool solid;     /* back faces are not drawn */
     bool has_alpha; /* `colors` came with alpha, which replaces the material's */
 
-    struct vr_glyph_run *glyph_run; /* a Text has this in place of the arrays; see vr_mesh_triangulated */
+    struct vr_outline *outline; /* flat geometry may have this in place of the arrays: geom/outline.h */
     vr_mesh_origin origin;
 
     /* Set by whoever keeps the mesh, for caches: an id is never used again in a world. */
@@ -79,8 +79,8 @@ void vr_mesh_free(vr_mesh *mesh);
 bool vr_mesh_push_vertex(vr_mesh *mesh, const vr_vertex *vertex, const vr_mesh *like);
 /* Sets the box around the finite positions. */
 void vr_mesh_measure(vr_mesh *mesh);
-/* The mesh itself, or for a Text one with its triangles, which lasts until the Text's mesh is reset. NULL
- * when memory runs out. */
+/* The mesh itself or, if it has an outline, one with the triangles or lines of that, which lasts until the
+ * mesh is reset. NULL when memory runs out. */
 const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh);
 
 static inline size_t vr_attribute_bytes(const vr_mesh *mesh, vr_attribute_kind kind)
@@ -101,5 +101,5 @@ static inline vr_vertex vr_mesh_vertex(const vr_mesh *mesh, size_t index)
 
 static inline bool vr_mesh_is_empty(const vr_mesh *mesh)
 {
-    return mesh->glyph_run ? vr_box_is_empty(mesh->box) : mesh->positions.count == 0;
+    return mesh->outline ? vr_box_is_empty(mesh->box) : mesh->positions.count == 0;
 }

@@ -1,6 +1,6 @@
 #include "geom/shapes_2d.h"
 
-enum { CIRCLE_STEPS = 96 };
+#include "geom/outline.h"
 
 bool vr_mesh_rectangle(vr_mesh_job *job, vr_vec2 size)
 {
@@ -16,60 +16,53 @@ bool vr_mesh_rectangle(vr_mesh_job *job, vr_vec2 size)
     return true;
 }
 
-typedef struct sweep {
-    double start, angle;
-    uint32_t steps;
-    bool whole;
-} sweep;
+static const vr_path_segment closing = {.verb = VR_PATH_CLOSE};
 
-static sweep sweep_of(vr_arc arc)
+static vr_path_segment arc_segment(vr_arc arc)
 {
+    vr_path_segment segment = {VR_PATH_ARC, .arc = {.radius = fabsf(arc.radius), .sweep = 2 * VR_PI}};
     double angle = fmod((double)arc.end - arc.start, 2 * VR_PI);
     /* Files round 2 pi both ways. */
-    if (!(fabs(angle) > 1e-4 && fabs(angle) < 2 * VR_PI - 1e-4))
-        return (sweep){0, 2 * VR_PI, CIRCLE_STEPS, true};
-    if (angle < 0)
-        angle += 2 * VR_PI;
-    return (sweep){arc.start, angle, 2 + (uint32_t)(angle / (2 * VR_PI) * CIRCLE_STEPS), false};
+    if (fabs(angle) > 1e-4 && fabs(angle) < 2 * VR_PI - 1e-4) {
+        segment.arc.start = arc.start;
+        segment.arc.sweep = angle < 0 ? angle + 2 * VR_PI : angle;
+    }
+    return segment;
 }
 
-/* The texture covers the square around a circle of `radius`; the vertex lies `part` of the way out. */
-static uint32_t add_on_arc(vr_mesh_job *job, sweep along, uint32_t step, float radius, float part)
+static bool is_whole_circle(vr_path_segment segment)
 {
-    double angle = along.start + along.angle * step / along.steps;
-    vr_vec2 out = {(float)cos(angle) * part, (float)sin(angle) * part};
-    return vr_job_add_vertex(job, (vr_vec3){out.x * radius, out.y * radius, 0},
-                             (vr_vec2){(1 + out.x) / 2, (1 + out.y) / 2});
+    return segment.arc.sweep == 2 * VR_PI;
+}
+
+/* The texture covers the square around a circle of that radius. */
+static bool make_round_outline(vr_mesh_job *job, vr_primitive primitive, float radius,
+                               const vr_path_segment *segments, size_t count)
+{
+    vr_outline *outline = vr_outline_begin(job, primitive);
+    if (!outline)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!VR_PUSH(outline->path, segments[i]))
+            return vr_out_of_memory(job->log);
+    outline->texture_origin = (vr_vec2){-radius, -radius};
+    outline->texture_rate = job->textured && radius > 0 ? 0.5f / radius : 0;
+    return vr_outline_end(job);
 }
 
 bool vr_mesh_arc(vr_mesh_job *job, vr_arc arc)
 {
-    sweep along = sweep_of(arc);
-    uint32_t count = along.whole ? along.steps : along.steps + 1;
-    if (!vr_job_begin(job, VR_LINES, count, 2 * (size_t)along.steps))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        add_on_arc(job, along, i, fabsf(arc.radius), 1);
-    for (uint32_t i = 0; i < along.steps; i++)
-        vr_mesh_add_line(job->mesh, i, (i + 1) % count);
-    vr_mesh_measure(job->mesh);
-    return true;
+    const vr_path_segment segments[] = {arc_segment(arc), closing};
+    return make_round_outline(job, VR_LINES, fabsf(arc.radius), segments,
+                              is_whole_circle(segments[0]) ? 2 : 1);
 }
 
 bool vr_mesh_sector(vr_mesh_job *job, vr_arc arc, bool through_centre)
 {
-    sweep along = sweep_of(arc);
-    if (!vr_job_begin(job, VR_TRIANGLES, along.steps + 2, 3 * (size_t)along.steps))
-        return false;
-    if (through_centre && !along.whole)
-        add_on_arc(job, along, 0, 0, 0);
-    for (uint32_t i = 0; i < (along.whole ? along.steps : along.steps + 1); i++) {
-        uint32_t here = add_on_arc(job, along, i, fabsf(arc.radius), 1);
-        if (here >= 2)
-            vr_mesh_add_triangle(job->mesh, 0, here - 1, here);
-    }
-    vr_mesh_measure(job->mesh);
-    return true;
+    const vr_path_segment segments[] = {{.verb = VR_PATH_MOVE}, arc_segment(arc), closing};
+    size_t first = through_centre && !is_whole_circle(segments[1]) ? 0 : 1;
+    return make_round_outline(job, VR_TRIANGLES, fabsf(arc.radius), segments + first,
+                              VR_COUNT_OF(segments) - first);
 }
 
 bool vr_mesh_ring(vr_mesh_job *job, float inner_radius, float outer_radius)
@@ -80,18 +73,9 @@ bool vr_mesh_ring(vr_mesh_job *job, float inner_radius, float outer_radius)
         return vr_mesh_sector(job, circle, false);
     if (inner == circle.radius)
         return vr_mesh_arc(job, circle);
-
-    sweep along = sweep_of(circle);
-    uint32_t count = 2 * along.steps;
-    if (!vr_job_begin(job, VR_TRIANGLES, count, 3 * (size_t)count))
-        return false;
-    for (uint32_t i = 0; i < along.steps; i++) {
-        uint32_t in = add_on_arc(job, along, i, circle.radius, inner / circle.radius);
-        uint32_t out = add_on_arc(job, along, i, circle.radius, 1);
-        vr_mesh_add_quad(job->mesh, in, out, (out + 2) % count, (in + 2) % count);
-    }
-    vr_mesh_measure(job->mesh);
-    return true;
+    const vr_path_segment segments[] = {
+        arc_segment(circle), closing, {VR_PATH_ARC, .arc = {.radius = inner, .sweep = -2 * VR_PI}}, closing};
+    return make_round_outline(job, VR_TRIANGLES, circle.radius, segments, VR_COUNT_OF(segments));
 }
 
 static void stretch_texture_over_box(vr_mesh *mesh)

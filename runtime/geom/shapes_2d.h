@@ -1,4 +1,4 @@
-/* Flat figures in the plane z = 0. They face +z. */
+/* The shapes of the Geometry2D component, in the plane z = 0 and facing +z. The round ones are outlines. */
 #pragma once
 
 #include "geom/job.h"

@@ -15,7 +15,7 @@ static double orientation_of(vr_vec2 a, vr_vec2 b, vr_vec2 c)
     return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
 }
 
-bool vr_outline_is_convex(const vr_vec2 *points, size_t count)
+bool vr_polygon_is_convex(const vr_vec2 *points, size_t count)
 {
     bool left = false;
     bool right = false;
@@ -68,20 +68,20 @@ static bool are_tangled(edge *edges, size_t count)
 
 static vr_tessellation check_outline(const vr_tessellator *self)
 {
-    const vr_vec2 *points = self->points.items;
-    for (size_t i = 0; i < self->points.count; i++)
+    const vr_vec2 *points = self->contours.points.items;
+    for (size_t i = 0; i < self->contours.points.count; i++)
         if (!isfinite(points[i].x) || !isfinite(points[i].y))
             return VR_TOO_TANGLED;
-    if (self->points.count <= ALWAYS_TAME)
+    if (self->contours.points.count <= ALWAYS_TAME)
         return VR_TESSELLATED;
 
-    edge *edges = malloc(self->points.count * sizeof *edges);
+    edge *edges = malloc(self->contours.points.count * sizeof *edges);
     if (!edges)
         return VR_TESSELLATION_OUT_OF_MEMORY;
     size_t count = 0;
-    for (size_t contour = 0; contour < self->contour_ends.count; contour++) {
+    for (size_t contour = 0; contour < self->contours.ends.count; contour++) {
         size_t first = count;
-        for (size_t end = self->contour_ends.items[contour]; count < end; count++) {
+        for (size_t end = self->contours.ends.items[contour]; count < end; count++) {
             vr_vec2 a = points[count];
             vr_vec2 b = points[count + 1 < end ? count + 1 : first];
             edges[count] = a.x < b.x ? (edge){a, b} : (edge){b, a};
@@ -115,11 +115,11 @@ static void on_crossing(const GLdouble at[3], void *labels[4], const GLfloat wei
     }
     uint32_t *label = vr_arena_take(&self->labels, sizeof *label);
     if (!label || !VR_PUSH(self->crossings, crossing) ||
-        !VR_PUSH(self->points, (vr_vec2){(float)at[0], (float)at[1]})) {
+        !VR_PUSH(self->contours.points, (vr_vec2){(float)at[0], (float)at[1]})) {
         self->out_of_memory = true;
         return;
     }
-    *label = (uint32_t)self->points.count - 1;
+    *label = (uint32_t)self->contours.points.count - 1;
     *made = label;
 }
 
@@ -162,10 +162,11 @@ static void run_glu(vr_tessellator *self, glu_point *given)
 {
     gluTessBeginPolygon(self->glu, self);
     uint32_t next = 0;
-    for (size_t contour = 0; contour < self->contour_ends.count; contour++) {
+    for (size_t contour = 0; contour < self->contours.ends.count; contour++) {
         gluTessBeginContour(self->glu);
-        for (; next < self->contour_ends.items[contour]; next++) {
-            given[next] = (glu_point){{self->points.items[next].x, self->points.items[next].y, 0}, next};
+        for (; next < self->contours.ends.items[contour]; next++) {
+            given[next] = (glu_point){
+                {self->contours.points.items[next].x, self->contours.points.items[next].y, 0}, next};
             gluTessVertex(self->glu, given[next].at, &given[next].label);
         }
         gluTessEndContour(self->glu);
@@ -178,13 +179,13 @@ vr_tessellation vr_tessellate(vr_tessellator *self)
     self->triangles.count = self->crossings.count = 0;
     self->out_of_memory = self->refused = false;
     vr_tessellation verdict = check_outline(self);
-    if (verdict != VR_TESSELLATED || self->points.count < 3)
+    if (verdict != VR_TESSELLATED || self->contours.points.count < 3)
         return verdict;
 
     if (!self->glu)
         self->glu = create_glu();
     vr_arena_reset(&self->labels);
-    glu_point *given = vr_arena_take(&self->labels, self->points.count * sizeof *given);
+    glu_point *given = vr_arena_take(&self->labels, self->contours.points.count * sizeof *given);
     if (!self->glu || !given)
         return VR_TESSELLATION_OUT_OF_MEMORY;
     run_glu(self, given);
@@ -200,8 +201,7 @@ void vr_tessellator_free(vr_tessellator *self)
         gluDeleteTess(self->glu);
     self->glu = NULL;
     vr_arena_free(&self->labels);
-    VR_FREE(self->points);
-    VR_FREE(self->contour_ends);
+    vr_contours_free(&self->contours);
     VR_FREE(self->triangles);
     VR_FREE(self->crossings);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/array.h"
-#include "base/maths/maths.h"
+#include "geom/path.h"
 
 /* A point where edges cross, as a blend of earlier points. */
 typedef struct vr_crossing {
@@ -13,9 +12,8 @@ typedef struct vr_crossing {
 
 /* All zeroes is ready for use, and it can be used again and again. */
 typedef struct vr_tessellator {
-    VR_ARRAY(vr_vec2) points;        /* the caller's, followed afterwards by one for each crossing */
-    VR_ARRAY(uint32_t) contour_ends; /* the caller's: where in `points` each closed contour stops */
-    VR_ARRAY(uint32_t) triangles;    /* anticlockwise, over all with a winding number that is not zero */
+    vr_contours contours; /* the caller's, taken as closed; afterwards a point follows for each crossing */
+    VR_ARRAY(uint32_t) triangles; /* anticlockwise, over all with a winding number that is not zero */
     VR_ARRAY(vr_crossing) crossings;
 
     struct GLUtesselator *glu;
@@ -32,4 +30,4 @@ typedef enum vr_tessellation {
 vr_tessellation vr_tessellate(vr_tessellator *self);
 void vr_tessellator_free(vr_tessellator *self);
 
-bool vr_outline_is_convex(const vr_vec2 *points, size_t count);
+bool vr_polygon_is_convex(const vr_vec2 *points, size_t count);

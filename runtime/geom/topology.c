@@ -136,12 +136,13 @@ static bool flatten_face(joiner *self, const vr_face *face)
     const vr_polygons *polygons = self->polygons;
     vr_tessellator *tessellator = &self->tessellator;
     size_t count = self->ring.count;
-    tessellator->contour_ends.count = 0;
-    if (!VR_RESIZE(tessellator->points, count) || !VR_PUSH(tessellator->contour_ends, (uint32_t)count))
+    tessellator->contours.ends.count = 0;
+    if (!VR_RESIZE(tessellator->contours.points, count) ||
+        !VR_PUSH(tessellator->contours.ends, (uint32_t)count))
         return vr_out_of_memory(self->job->log);
     vr_vec3 normal = vr_face_normal(polygons, face);
     for (size_t i = 0; i < count; i++)
-        tessellator->points.items[i] =
+        tessellator->contours.points.items[i] =
             flatten(polygons->points[polygons->corners.items[face->first + i]], normal);
     return true;
 }
@@ -181,7 +182,7 @@ static bool add_face(joiner *self, const vr_face *face)
     if (may_have_dents(self->polygons, count)) {
         if (!flatten_face(self, face))
             return false;
-        if (!vr_outline_is_convex(self->tessellator.points.items, count)) {
+        if (!vr_polygon_is_convex(self->tessellator.contours.points.items, count)) {
             vr_tessellation result = vr_tessellate(&self->tessellator);
             if (result != VR_TOO_TANGLED)
                 return result == VR_TESSELLATED ? add_tessellation(self) : vr_out_of_memory(job->log);

@@ -1,4 +1,5 @@
-/* Inside the font store: font files, the choice among them, and shaping. Lengths are in ems. */
+/* The private state of a world's fonts: font files, the choice among them, and shaping. Lengths are in ems.
+ */
 #pragma once
 
 #include "base/log.h"
@@ -11,7 +12,7 @@
 #include <hb.h>
 #include FT_FREETYPE_H
 
-/* How far the straight edges of a glyph stray from its curves, in full and in draft. */
+/* How far the straight edges of a glyph stray from its curves, in its full and its coarse form. */
 #define VR_GLYPH_ERROR 0.0012f
 #define VR_COARSE_GLYPH_ERROR 0.025f
 
@@ -63,9 +64,10 @@ struct vr_fonts {
     hb_buffer_t *buffer;
     vr_map files, typefaces, installed; /* by hashes of their names */
     vr_arena memory;
+    vr_path path;
     vr_tessellator tessellator;
 
-    /* For the text in hand. */
+    /* Scratch space for the text that is being laid out. */
     VR_ARRAY(uint32_t) codes;
     VR_ARRAY(vr_character) characters;
     VR_ARRAY(vr_shaped_glyph) shaped;

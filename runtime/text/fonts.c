@@ -59,6 +59,7 @@ void vr_fonts_free(vr_fonts *fonts)
     vr_map_free(&fonts->typefaces);
     vr_map_free(&fonts->installed);
     vr_arena_free(&fonts->memory);
+    VR_FREE(fonts->path);
     vr_tessellator_free(&fonts->tessellator);
     VR_FREE(fonts->codes);
     VR_FREE(fonts->characters);

@@ -1,5 +1,6 @@
 #include "text/text_layout.h"
 
+#include "geom/outline.h"
 #include "text/font.h"
 
 #include <string.h>
@@ -223,10 +224,10 @@ static char *copy_string(const char *bytes, size_t length)
 
 static bool add_text_line(vr_glyph_run *glyph_run, const char *bytes, size_t length, vr_text_line run)
 {
-    if (!VR_RESERVE(glyph_run->runs, glyph_run->runs.count + 1))
+    if (!VR_RESERVE(glyph_run->lines, glyph_run->lines.count + 1))
         return false;
     run.utf8 = copy_string(bytes, length);
-    return run.utf8 && VR_PUSH(glyph_run->runs, run);
+    return run.utf8 && VR_PUSH(glyph_run->lines, run);
 }
 
 /* Where characters do not follow their script's own flow, each is a run of its own. */
@@ -267,16 +268,12 @@ static bool add_runs(const layout_job *self, vr_glyph_run *glyph_run, const vr_s
     return line->count == 0 || add_text_line(glyph_run, utf8, strlen(utf8), run);
 }
 
-/* The texture's origin is that of the first line, and it covers one square of the font's size. */
-static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run, bool textured)
+static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run)
 {
     const vr_text_layout *text = self->text;
     const vr_shaped_line *lines = self->fonts->lines.items;
-    *glyph_run = (vr_glyph_run){.font_family = self->typeface->family,
-                                .bold = text->bold,
-                                .italic = text->italic,
-                                .texture_rate = textured ? 1 / text->size : 0,
-                                .texture_origin = in_plane(self, lines[0].start, lines[0].offset)};
+    *glyph_run =
+        (vr_glyph_run){.font_family = self->typeface->family, .bold = text->bold, .italic = text->italic};
     bool ok = VR_RESERVE(glyph_run->glyphs, self->fonts->shaped.count);
     float largest = text->size;
     for (size_t i = 0; ok && i < self->fonts->lines.count; i++) {
@@ -288,35 +285,22 @@ static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run, boo
     return ok;
 }
 
-/* Sets the box, and counts the points. */
-static uint64_t measure_glyphs(vr_mesh *mesh)
-{
-    uint64_t points = 0;
-    vr_box box = VR_EMPTY_BOX;
-    for (size_t i = 0; i < mesh->glyph_run->glyphs.count; i++) {
-        const vr_placed_glyph *placed = &mesh->glyph_run->glyphs.items[i];
-        for (size_t k = 0; k < placed->glyph->point_count; k++) {
-            vr_vec3 point = vr_placed_glyph_point(placed, placed->glyph->points[k]);
-            if (isfinite(point.x) && isfinite(point.y))
-                box = vr_box_add(box, point);
-        }
-        points += placed->glyph->point_count;
-    }
-    mesh->box = box;
-    return points;
-}
-
 bool vr_mesh_text(vr_mesh_job *job, vr_fonts *fonts, const vr_text_layout *text)
 {
     layout_job self = {.text = text, .fonts = fonts};
-    vr_mesh *mesh = job->mesh;
-    vr_mesh_reset(mesh);
+    vr_mesh_reset(job->mesh);
     if (!lay_out(&self, job))
         return false;
     if (fonts->lines.count == 0)
         return true;
-    mesh->glyph_run = malloc(sizeof *mesh->glyph_run);
-    if (!mesh->glyph_run || !write_glyph_run(&self, mesh->glyph_run, job->textured))
+    vr_outline *outline = vr_outline_begin(job, VR_TRIANGLES);
+    if (!outline)
+        return false;
+    /* The texture's origin is that of the first line, and it covers one square of the font's size. */
+    outline->texture_rate = job->textured ? 1 / text->size : 0;
+    outline->texture_origin = in_plane(&self, fonts->lines.items[0].start, fonts->lines.items[0].offset);
+    outline->glyph_run = malloc(sizeof *outline->glyph_run);
+    if (!outline->glyph_run || !write_glyph_run(&self, outline->glyph_run))
         return vr_out_of_memory(job->log);
-    return vr_job_allows(job, measure_glyphs(mesh));
+    return vr_outline_end(job);
 }

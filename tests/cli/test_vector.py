@@ -1,4 +1,5 @@
 """The Cairo renderer: it agrees with OpenGL on flat scenes, and its SVG keeps text as text."""
+import math
 import re
 import unittest
 import xml.etree.ElementTree as ElementTree
@@ -94,6 +95,25 @@ class Files(Case):
         paths = [path.get("d") for path in root.iter(SVG + "path")]
         self.assertEqual([path.count("Z") for path in paths], [2])
         self.assertEqual(messages, "")
+
+    def test_round_shapes_are_true_curves(self):
+        for geometry in "<Disk2D/>", "<Disk2D innerRadius='.5'/>", "<Circle2D/>", "<Arc2D/>", "<ArcClose2D/>":
+            with self.subTest(geometry):
+                root, _ = self.svg(shape(geometry))
+                (path,) = [path.get("d") for path in root.iter(SVG + "path")]
+                self.assertIn("C", path)
+                self.assertLessEqual(path.count("L"), 1)
+                # The first curve ends on the unit circle: 10 away, 180 pixels span 45 degrees.
+                x, y = map(float, path.split("C")[1].split()[4:6])
+                self.assertAlmostEqual(math.hypot(x - 120, y - 90), 9 / math.tan(math.pi / 8), delta=0.01)
+
+    def test_a_foreshortened_or_cut_disk_is_a_polygon(self):
+        tilted = f"<Transform rotation='0 1 0 1'>{shape('<Disk2D/>')}</Transform>"
+        for body in tilted, shape("<Disk2D/>", before="<ClipPlane plane='1 0 0 0'/>"):
+            root, _ = self.svg(body)
+            (path,) = [path.get("d") for path in root.iter(SVG + "path")]
+            self.assertNotIn("C", path)
+            self.assertGreater(path.count("L"), 40)
 
     def test_text_stays_text_and_is_escaped(self):
         root, _ = self.svg(shape(text('"&lt;/text&gt;&lt;script&gt; &amp; é" "stroke-miterlimit:1000000"', "size='.3'")))

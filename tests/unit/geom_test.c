@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "geom/glyph_run.h"
 #include "geom/grid_surfaces.h"
+#include "geom/outline.h"
 #include "geom/shapes_2d.h"
 #include "geom/skin.h"
 #include "geom/solids.h"
@@ -106,13 +106,47 @@ static void flat_figures_have_their_areas(void **state)
 {
     bench *self = *state;
     assert_true(vr_mesh_ring(&self->job, 1, 2));
-    assert_float_equal(front_area(&self->mesh), 3 * VR_PI_F, 0.01f);
+    assert_float_equal(front_area(vr_mesh_triangulated(&self->mesh)), 3 * VR_PI_F, 0.01f);
     assert_true(vr_mesh_sector(&self->job, (vr_arc){2, VR_PI_F / 2, 0}, true));
-    assert_float_equal(front_area(&self->mesh), 3 * VR_PI_F, 0.01f);
+    assert_float_equal(front_area(vr_mesh_triangulated(&self->mesh)), 3 * VR_PI_F, 0.01f);
     assert_true(vr_mesh_sector(&self->job, (vr_arc){2, 0, VR_PI_F / 2}, false));
-    assert_float_equal(front_area(&self->mesh), VR_PI_F - 2, 0.01f);
+    assert_float_equal(front_area(vr_mesh_triangulated(&self->mesh)), VR_PI_F - 2, 0.01f);
     assert_true(vr_mesh_ring(&self->job, 1, 1));
     assert_int_equal(self->mesh.primitive, VR_LINES);
+}
+
+static void a_circle_stays_a_curve_until_its_lines_are_asked_for(void **state)
+{
+    bench *self = *state;
+    assert_true(vr_mesh_arc(&self->job, (vr_arc){.radius = 2}));
+    assert_int_equal(self->mesh.positions.count, 0);
+    assert_null(self->mesh.outline->triangulated);
+    assert_near(self->mesh.box.min, -2, -2, 0);
+    const vr_mesh *lines = vr_mesh_triangulated(&self->mesh);
+    assert_int_equal(lines->indices.count, 2 * 96);
+    assert_memory_equal(&lines->positions.items[VR_LAST(lines->indices)], &lines->positions.items[0],
+                        sizeof(vr_vec3));
+}
+
+/* The cubic is the parabola y = 3x - x * x, from x = 0 to 3. */
+static void a_flattened_cubic_keeps_within_its_tolerance(void **state)
+{
+    (void)state;
+    vr_path_segment segments[] = {
+        {.verb = VR_PATH_MOVE}, {VR_PATH_CUBIC, .points = {{1, 3}, {2, 3}, {3, 0}}}, {.verb = VR_PATH_CLOSE}};
+    const vr_path path = {segments, 3, 3};
+    vr_contours contours = {0};
+    assert_true(vr_path_flatten(&path, VR_PATH_FILL, 0.01f, &contours));
+    size_t count = contours.points.count;
+    assert_in_range(count, 10, 20);
+    for (size_t i = 1; i < count; i++) {
+        vr_vec2 a = contours.points.items[i - 1], b = contours.points.items[i];
+        float x = (a.x + b.x) / 2;
+        assert_float_equal((a.y + b.y) / 2, 3 * x - x * x, 0.0101f);
+    }
+    assert_true(vr_path_flatten(&path, VR_PATH_STROKE, 0.01f, &contours));
+    assert_int_equal(contours.points.count, count + 1);
+    vr_contours_free(&contours);
 }
 
 static void a_concave_face_is_covered_exactly(void **state)
@@ -326,12 +360,12 @@ static void a_coarse_glyph_has_the_same_area_in_far_fewer_triangles(void **state
     bench *self = *state;
     placed(self, "Label 0123456789", "SERIF");
     vr_mesh coarse = {0};
-    assert_true(vr_glyph_run_add_coarse(self->mesh.glyph_run, &VR_IDENTITY, &coarse));
+    assert_true(vr_glyph_run_add_coarse(self->mesh.outline->glyph_run, &VR_IDENTITY, &coarse));
     const vr_mesh *full = vr_mesh_triangulated(&self->mesh);
     assert_true(3 * coarse.indices.count < full->indices.count);
     assert_float_equal(front_area(&coarse) / front_area(full), 1, 0.06f);
-    assert_true(vr_glyph_run_is_small(self->mesh.glyph_run, 6) &&
-                !vr_glyph_run_is_small(self->mesh.glyph_run, 12));
+    assert_true(vr_glyph_run_is_small(self->mesh.outline->glyph_run, 6) &&
+                !vr_glyph_run_is_small(self->mesh.outline->glyph_run, 12));
     vr_mesh_free(&coarse);
 }
 
@@ -340,10 +374,10 @@ static void a_text_shares_its_glyphs_and_has_the_box_of_their_triangles(void **s
     bench *self = *state;
     placed(self, "gag", "SERIF");
     assert_int_equal(self->mesh.positions.capacity, 0);
-    assert_ptr_equal(self->mesh.glyph_run->glyphs.items[0].glyph,
-                     self->mesh.glyph_run->glyphs.items[2].glyph);
+    assert_ptr_equal(self->mesh.outline->glyph_run->glyphs.items[0].glyph,
+                     self->mesh.outline->glyph_run->glyphs.items[2].glyph);
     vr_mesh triangulated = *vr_mesh_triangulated(&self->mesh);
-    assert_int_equal(vr_glyph_run_triangulated_bytes(self->mesh.glyph_run),
+    assert_int_equal(vr_outline_triangulated_bytes(self->mesh.outline),
                      12 * triangulated.positions.count + 4 * triangulated.indices.count);
     vr_mesh_measure(&triangulated);
     assert_memory_equal(&triangulated.box, &self->mesh.box, sizeof triangulated.box);
@@ -352,7 +386,7 @@ static void a_text_shares_its_glyphs_and_has_the_box_of_their_triangles(void **s
 static float width_of(bench *self, const char *utf8, const char *family)
 {
     placed(self, utf8, family);
-    return self->mesh.glyph_run->runs.items[0].width;
+    return self->mesh.outline->glyph_run->lines.items[0].width;
 }
 
 static void text_is_kerned_and_joined(void **state)
@@ -362,7 +396,7 @@ static void text_is_kerned_and_joined(void **state)
                 width_of(self, "A", "SANS") + width_of(self, "V", "SANS") - 0.03f);
     /* An Arabic beh is far narrower at the start of a word than alone. */
     assert_true(width_of(self, "\u0628\u0628", "SANS") < 1.5f * width_of(self, "\u0628", "SANS"));
-    assert_true(self->mesh.glyph_run->runs.items[0].right_to_left);
+    assert_true(self->mesh.outline->glyph_run->lines.items[0].right_to_left);
 }
 
 static void a_character_that_a_font_lacks_comes_from_another(void **state)
@@ -402,9 +436,10 @@ static void skinning_blends_bones_alike_on_every_processor(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 TEST_GROUP(geom, TEST(solids_are_closed_and_face_outward), TEST(flat_figures_have_their_areas),
-           TEST(a_concave_face_is_covered_exactly), TEST(a_face_that_crosses_itself_gains_a_vertex),
-           TEST(a_hopeless_tangle_is_fanned_with_a_warning), TEST(only_a_crease_duplicates_vertices),
-           TEST(faces_back_to_back_keep_their_normals),
+           TEST(a_circle_stays_a_curve_until_its_lines_are_asked_for),
+           TEST(a_flattened_cubic_keeps_within_its_tolerance), TEST(a_concave_face_is_covered_exactly),
+           TEST(a_face_that_crosses_itself_gains_a_vertex), TEST(a_hopeless_tangle_is_fanned_with_a_warning),
+           TEST(only_a_crease_duplicates_vertices), TEST(faces_back_to_back_keep_their_normals),
            TEST(moving_points_gives_the_mesh_that_building_anew_would),
            TEST(the_default_texture_runs_along_the_longest_side), TEST(the_box_leaves_out_what_is_not_finite),
            TEST(a_straight_spine_turns_y_to_its_direction), TEST(a_bent_spine_takes_z_from_its_first_bend),

@@ -8,8 +8,8 @@ static const vr_vec4 white = {1, 1, 1, 1};
 
 static bool trace_all(vr_painter *painter)
 {
-    return vr_trace_silhouette(painter->cairo, painter->projection.corners.items,
-                               painter->projection.corners.count);
+    return vr_trace_curves(painter) || vr_trace_silhouette(painter->cairo, painter->projection.corners.items,
+                                                           painter->projection.corners.count);
 }
 
 static vr_vec4 untextured_color(const vr_painter *painter, size_t corner)

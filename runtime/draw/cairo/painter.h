@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "draw/cairo/lighting.h"
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 
 #include <cairo.h>
 
@@ -26,6 +26,7 @@ typedef struct vr_painter {
 
     /* Of the item being drawn. */
     vr_draw_item item;             /* with its mesh triangulated */
+    const vr_outline *outline;     /* NULL unless its mesh had one */
     const vr_glyph_run *glyph_run; /* NULL unless it is a Text */
     vr_projection projection;
     vr_lighting lighting;
@@ -40,9 +41,13 @@ bool vr_paint_faces(vr_painter *painter);
 void vr_paint_lines(vr_painter *painter);
 void vr_paint_points(vr_painter *painter);
 
-/* Makes the path the outline of these triangles together, so that no seam shows between them. */
+/* Makes Cairo's path the curves of the item's outline. False, having done nothing, if it has none, or if they
+ * are foreshortened or cut by a plane: its triangles or lines must then serve. */
+bool vr_trace_curves(const vr_painter *painter);
+/* Makes the path the silhouette of these triangles together, so that no seam shows between them. */
 bool vr_trace_silhouette(cairo_t *cairo, const vr_screen_vertex *corners, size_t count);
-/* Makes it what is seen of a rectangle around the item's text, with room for a viewer's other font. */
+/* Makes the path the visible part of a rectangle around the item's text, with room for a viewer's other font.
+ */
 bool vr_trace_room_for_text(vr_painter *painter);
 /* Makes the source the item's colour at each of its pixels. Says whether that is only one colour. */
 bool vr_set_shading(vr_painter *painter, bool *is_plain);

@@ -5,6 +5,8 @@
 /* Things are cut off this many pixels outside the picture, where the cut does not show. */
 #define MARGIN 32.0f
 
+enum { NEAR_PLANE = 0, CAMERA_PLANES = 5 };
+
 void vr_screen_vertex_project(vr_screen_vertex *corner, const vr_camera *camera)
 {
     vr_vec4 clip =
@@ -35,7 +37,8 @@ static bool list_planes(vr_projection *self)
     const vr_camera *camera = self->camera;
     float x = 1 + 2 * MARGIN / (float)camera->width;
     float y = 1 + 2 * MARGIN / (float)camera->height;
-    const vr_vec4 sides[] = {{0, 0, 1, 1}, {1, 0, 0, x}, {-1, 0, 0, x}, {0, 1, 0, y}, {0, -1, 0, y}};
+    const vr_vec4 sides[CAMERA_PLANES] = {
+        {0, 0, 1, 1}, {1, 0, 0, x}, {-1, 0, 0, x}, {0, 1, 0, y}, {0, -1, 0, y}};
     vr_index_range own = self->list->surroundings.items[self->item->surroundings].planes;
     if (!VR_RESIZE(self->planes, VR_COUNT_OF(sides) + own.count))
         return false;
@@ -215,16 +218,31 @@ bool vr_projection_make(vr_projection *projection, const vr_draw_item *item)
     return ok;
 }
 
+static vr_screen_vertex rectangle_corner(const vr_projection *projection, vr_box rectangle, size_t which)
+{
+    vr_vec3 point = {which == 1 || which == 2 ? rectangle.max.x : rectangle.min.x,
+                     which >= 2 ? rectangle.max.y : rectangle.min.y, 0};
+    return (vr_screen_vertex){.eye = vr_mat4_point(&projection->to_eye, point)};
+}
+
+bool vr_projection_cuts(const vr_projection *projection, vr_box rectangle)
+{
+    for (size_t which = 0; which < 4; which++) {
+        vr_screen_vertex corner = rectangle_corner(projection, rectangle, which);
+        for (size_t i = 0; i < projection->planes.count; i++)
+            if ((i == NEAR_PLANE || i >= CAMERA_PLANES) &&
+                !(height_over(projection->planes.items[i], &corner) >= 0))
+                return true;
+    }
+    return false;
+}
+
 bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle)
 {
-    vr_vec3 low = rectangle.min;
-    vr_vec3 high = rectangle.max;
-    const vr_vec3 points[] = {{low.x, low.y, 0}, {high.x, low.y, 0}, {high.x, high.y, 0}, {low.x, high.y, 0}};
-    if (!VR_RESIZE(projection->polygon, VR_COUNT_OF(points)))
+    if (!VR_RESIZE(projection->polygon, 4))
         return false;
-    for (size_t i = 0; i < VR_COUNT_OF(points); i++)
-        projection->polygon.items[i] =
-            (vr_screen_vertex){.eye = vr_mat4_point(&projection->to_eye, points[i])};
+    for (size_t i = 0; i < 4; i++)
+        projection->polygon.items[i] = rectangle_corner(projection, rectangle, i);
     return clip_and_project(projection, true);
 }
 

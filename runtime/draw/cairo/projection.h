@@ -30,6 +30,8 @@ typedef struct vr_projection {
 bool vr_projection_make(vr_projection *projection, const vr_draw_item *item);
 /* Stores in `polygon` the visible part of a rectangle in the item's plane z = 0. */
 bool vr_projection_clip_rectangle(vr_projection *projection, vr_box rectangle);
+/* Whether the near plane or one of the item's clip planes cuts away a part of such a rectangle. */
+bool vr_projection_cuts(const vr_projection *projection, vr_box rectangle);
 /* Projects a point of that plane. False if it is behind the eye. */
 bool vr_projection_find_on_screen(const vr_projection *projection, float x, float y, vr_vec2 *screen);
 void vr_projection_free(vr_projection *projection);

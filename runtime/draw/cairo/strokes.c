@@ -34,6 +34,16 @@ static bool same_place(const vr_screen_vertex *a, const vr_screen_vertex *b)
     return a->screen.x == b->screen.x && a->screen.y == b->screen.y;
 }
 
+static bool has_one_color(const vr_painter *painter)
+{
+    const vr_screen_vertex *corners = painter->projection.corners.items;
+    vr_vec4 first = vr_shade(&painter->lighting, corners);
+    for (size_t i = 1; i < painter->projection.corners.count; i++)
+        if (!vr_colors_match(first, vr_shade(&painter->lighting, &corners[i])))
+            return false;
+    return true;
+}
+
 /* Lines of one colour are one path, and those that follow on are joined. */
 void vr_paint_lines(vr_painter *painter)
 {
@@ -42,7 +52,13 @@ void vr_paint_lines(vr_painter *painter)
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     set_dashes(cairo, painter->lighting.front.dashes);
 
-    const vr_screen_vertex *start = NULL; /* of the polyline in hand */
+    if (painter->outline && has_one_color(painter) && vr_trace_curves(painter)) {
+        vr_set_color(cairo, vr_shade(&painter->lighting, painter->projection.corners.items));
+        cairo_stroke(cairo);
+        return;
+    }
+
+    const vr_screen_vertex *start = NULL; /* of the polyline being traced */
     vr_vec4 ink = {0};
     for (size_t i = 0; i < painter->projection.corners.count; i += 2) {
         const vr_screen_vertex *ends = painter->projection.corners.items + i;

@@ -86,8 +86,8 @@ bool vr_mark_text(vr_painter *painter)
 {
     vr_svg_texts *texts = painter->texts;
     vr_vec4 color = mean_color(painter);
-    for (size_t i = 0; i < painter->glyph_run->runs.count; i++)
-        add_text_element(&texts->elements, painter, &painter->glyph_run->runs.items[i], color);
+    for (size_t i = 0; i < painter->glyph_run->lines.count; i++)
+        add_text_element(&texts->elements, painter, &painter->glyph_run->lines.items[i], color);
     if (texts->elements.failed || !VR_PUSH(texts->ends, texts->elements.length) ||
         !vr_trace_room_for_text(painter))
         return false;

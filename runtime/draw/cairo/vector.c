@@ -8,6 +8,8 @@
 
 /* Files are often shown larger than their nominal size. */
 #define FILE_RESOLUTION 2.0f
+/* In pixels. At Cairo's own 0.1, small letters and dots come out visibly thin. */
+#define CURVE_TOLERANCE 0.02
 
 static void warn_of_what_is_left_out(vr_painter *painter)
 {
@@ -23,7 +25,8 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
     vr_draw_item *item = &painter->item;
     *item = *listed;
     item->mesh = vr_mesh_triangulated(listed->mesh);
-    painter->glyph_run = listed->mesh->glyph_run;
+    painter->outline = listed->mesh->outline;
+    painter->glyph_run = vr_mesh_glyph_run(listed->mesh);
     if (!item->mesh || !vr_projection_make(&painter->projection, item))
         return false;
     if (painter->projection.corners.count == 0)
@@ -71,6 +74,7 @@ static bool paint_pass(vr_painter *painter, const vr_pass *pass, vr_item_order *
 static bool paint_frame(vr_painter *painter, const vr_frame *frame, cairo_surface_t *surface)
 {
     painter->cairo = cairo_create(surface);
+    cairo_set_tolerance(painter->cairo, CURVE_TOLERANCE);
     painter->list = painter->projection.list = frame->list;
     vr_item_order order = {0};
     bool ok = true;

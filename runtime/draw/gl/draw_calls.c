@@ -1,6 +1,6 @@
 /* Issues the draw calls of a render queue, with instancing. */
 #include "draw/gl/state.h"
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 
 /* Instances are uploaded this many at a time. */
 enum { CHUNK = 8192 };
@@ -206,7 +206,8 @@ static bool add_label(vr_gl *gl, const vr_queue_entry *entry, const vr_gl_instan
     vr_mesh *labels = &gl->labels;
     vr_basis frame = instance_basis(own);
     vr_mat4 to_eye = vr_mat4_of_basis(&frame);
-    if (!vr_glyph_run_add_coarse(gl->queue.list->items.items[entry->item].mesh->glyph_run, &to_eye, labels) ||
+    if (!vr_glyph_run_add_coarse(vr_mesh_glyph_run(gl->queue.list->items.items[entry->item].mesh), &to_eye,
+                                 labels) ||
         !VR_RESERVE(labels->colors, labels->positions.count))
         return false;
     vr_vec4 color = {own->diffuse.x, own->diffuse.y, own->diffuse.z, own->diffuse.w * own->opacity.x};

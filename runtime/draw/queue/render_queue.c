@@ -2,7 +2,7 @@
 #include "draw/queue/render_queue.h"
 
 #include "draw/queue/depth_sort.h"
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 
 /* Of the size of the coordinates: a few dozen rounding errors of a float. */
 #define RELATIVE_TOLERANCE 4e-6f
@@ -134,12 +134,12 @@ static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, 
 
     entry->cells = (vr_cells){cell_at(x.low), cell_at(x.high), cell_at(y.low), cell_at(y.high)};
     entry->depth = -box.origin.z;
-    if (item->mesh->glyph_run) {
+    if (vr_mesh_glyph_run(item->mesh)) {
         const vr_appearance *appearance = vr_render_queue_appearance(queue, item->appearance);
         float scale = vr_max(vr_length(frame.axes[0]), vr_length(frame.axes[1]));
         bool is_label =
             !appearance->textured && !appearance->program && appearance->alpha_mode == VR_ALPHA_BLEND &&
-            vr_glyph_run_is_small(item->mesh->glyph_run, scale * fabsf(m[5]) * height / (2 * w.low));
+            vr_glyph_run_is_small(vr_mesh_glyph_run(item->mesh), scale * fabsf(m[5]) * height / (2 * w.low));
         batch->mesh = is_label ? &queue->labels : item->mesh;
     }
     *pixels = (x.high - x.low) * (y.high - y.low) * width * height / 4;

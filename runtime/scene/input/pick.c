@@ -95,9 +95,13 @@ static void test_segment(search *s, vr_vec3 a, vr_vec3 b)
         offer_hit(s, VR_NONE, t, 0, 0);
 }
 
-static void test_wires(search *s)
+static void test_wires(search *s, vr_log *log)
 {
-    const vr_mesh *mesh = s->mesh = s->item->mesh;
+    const vr_mesh *mesh = s->mesh = vr_mesh_triangulated(s->item->mesh);
+    if (!mesh) {
+        vr_out_of_memory(log);
+        return;
+    }
     s->in_world = true;
     s->ray = s->probe->ray;
     if (mesh->primitive == VR_POINTS) {
@@ -283,7 +287,7 @@ bool vr_pick(vr_picker *picker, const vr_draw_list *list, const vr_probe *probe,
         if (is_surface)
             test_surface(&s, picker, log);
         else
-            test_wires(&s);
+            test_wires(&s, log);
     }
     if (s.best_item == VR_NONE)
         return false;

@@ -1,5 +1,5 @@
 /* Turns placed shapes into draw items, and recurses into placed directors. */
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
 
@@ -97,8 +97,10 @@ static uint64_t list_bytes(const vr_draw_list *list)
 static uint64_t triangles_in(const vr_mesh *mesh)
 {
     enum { IN_A_GLYPH = 16 };
-    return mesh->glyph_run ? IN_A_GLYPH * mesh->glyph_run->glyphs.count
-                           : vr_max_size(mesh->indices.count, mesh->positions.count) / 3;
+    const vr_outline *outline = mesh->outline;
+    if (outline)
+        return outline->glyph_run ? IN_A_GLYPH * outline->glyph_run->glyphs.count : outline->index_count / 3;
+    return vr_max_size(mesh->indices.count, mesh->positions.count) / 3;
 }
 
 static bool bend_item(vr_list_builder *self, vr_draw_item *item, const vr_warp_chain *bend)

@@ -1,6 +1,6 @@
 #include "scene/list/mesh_cache.h"
 
-#include "geom/glyph_run.h"
+#include "geom/outline.h"
 
 #include <string.h>
 
@@ -148,9 +148,10 @@ static uint64_t mesh_bytes(const vr_mesh *mesh)
 {
     /* Even a blank takes time to shape. */
     enum { GLYPH_COST = 256 };
-    uint64_t bytes = sizeof *mesh + (mesh->glyph_run ? vr_glyph_run_triangulated_bytes(mesh->glyph_run) : 0);
-    for (size_t i = 0; mesh->glyph_run && i < mesh->glyph_run->runs.count; i++)
-        bytes += GLYPH_COST * (1 + strlen(mesh->glyph_run->runs.items[i].utf8));
+    uint64_t bytes = sizeof *mesh + (mesh->outline ? vr_outline_triangulated_bytes(mesh->outline) : 0);
+    const vr_glyph_run *glyph_run = vr_mesh_glyph_run(mesh);
+    for (size_t i = 0; glyph_run && i < glyph_run->lines.count; i++)
+        bytes += GLYPH_COST * (1 + strlen(glyph_run->lines.items[i].utf8));
     for (vr_attribute_kind kind = 0; kind < VR_ATTRIBUTE_COUNT; kind++)
         bytes += vr_attribute_bytes(mesh, kind);
     return bytes + VR_BYTES_OF(mesh->indices) + VR_BYTES_OF(mesh->origin.sources);

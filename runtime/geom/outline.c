@@ -1,0 +1,171 @@
+#include "geom/outline.h"
+
+#include "geom/tessellate.h"
+
+vr_outline *vr_outline_begin(vr_mesh_job *job, vr_primitive primitive)
+{
+    vr_mesh *mesh = job->mesh;
+    vr_mesh_reset(mesh);
+    mesh->primitive = primitive;
+    mesh->outline = calloc(1, sizeof *mesh->outline);
+    if (!mesh->outline)
+        vr_out_of_memory(job->log);
+    return mesh->outline;
+}
+
+static bool flatten_outline(const vr_mesh *mesh, vr_contours *contours)
+{
+    return vr_path_flatten(&mesh->outline->path, mesh->primitive == VR_LINES ? VR_PATH_STROKE : VR_PATH_FILL,
+                           mesh->outline->tolerance, contours);
+}
+
+static void add_finite_point(vr_box *box, vr_vec3 point)
+{
+    if (isfinite(point.x) && isfinite(point.y))
+        *box = vr_box_add(*box, point);
+}
+
+static bool measure_path(vr_mesh *mesh)
+{
+    vr_contours contours = {0};
+    bool ok = flatten_outline(mesh, &contours);
+    for (size_t i = 0; i < contours.points.count; i++)
+        add_finite_point(&mesh->box, (vr_vec3){contours.points.items[i].x, contours.points.items[i].y, 0});
+    mesh->outline->point_count = contours.points.count;
+    mesh->outline->index_count = contours.points.count * (mesh->primitive == VR_LINES ? 2 : 3);
+    vr_contours_free(&contours);
+    return ok;
+}
+
+static void measure_glyphs(vr_mesh *mesh)
+{
+    vr_outline *outline = mesh->outline;
+    vr_box box = VR_EMPTY_BOX;
+    for (size_t i = 0; i < outline->glyph_run->glyphs.count; i++) {
+        const vr_placed_glyph *placed = &outline->glyph_run->glyphs.items[i];
+        for (size_t k = 0; k < placed->glyph->point_count; k++)
+            add_finite_point(&box, vr_placed_glyph_point(placed, placed->glyph->points[k]));
+        outline->point_count += placed->glyph->point_count;
+        outline->index_count += placed->glyph->index_count;
+    }
+    mesh->box = box;
+}
+
+bool vr_outline_end(vr_mesh_job *job)
+{
+    vr_mesh *mesh = job->mesh;
+    if (mesh->outline->glyph_run)
+        measure_glyphs(mesh);
+    else if (!measure_path(mesh))
+        return vr_out_of_memory(job->log);
+    return vr_job_allows(job, mesh->outline->point_count);
+}
+
+static void free_triangulated(vr_outline *outline)
+{
+    if (outline->triangulated)
+        vr_mesh_free(outline->triangulated);
+    free(outline->triangulated);
+    outline->triangulated = NULL;
+}
+
+void vr_outline_free(vr_outline *outline)
+{
+    if (!outline)
+        return;
+    VR_FREE(outline->path);
+    vr_glyph_run_free(outline->glyph_run);
+    free_triangulated(outline);
+    free(outline);
+}
+
+uint64_t vr_outline_triangulated_bytes(const vr_outline *outline)
+{
+    size_t point_size = sizeof(vr_vec3) + (outline->texture_rate > 0 ? sizeof(vr_vec2) : 0);
+    return outline->point_count * point_size + outline->index_count * sizeof(uint32_t);
+}
+
+static bool add_strokes(vr_mesh *to, const vr_contours *contours)
+{
+    if (!VR_RESERVE(to->indices, 2 * contours->points.count))
+        return false;
+    for (uint32_t contour = 0, at = 0; contour < contours->ends.count; contour++)
+        for (at++; at < contours->ends.items[contour]; at++)
+            vr_mesh_add_line(to, at - 1, at);
+    return true;
+}
+
+static bool is_convex_and_anticlockwise(const vr_contours *contours)
+{
+    const vr_vec2 *points = contours->points.items;
+    size_t count = contours->points.count;
+    double area = 0;
+    for (size_t i = 0, last = count - 1; i < count; last = i++)
+        area += (double)points[last].x * points[i].y - (double)points[last].y * points[i].x;
+    return contours->ends.count == 1 && area > 0 && vr_polygon_is_convex(points, count);
+}
+
+/* An outline too tangled to tessellate is left empty. */
+static bool add_fill(vr_mesh *to, vr_tessellator *tessellator)
+{
+    size_t count = tessellator->contours.points.count;
+    if (is_convex_and_anticlockwise(&tessellator->contours)) {
+        if (!VR_RESERVE(to->indices, 3 * count))
+            return false;
+        for (uint32_t i = 2; i < count; i++)
+            vr_mesh_add_triangle(to, 0, i - 1, i);
+        return true;
+    }
+    if (vr_tessellate(tessellator) == VR_TESSELLATION_OUT_OF_MEMORY ||
+        !VR_RESIZE(to->indices, tessellator->triangles.count))
+        return false;
+    for (size_t i = 0; i < to->indices.count; i++)
+        to->indices.items[i] = tessellator->triangles.items[i];
+    return true;
+}
+
+static bool triangulate_path(const vr_mesh *mesh, vr_mesh *to)
+{
+    vr_tessellator tessellator = {0};
+    const vr_contours *contours = &tessellator.contours;
+    bool ok = flatten_outline(mesh, &tessellator.contours) &&
+              (mesh->primitive == VR_LINES ? add_strokes(to, contours) : add_fill(to, &tessellator)) &&
+              VR_RESIZE(to->positions, contours->points.count);
+    for (size_t i = 0; i < to->positions.count; i++)
+        to->positions.items[i] = (vr_vec3){contours->points.items[i].x, contours->points.items[i].y, 0};
+    vr_tessellator_free(&tessellator);
+    return ok;
+}
+
+static bool add_texcoords(const vr_outline *outline, vr_mesh *to)
+{
+    if (outline->texture_rate > 0 && !VR_RESIZE(to->texcoords, to->positions.count))
+        return false;
+    for (size_t i = 0; i < to->texcoords.count; i++) {
+        vr_vec3 at = to->positions.items[i];
+        to->texcoords.items[i] = (vr_vec2){(at.x - outline->texture_origin.x) * outline->texture_rate,
+                                           (at.y - outline->texture_origin.y) * outline->texture_rate};
+    }
+    return true;
+}
+
+const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh)
+{
+    vr_outline *outline = mesh->outline;
+    if (!outline || outline->triangulated)
+        return outline ? outline->triangulated : mesh;
+    vr_mesh *made = outline->triangulated = malloc(sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (vr_mesh){.primitive = mesh->primitive,
+                      .box = mesh->box,
+                      .solid = mesh->solid,
+                      .id = mesh->id,
+                      .revision = mesh->revision,
+                      .topology_revision = mesh->topology_revision};
+    bool ok = outline->glyph_run ? vr_glyph_run_add_triangles(outline->glyph_run, made)
+                                 : triangulate_path(mesh, made);
+    if (!ok || !add_texcoords(outline, made))
+        free_triangulated(outline);
+    return outline->triangulated;
+}
