@@ -198,6 +198,7 @@ unit_sources += tests/unit/frame_test.c
 unit_sources += tests/unit/geom_test.c
 unit_sources += tests/unit/gles_test.c
 unit_sources += tests/unit/graph_test.c
+unit_sources += tests/unit/host_files_test.c
 unit_sources += tests/unit/library_test.c
 unit_sources += tests/unit/main.c
 unit_sources += tests/unit/mixer_test.c

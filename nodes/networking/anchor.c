@@ -1,4 +1,5 @@
-#include "codec/url.h"
+#include "codec/formats.h"
+#include "codec/url_search.h"
 #include "nodes/grouping/grouping.h"
 #include "nodes/networking/url_object.h"
 #include "scene/input/pointer.h"
@@ -58,23 +59,12 @@ static bool go_to_viewpoint(const vr_node *node, const char *name)
     return viewpoint != NULL;
 }
 
-static bool names_a_scene(const char *path)
-{
-    static const char *const endings[] = {".x3d", ".x3dv", ".x3dz", ".x3dvz", ".wrl",
-                                          ".wrz", ".vrml", ".gz",   ".xml"};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < VR_COUNT_OF(endings); i++)
-        if (vr_same_letters(ending, endings[i]))
-            return true;
-    return false;
-}
-
 static bool go_to_scene(const anchor *self, size_t entry)
 {
     vr_url_search search = vr_url_begin(&self->base, &self->url);
     search.next = entry;
     search.end = entry + 1;
-    bool found = vr_url_next(&search) && names_a_scene(vr_buffer_chars(&search.path));
+    bool found = vr_url_next(&search) && vr_names_a_scene(vr_buffer_chars(&search.path));
     if (found)
         vr_viewer_request_scene(self->base.graph->scene->viewer, vr_buffer_chars(&search.path),
                                 search.fragment);

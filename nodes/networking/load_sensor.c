@@ -1,6 +1,6 @@
 /* Local files load at once. So a LoadSensor reports in the tick in which a url that it watches has changed,
  * and is active until the next. */
-#include "codec/url.h"
+#include "codec/url_search.h"
 #include "graph/cascade.h"
 #include "nodes/texturing/texture.h"
 

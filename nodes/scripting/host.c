@@ -1,6 +1,6 @@
 /* The loader's and the scene's services to a Script: the implementation of vr_script_host. */
 #include "codec/loader.h"
-#include "codec/url.h"
+#include "codec/url_search.h"
 #include "codec/write/write.h"
 #include "nodes/scripting/script.h"
 #include "scene/viewer/viewer.h"

@@ -1,7 +1,7 @@
 /* Finds a Script's program among its urls. */
+#include "codec/input_stream.h"
 #include "codec/loader.h"
-#include "codec/text_stream.h"
-#include "codec/url.h"
+#include "codec/url_search.h"
 #include "nodes/scripting/script.h"
 
 #include <string.h>
@@ -64,17 +64,18 @@ static bool take_source(const vr_node *node, const char *text, vr_string *source
 static bool decode_source(const vr_url_search *search, vr_buffer *text)
 {
     const vr_node *node = search->node;
-    vr_text_stream *input = vr_text_stream_open(node->graph->loader, node->place, -1,
-                                                vr_buffer_chars(&search->bytes), search->bytes.length);
+    vr_stream stream = vr_stream_of_memory(vr_buffer_bytes(&search->bytes));
+    vr_input_stream *input = vr_input_stream_open(node->graph->loader, node->place, &stream);
     if (!input)
         return vr_out_of_memory(node->graph->log);
+    vr_input_stream_begin_text(input);
     char block[4096];
-    for (size_t length; (length = vr_text_stream_read(input, block, sizeof block)) > 0;)
+    for (size_t length; (length = vr_input_stream_read(input, block, sizeof block)) > 0;)
         vr_buffer_add_bytes(text, block, length);
     bool failed = input->failed;
     if (failed && input->trouble)
         vr_node_warn(node, "its program cannot be read: %s", input->trouble);
-    vr_text_stream_close(input);
+    vr_input_stream_close(input);
     return text->failed ? vr_out_of_memory(node->graph->log) : !failed;
 }
 

@@ -1,3 +1,4 @@
+#include "codec/url_search.h"
 #include "nodes/sound/sound.h"
 #include "nodes/time/time_dependent.h"
 
@@ -42,13 +43,55 @@ static void drop_recording(audio_clip *self)
     self->recording = NULL;
 }
 
+/* `unknown` gets the name of a file that is no WAV, to be reported only if no other url works. */
+static vr_sound_samples *decode_found(const vr_url_search *search, vr_buffer *unknown)
+{
+    const vr_node *node = search->node;
+    vr_graph *graph = node->graph;
+    vr_sound_samples *samples = NULL;
+    uint64_t bytes = 0;
+    vr_media_result result = vr_sound_decode(vr_buffer_bytes(&search->bytes),
+                                             graph->quotas.most[VR_QUOTA_BYTES], &bytes, &samples);
+    if (result == VR_MEDIA_UNKNOWN_FORMAT) {
+        vr_buffer_clear(unknown);
+        vr_buffer_add(unknown, vr_url_found_name(search));
+    } else if (result == VR_MEDIA_UNSUPPORTED) {
+        vr_node_warn(node, "its sound cannot be played; save it as mono or stereo WAV");
+    } else if (result == VR_MEDIA_OUT_OF_MEMORY) {
+        vr_out_of_memory(graph->log);
+    } else if (result == VR_MEDIA_TOO_LARGE &&
+               (bytes > INT32_MAX ||
+                vr_within(&graph->quotas, VR_QUOTA_BYTES, bytes, graph->log, node->place))) {
+        vr_node_warn(node, "its sound is too long to be played; shorten it");
+    }
+    return samples;
+}
+
+/* From the first url that holds a WAV file. NULL after a message. */
+static vr_sound_samples *load_samples(const vr_node *node, const vr_MFString *url)
+{
+    vr_sound_samples *samples = NULL;
+    vr_buffer unknown = {0};
+    vr_url_search search = vr_url_begin(node, url);
+    while (!samples && vr_url_next(&search))
+        samples = vr_url_read(&search) ? decode_found(&search, &unknown) : NULL;
+    vr_url_end(&search);
+    if (unknown.failed)
+        vr_out_of_memory(node->graph->log);
+    else if (!samples && unknown.length > 0)
+        vr_node_warn(node, "it stays silent: %s holds no WAV sound, the one kind that plays here; convert it",
+                     unknown.chars);
+    vr_buffer_free(&unknown);
+    return samples;
+}
+
 static void load_clip(vr_node *node)
 {
     audio_clip *self = (audio_clip *)node;
     vr_graph *graph = node->graph;
     drop_recording(self);
     if (self->load && graph->log->fault < VR_FAULT_LIMIT)
-        self->recording = vr_sound_samples_load(node, &self->url);
+        self->recording = load_samples(node, &self->url);
     if (self->recording &&
         !vr_hold_memory(&graph->quotas, &self->memory,
                         self->recording->frames * self->recording->channels * sizeof(int16_t), graph->log,

@@ -1,7 +1,8 @@
 /* What the mixer reads from Sound and AudioClip nodes. */
 #pragma once
 
-#include "nodes/sound/recording.h"
+#include "graph/graph.h"
+#include "media/sound.h"
 
 typedef struct vr_clip_playback {
     vr_sound_samples *recording; /* NULL while nothing plays */

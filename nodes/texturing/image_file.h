@@ -1,7 +1,7 @@
 /* Image files, each decoded once in a world. */
 #pragma once
 
-#include "codec/url.h"
+#include "codec/url_search.h"
 #include "scene/appearance.h"
 
 /* What a node keeps for one url field. All zeroes has loaded nothing. */

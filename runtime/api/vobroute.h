@@ -59,11 +59,18 @@ typedef struct vr_diagnostic {
 /* The diagnostic lasts until this returns. It must not call the library. */
 typedef void vr_reporter(const vr_diagnostic *diagnostic, void *user);
 
+/* Supplies a file: a scene, a Script, an image, a sound or a movie. `path` is the one given to
+ * vr_world_load_file, or a url joined to the folder of the file that it stands in. False if there is no such
+ * file. It may be asked for one path several times. The bytes must last until it is next called or the
+ * library returns. It must not call the library. */
+typedef bool vr_file_reader(const char *path, const void **bytes, size_t *size, void *user);
+
 typedef struct vr_world_options {
-    vr_reporter *report; /* hears all that is wrong with the scene */
-    void *user;
+    vr_reporter *report;        /* hears all that is wrong with the scene */
+    void *user;                 /* for `report` and `read` */
     const char *library_folder; /* where "protos/card.x3d" is sought last; by default the installed one */
-    void *reserved[8];
+    vr_file_reader *read;       /* with one, the scene reads no file from the file system */
+    void *reserved[7];
 } vr_world_options;
 
 /* An empty world. Copies the options, which may be NULL. NULL when memory runs out. */

@@ -97,8 +97,10 @@ vr_world *vr_world_create(const vr_world_options *options)
         return NULL;
     }
     graph->user = world;
-    if (options)
+    if (options) {
         world->options = (vr_world_options){.report = options->report, .user = options->user};
+        vr_loader_set_io(graph->loader, (vr_io){options->read, options->user});
+    }
     return world;
 }
 

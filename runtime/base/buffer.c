@@ -114,11 +114,3 @@ void vr_buffer_free(vr_buffer *text)
     free(text->chars);
     *text = (vr_buffer){0};
 }
-
-bool vr_same_letters(const char *a, const char *b)
-{
-    for (; vr_lower_case(*a) == vr_lower_case(*b); a++, b++)
-        if (*a == '\0')
-            return true;
-    return false;
-}

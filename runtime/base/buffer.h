@@ -2,6 +2,8 @@
  * `failed` stays set. */
 #pragma once
 
+#include "base/ascii.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -26,15 +28,13 @@ const char *vr_buffer_chars(const vr_buffer *text);
 void vr_buffer_clear(vr_buffer *text);
 void vr_buffer_free(vr_buffer *text);
 
-static inline char vr_lower_case(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
+/* Bytes that belong to someone else. */
+typedef struct vr_bytes {
+    const unsigned char *data;
+    size_t size;
+} vr_bytes;
 
-static inline bool vr_is_digit(char c)
+static inline vr_bytes vr_buffer_bytes(const vr_buffer *text)
 {
-    return c >= '0' && c <= '9';
+    return (vr_bytes){(const unsigned char *)vr_buffer_chars(text), text->length};
 }
-
-/* Ignores the case of ASCII letters, in any locale. */
-bool vr_same_letters(const char *a, const char *b);

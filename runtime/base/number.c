@@ -142,14 +142,6 @@ const char *vr_parse_double(const char *at, double *number)
     return end;
 }
 
-static int hex_digit(char c)
-{
-    char letter = vr_lower_case(c);
-    if (letter >= 'a' && letter <= 'f')
-        return letter - 'a' + 10;
-    return vr_is_digit(c) ? c - '0' : -1;
-}
-
 const char *vr_parse_int32(const char *at, int32_t *number)
 {
     bool negative = *at == '-';
@@ -157,9 +149,9 @@ const char *vr_parse_int32(const char *at, int32_t *number)
     if (!vr_is_digit(*at))
         return NULL;
     uint64_t size = 0;
-    if (at[0] == '0' && (at[1] | 0x20) == 'x' && hex_digit(at[2]) >= 0) {
-        for (at += 2; hex_digit(*at) >= 0 && size <= UINT32_MAX; at++)
-            size = size * 16 + (uint64_t)hex_digit(*at);
+    if (at[0] == '0' && (at[1] | 0x20) == 'x' && vr_hex_digit(at[2]) >= 0) {
+        for (at += 2; vr_hex_digit(*at) >= 0 && size <= UINT32_MAX; at++)
+            size = size * 16 + (uint64_t)vr_hex_digit(*at);
     } else {
         for (; vr_is_digit(*at) && size <= UINT32_MAX; at++)
             size = size * 10 + (uint64_t)(*at - '0');

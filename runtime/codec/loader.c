@@ -1,11 +1,9 @@
 #include "codec/loader_state.h"
 
 #include "base/ascii.h"
-#include "codec/read.h"
-#include "io/file_path.h"
+#include "codec/formats.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* What each further file counts for at least, so that Inlines that multiply meet the quota of bytes soon. */
 enum { FILE_OVERHEAD = 8192 };
@@ -55,67 +53,54 @@ bool vr_loader_set_library(vr_loader *loader, const char *folder)
     return !loader->last_folder.failed || vr_out_of_memory(loader->graph->log);
 }
 
-/* The name of a format that is known and not read, or NULL. */
-static const char *foreign_format(const char *start)
+void vr_loader_set_io(vr_loader *loader, vr_io io)
 {
-    static const struct {
-        const char *start, *name;
-    } formats[] = {
-        {"#VRML V1", "VRML 1.0; convert it to VRML97 first, for example with tovrmlx3d"},
-        {"#Inventor", "Open Inventor"},
-        {"{", "JSON"},
-        {"glTF", "glTF"},
-        {"PK\3\4", "a zip archive; unpack it first"},
-        {"\xC3\xA0", "X3D's compressed binary encoding"},
-    };
-    for (size_t i = 0; i < VR_COUNT_OF(formats); i++) {
-        if (vr_begins_with(start, formats[i].start))
-            return formats[i].name;
-    }
-    return NULL;
+    loader->io = io;
 }
 
-static bool read_input(vr_builder *builder, vr_text_stream *input)
+static void skip_white_space(vr_input_stream *input, size_t *line, size_t *column)
+{
+    do {
+        for (; vr_is_blank(*input->at); input->at++) {
+            *line += *input->at == '\n';
+            *column = *input->at == '\n' ? 1 : *column + 1;
+        }
+    } while (input->at == input->end && vr_input_stream_advance(input));
+}
+
+static bool read_input(vr_builder *builder, vr_input_stream *input)
 {
     size_t line = 1;
     size_t column = 1;
-    do {
-        for (; vr_is_blank(*input->at); input->at++) {
-            line += *input->at == '\n';
-            column = *input->at == '\n' ? 1 : column + 1;
-        }
-    } while (input->at == input->end && vr_text_stream_advance(input));
+    const vr_format *format = vr_format_sniff(input, true);
+    if (!format) {
+        vr_input_stream_begin_text(input);
+        skip_white_space(input, &line, &column);
+        format = vr_format_sniff(input, false);
+    }
 
     vr_place place = vr_build_place(builder, line, column);
-    const char *format = foreign_format(input->at);
-    bool ok = false;
-    if (input->failed)
-        ok = false;
-    else if (format)
+    if (!input->failed && !format->read)
         vr_build_fail(builder, place,
-                      "only VRML97 and X3D's XML and Classic encodings are read, and this is %s", format);
-    else if (*input->at == '<')
-        ok = vr_read_xml(builder, input, line, column);
-    else
-        ok = vr_read_classic(builder, input, line, column);
-
+                      "only VRML97 and X3D's XML and Classic encodings are read, and this is %s",
+                      format->name);
+    bool ok = !input->failed && format->read && format->read(builder, input, line, column);
     if (input->trouble)
         vr_build_fail(builder, place, "%s", input->trouble);
     return ok && !input->failed && vr_build_end(builder) && !vr_loader_must_stop(builder->loader);
 }
 
-static bool read_source(vr_builder *builder, int descriptor)
+static bool read_source(vr_builder *builder, vr_stream *stream)
 {
     vr_loader *loader = builder->loader;
-    const vr_source *source = builder->source;
     vr_place place = vr_build_place(builder, 1, 1);
-    vr_text_stream *input = vr_text_stream_open(loader, place, descriptor, source->text, source->length);
+    vr_input_stream *input = vr_input_stream_open(loader, place, stream);
     if (!input)
         return vr_out_of_memory(builder->graph->log);
     if (loader->loads > 1)
-        vr_text_stream_charge(input, FILE_OVERHEAD);
+        vr_input_stream_charge(input, FILE_OVERHEAD);
     bool ok = read_input(builder, input);
-    vr_text_stream_close(input);
+    vr_input_stream_close(input);
     return ok;
 }
 
@@ -136,27 +121,27 @@ static bool read_scene_file(vr_builder *builder, const vr_scope *scope)
     vr_place asker = source->origin.file ? source->origin : (vr_place){.file = builder->file};
     if (!vr_loader_note_file(loader, source->path))
         return false;
-    struct stat status;
-    const char *why = NULL;
-    int descriptor = vr_file_path_open(source->path, &status, &why);
-    if (descriptor < 0)
-        return vr_build_fail(builder, asker, "cannot read \"%.400s\": %s", source->path, why);
-
-    /* A library is read only once, and may well be a file that is being read as a scene. */
-    vr_file_identity identity = {status.st_dev, status.st_ino};
+    vr_graph *graph = builder->graph;
+    uint64_t most_bytes = graph->quotas.most[VR_QUOTA_BYTES];
+    vr_stream stream;
+    bool is_open = vr_io_open(&loader->io, source->path, most_bytes, &stream);
     bool ok = false;
-    if (!scope->is_template && is_being_read(loader, identity)) {
+    if (stream.trouble) {
+        vr_build_fail(builder, asker, "cannot read \"%.400s\": %s", source->path, stream.trouble);
+    } else if (stream.size > most_bytes) {
+        vr_within(&graph->quotas, VR_QUOTA_BYTES, stream.size, graph->log, vr_build_place(builder, 1, 1));
+    } else if (!scope->is_template && is_being_read(loader, stream.identity)) {
+        /* A library is exempt: it is read only once, and may well be a file that is being read as a scene. */
         vr_build_fail(builder, asker,
-                      "\"%.400s\" would inline itself without end; take the Inline out of the "
-                      "cycle",
+                      "\"%.400s\" would inline itself without end; take the Inline out of the cycle",
                       source->path);
-    } else if (VR_PUSH(loader->reading, identity)) {
-        ok = read_source(builder, descriptor);
+    } else if (is_open && VR_PUSH(loader->reading, stream.identity)) {
+        ok = read_source(builder, &stream);
         loader->reading.count--;
     } else {
-        vr_out_of_memory(builder->graph->log);
+        vr_out_of_memory(graph->log);
     }
-    close(descriptor);
+    vr_stream_close(&stream);
     return ok;
 }
 
@@ -196,8 +181,9 @@ bool vr_load(vr_loader *loader, vr_scope *scope, const vr_source *source)
         loader->bytes_read = loader->bytes_stored = 0;
     }
     vr_builder builder = {.loader = loader, .graph = graph, .source = source};
+    vr_stream text = vr_stream_of_memory((vr_bytes){(const unsigned char *)source->text, source->length});
     bool ok = begin_load(&builder, scope) &&
-              (source->text ? read_source(&builder, -1) : read_scene_file(&builder, scope));
+              (source->text ? read_source(&builder, &text) : read_scene_file(&builder, scope));
     vr_build_free(&builder);
     loader->loads--;
     if (graph->log->fault < earlier)

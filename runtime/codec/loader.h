@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/graph.h"
+#include "io/io.h"
 
 typedef struct vr_loader vr_loader;
 
@@ -12,6 +13,9 @@ void vr_loader_free(vr_loader *loader);
 
 /* A folder in which relative urls are looked for last. It is copied. False when memory runs out. */
 bool vr_loader_set_library(vr_loader *loader, const char *folder);
+
+/* Where files come from; the local file system at first. */
+void vr_loader_set_io(vr_loader *loader, vr_io io);
 
 /* What to load. Members that do not apply are zeroes. */
 typedef struct vr_source {

@@ -1,10 +1,8 @@
-/* The inside of the loader, for the rest of codec/. */
+/* The private state of the loader, which all of codec/ shares. */
 #pragma once
 
 #include "codec/loader.h"
-#include "codec/url.h"
-
-#include <sys/types.h>
+#include "codec/url_search.h"
 
 /* The names are interned in the graph. */
 typedef struct vr_meta {
@@ -24,11 +22,6 @@ typedef struct vr_head {
     VR_ARRAY(vr_meta) metas;
 } vr_head;
 
-typedef struct vr_file_identity {
-    dev_t device;
-    ino_t inode;
-} vr_file_identity;
-
 /* What is kept of each file that was read, by its number in the log. */
 typedef struct vr_file_record {
     vr_version version;
@@ -37,11 +30,12 @@ typedef struct vr_file_record {
     bool is_broken_library;
 } vr_file_record;
 
-/* What takes far longer to read than its bytes do counts for this many more against their quota. */
+/* Extra bytes that these count for against the quota, since each takes far longer than its text to read. */
 enum { VR_USE_COST = 32, VR_MISTAKE_COST = 256, VR_UNKNOWN_NODE_COST = 1024, VR_BAD_ROUTE_COST = 4096 };
 
 struct vr_loader {
     vr_graph *graph;
+    vr_io io;
     vr_head head;
     uint16_t main_file;
     vr_buffer last_folder; /* empty, or ends in a slash */

@@ -15,7 +15,7 @@ static size_t folder_length(const char *path)
 }
 
 /* Takes the last folder off a path that ends in a slash, unless it is .. or a symbolic link. */
-static bool leave_folder(vr_buffer *path)
+static bool leave_folder(vr_buffer *path, vr_link_rule links)
 {
     if (path->failed || path->length < 2)
         return false;
@@ -28,7 +28,7 @@ static bool leave_folder(vr_buffer *path)
 
     struct stat status;
     path->chars[path->length - 1] = '\0';
-    bool is_link = lstat(path->chars, &status) == 0 && S_ISLNK(status.st_mode);
+    bool is_link = links == VR_HEED_LINKS && lstat(path->chars, &status) == 0 && S_ISLNK(status.st_mode);
     path->chars[path->length - 1] = '/';
     if (is_link)
         return false;
@@ -37,7 +37,7 @@ static bool leave_folder(vr_buffer *path)
     return true;
 }
 
-void vr_file_path_join(vr_buffer *path, const char *base, const char *relative)
+void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, vr_link_rule links)
 {
     vr_buffer_clear(path);
     if (relative[0] == '/')
@@ -50,7 +50,7 @@ void vr_file_path_join(vr_buffer *path, const char *base, const char *relative)
         size_t step = length + (relative[length] == '/');
         bool stays = length == 0 || (length == 1 && relative[0] == '.');
         bool rises = length == 2 && relative[0] == '.' && relative[1] == '.';
-        if (!stays && !(rises && leave_folder(path)))
+        if (!stays && !(rises && leave_folder(path, links)))
             vr_buffer_add_bytes(path, relative, step);
         relative += step;
     }

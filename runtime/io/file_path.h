@@ -1,12 +1,15 @@
-/* Local paths. When memory runs out, the text says so. */
+/* Paths in the local file system. When memory runs out, the buffer says so. */
 #pragma once
 
 #include "base/buffer.h"
 
 #include <sys/stat.h>
 
+/* A .. after a symbolic link does not lead back to where the link is. */
+typedef enum vr_link_rule { VR_HEED_LINKS, VR_NO_LINKS } vr_link_rule;
+
 /* `relative` as seen from the folder of the file `base`, with no . or .. that can be taken out. */
-void vr_file_path_join(vr_buffer *path, const char *base, const char *relative);
+void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, vr_link_rule links);
 /* Whether it names a regular file, if need be after its letter case has been mended. */
 bool vr_file_path_find(vr_buffer *path);
 /* The way from the folder of the file `from` to the file `to`. False unless that folder and `to` exist. */

@@ -4,7 +4,7 @@ import unittest
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-LAYERS = [{"base"}, {"field", "io"}, {"graph", "vob", "geom"}, {"text"}, {"codec", "scene", "script"},
+LAYERS = [{"base"}, {"field", "io", "media"}, {"graph", "vob", "geom"}, {"text"}, {"codec", "scene", "script"},
           {"nodes", "draw"}, {"api"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 
@@ -42,6 +42,11 @@ class Layers(unittest.TestCase):
         users = {name.parent.as_posix() for _, name, includes in sources() for _, header in includes
                  if re.match(r"(epoxy|EGL|GL)/|SDL_opengl", header) and header != "GL/glu.h"}
         self.assertEqual(users, {"runtime/draw/gl"})
+
+    def test_only_io_touches_the_file_system(self):
+        calls = re.compile(r"(?<![\w.>])(f?open|openat|opendir|l?stat|access|realpath|gzopen|SDL_RWFromFile)\(")
+        users = {layer for layer, name, _ in sources() if calls.search((TOP / name).read_text())}
+        self.assertEqual(users, {"io", "player"})
 
     def test_every_file_is_listed_for_the_build(self):
         kinds = {".c", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WINDOW_SIZE = 2 * VR_TEXT_STREAM_BLOCK };
+enum { WINDOW_SIZE = 2 * VR_INPUT_STREAM_BLOCK };
 
 static bool is_separator(char c)
 {
@@ -37,7 +37,7 @@ static bool refill(vr_lexer *lexer)
     size_t end = 0;
     while (end == 0 && (lexer->filled < lexer->size || grow_window(lexer))) {
         size_t before = lexer->filled;
-        lexer->filled += vr_text_stream_read(lexer->input, lexer->window + before, lexer->size - before);
+        lexer->filled += vr_input_stream_read(lexer->input, lexer->window + before, lexer->size - before);
         end = lexer->filled;
         if (lexer->filled == before)
             break;
@@ -55,7 +55,7 @@ static bool refill(vr_lexer *lexer)
     return end > 0;
 }
 
-bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
+bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_input_stream *input, size_t line, size_t column)
 {
     *lexer = (vr_lexer){.builder = builder, .input = input, .size = WINDOW_SIZE, .line = line};
     lexer->line_start = 1 - (ptrdiff_t)column;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "codec/build/builder.h"
-#include "codec/text_stream.h"
+#include "codec/input_stream.h"
 
 typedef struct vr_lexer {
     vr_builder *builder;
-    vr_text_stream *input;
+    vr_input_stream *input;
     char *window;
     size_t size, filled;
     /* The unread part of the window. No word crosses `end`, where a NUL temporarily replaces the byte
@@ -20,7 +20,7 @@ typedef struct vr_lexer {
 } vr_lexer;
 
 /* False after an error. */
-bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_text_stream *input, size_t line, size_t column);
+bool vr_lexer_begin(vr_lexer *lexer, vr_builder *builder, vr_input_stream *input, size_t line, size_t column);
 void vr_lexer_free(vr_lexer *lexer);
 
 /* Passes over white space, commas and comments. Returns the next byte, or NUL at the end. */

@@ -1,5 +1,5 @@
 /* The statements of VRML97 and X3D Classic. One loop over a stack of open blocks, so depth costs no stack. */
-#include "codec/read.h"
+#include "codec/formats.h"
 
 #include "base/ascii.h"
 #include "base/number.h"
@@ -446,7 +446,7 @@ static bool read_header(vr_classic_reader *reader, const char *start)
     return vr_build_version(builder, VR_VRML97);
 }
 
-bool vr_read_classic(vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
+bool vr_read_classic(vr_builder *builder, vr_input_stream *input, size_t line, size_t column)
 {
     vr_classic_reader *reader = malloc(sizeof *reader);
     if (!reader)

@@ -139,7 +139,9 @@ static void append_url(vr_writer *writer, vr_MFString *url, const char *path, co
 void vr_write_rebase(vr_writer *writer, const vr_node *node, vr_MFString *url)
 {
     vr_buffer *way = &writer->scratch;
-    if (!writer->path || url->count == 0 || url->count > LONGEST_REBASED_URL ||
+    /* A host's files are in no folder that the output could be placed beside. */
+    if (!writer->path || writer->graph->loader->io.read || url->count == 0 ||
+        url->count > LONGEST_REBASED_URL ||
         !vr_file_path_between(way, writer->path, vr_log_file(writer->graph->log, node->place)) ||
         !strchr(vr_buffer_chars(way), '/'))
         return;

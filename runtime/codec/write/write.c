@@ -2,23 +2,7 @@
 
 #include "codec/versions.h"
 
-#include <string.h>
-
 enum { DEEPEST_INDENT = 40 };
-
-bool vr_encoding_of_path(const char *path, vr_encoding *encoding)
-{
-    static const char *const endings[] = {
-        [VR_ENCODING_XML] = ".x3d", [VR_ENCODING_CLASSIC] = ".x3dv", [VR_ENCODING_VRML97] = ".wrl"};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < VR_COUNT_OF(endings); i++) {
-        if (vr_same_letters(ending, endings[i])) {
-            *encoding = (vr_encoding)i;
-            return true;
-        }
-    }
-    return false;
-}
 
 void vr_write_line(vr_writer *writer, const char *start)
 {
@@ -62,7 +46,7 @@ bool vr_write_scope(vr_buffer *out, const vr_scope *scope, vr_encoding encoding,
     vr_write_make_plans(&writer, scope);
     if (!writer.failed) {
         vr_write_enter(&writer, scope);
-        (encoding == VR_ENCODING_XML ? vr_write_xml : vr_write_classic)(&writer, scope);
+        vr_format_of_encoding(encoding)->write(&writer, scope);
         vr_buffer_add(out, "\n");
     }
     vr_write_check(&writer, !out->failed && !writer.value.failed && !writer.scratch.failed);

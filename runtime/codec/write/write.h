@@ -5,9 +5,6 @@
 
 typedef enum vr_encoding { VR_ENCODING_XML, VR_ENCODING_CLASSIC, VR_ENCODING_VRML97 } vr_encoding;
 
-/* By the ending: .x3d, .x3dv or .wrl, in any letter case. False for any other. */
-bool vr_encoding_of_path(const char *path, vr_encoding *encoding);
-
 /* Appends a whole file, and warns of what the encoding cannot hold. `path` is where it will be saved, so that
  * relative urls still lead to their files from there; NULL leaves them alone. Write before the first tick:
  * fields are written as they are now, and routes as `scope->routes` has them. False after an error. */

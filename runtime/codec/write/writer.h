@@ -1,8 +1,7 @@
 /* What the writers share: what is to be written, and under which names. */
 #pragma once
 
-#include "codec/loader_state.h"
-#include "codec/write/write.h"
+#include "codec/formats.h"
 #include "field/parse.h"
 #include "graph/proto.h"
 
@@ -97,6 +96,3 @@ void vr_write_line(vr_writer *writer, const char *start);
 /* Goes one node deeper. False, after an error, if no reader would take that. */
 bool vr_write_descend(vr_writer *writer, const vr_node *node);
 const char *vr_write_profile(const vr_writer *writer);
-
-void vr_write_xml(vr_writer *writer, const vr_scope *scope);
-void vr_write_classic(vr_writer *writer, const vr_scope *scope);

@@ -29,14 +29,14 @@ static void count_lines(vr_xml_bypass *bypass, vr_buffer *run)
     bypass->columns += (size_t)(end - line);
 }
 
-static size_t take_run(vr_xml_bypass *bypass, vr_text_stream *input, char *buffer)
+static size_t take_run(vr_xml_bypass *bypass, vr_input_stream *input, char *buffer)
 {
     vr_buffer run = {0};
     do {
         size_t length = strcspn(input->at, MARKUP);
         vr_buffer_add_bytes(&run, input->at, length);
         input->at += length;
-    } while (input->at == input->end && vr_text_stream_advance(input));
+    } while (input->at == input->end && vr_input_stream_advance(input));
 
     if (run.failed || !VR_PUSH(bypass->runs, run)) {
         vr_buffer_free(&run);
@@ -57,16 +57,16 @@ static bool has_markup(const char *text, size_t length)
     return false;
 }
 
-size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_text_stream *input, bool in_attribute, char *buffer,
+size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_input_stream *input, bool in_attribute, char *buffer,
                           size_t size)
 {
     size_t done = 0;
     bool between_characters = (*input->at & 0xC0) != 0x80;
     if (in_attribute && bypass->plain >= SURELY_INSIDE && between_characters && size > MARKER_SIZE &&
-        bypass->runs.count < MOST_RUNS && input->charset != VR_CHARSET_DECLARED)
+        bypass->runs.count < MOST_RUNS && input->charset != VR_CHARSET_RAW)
         done = take_run(bypass, input, buffer);
     for (size_t got = 1; got > 0 && done < size; done += got)
-        got = vr_text_stream_read(input, buffer + done, size - done);
+        got = vr_input_stream_read(input, buffer + done, size - done);
     bypass->plain = in_attribute && !has_markup(buffer, done) ? bypass->plain + done : 0;
     return done;
 }

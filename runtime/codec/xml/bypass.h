@@ -2,7 +2,7 @@
  * its numbers does. The parser gets a short marker in place of each run of text that holds no markup. */
 #pragma once
 
-#include "codec/text_stream.h"
+#include "codec/input_stream.h"
 #include "codec/xml/reader.h"
 
 /* All zeroes is an empty one. It holds the runs of one tag. */
@@ -13,8 +13,8 @@ typedef struct vr_xml_bypass {
     bool failed;           /* memory ran out */
 } vr_xml_bypass;
 
-/* Fills the buffer, as vr_text_stream_read does. `in_attribute` says that the parser is inside a value. */
-size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_text_stream *input, bool in_attribute, char *buffer,
+/* Fills the buffer, as vr_input_stream_read does. `in_attribute` says that the parser is inside a value. */
+size_t vr_xml_bypass_read(vr_xml_bypass *bypass, vr_input_stream *input, bool in_attribute, char *buffer,
                           size_t size);
 /* Puts the runs back into a value. It lasts until the next reset. */
 void vr_xml_bypass_restore(vr_xml_bypass *bypass, vr_xml_attribute *attribute);

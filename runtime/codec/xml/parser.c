@@ -1,5 +1,5 @@
 /* Drives libxml2's streaming parser, and keeps it from the network, other files and runaway entities. */
-#include "codec/read.h"
+#include "codec/formats.h"
 
 #include "base/ascii.h"
 #include "codec/xml/bypass.h"
@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct xml_reader {
-    vr_text_stream *input;
+    vr_input_stream *input;
     xmlParserCtxtPtr parser;
     size_t lines_before, columns_before; /* of the white space that the parser was spared */
     size_t last_line;                    /* where the last tag or text ended */
@@ -220,7 +220,7 @@ static xmlEntityPtr on_entity(void *context, const xmlChar *name)
     xmlEntityPtr entity = reader->failed ? NULL : xmlGetDocEntity(reader->parser->myDoc, name);
     reader->input->place = current_place(reader);
     if (entity &&
-        !vr_text_stream_charge(reader->input, ENTITY_WEIGHT * (size_t)entity->length + ENTITY_OVERHEAD)) {
+        !vr_input_stream_charge(reader->input, ENTITY_WEIGHT * (size_t)entity->length + ENTITY_OVERHEAD)) {
         reader->failed = true;
         return NULL;
     }
@@ -321,7 +321,7 @@ static void parse(xml_reader *reader)
     }
     reader->parser = parser;
     parser->_private = reader;
-    int charset = reader->input->charset == VR_CHARSET_DECLARED ? 0 : XML_PARSE_IGNORE_ENC;
+    int charset = reader->input->charset == VR_CHARSET_RAW ? 0 : XML_PARSE_IGNORE_ENC;
     xmlCtxtUseOptions(parser, XML_PARSE_HUGE | XML_PARSE_NONET | XML_PARSE_NOENT | charset);
     xmlParseDocument(parser);
     if (!reader->failed && !reader->input->failed && (!parser->wellFormed || reader->scene.open.count > 0))
@@ -331,7 +331,7 @@ static void parse(xml_reader *reader)
     xmlFreeParserCtxt(parser);
 }
 
-bool vr_read_xml(vr_builder *builder, vr_text_stream *input, size_t line, size_t column)
+bool vr_read_xml(vr_builder *builder, vr_input_stream *input, size_t line, size_t column)
 {
     xml_reader *reader = malloc(sizeof *reader);
     if (!reader)

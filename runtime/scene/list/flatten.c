@@ -134,7 +134,7 @@ static bool open_cell(flattener *self, vr_node *const *child, walk_position at)
     return add_frame(self->stage, NULL, NULL, &cell.inside) && VR_PUSH(self->path, cell);
 }
 
-static bool open(flattener *self, vr_node *node, const vr_role *role, walk_position at)
+static bool enter_group(flattener *self, vr_node *node, const vr_role *role, walk_position at)
 {
     vr_stage *stage = self->stage;
     vr_stage_dependency *dependency = vr_stage_depend_on(stage, node);
@@ -209,7 +209,7 @@ static bool enter_node(flattener *self, vr_node *written, walk_position at)
         return false;
     if (reach_of(node, role) == VR_REACH_WORLD && !VR_PUSH(stage->global_nodes, use))
         return false;
-    return !(role->children || role->matrix || role->system) || open(self, node, role, at);
+    return !(role->children || role->matrix || role->system) || enter_group(self, node, role, at);
 }
 
 static void close_group(flattener *self)

@@ -1,4 +1,4 @@
-/* From urls to local regular files. Nothing here touches the network or waits on a pipe or a device.
+/* Goes through a node's list of urls, and gets the bytes of each that names a file or holds its own data.
  *
  *     vr_url_search search = vr_url_begin(node, &self->url);
  *     bool done = false;
@@ -35,3 +35,9 @@ bool vr_url_read(vr_url_search *search);
 /* Frees the search. If the whole list was searched and nothing was found, a warning on the node says why:
  * clear `exhausted` first to keep it quiet. */
 void vr_url_end(vr_url_search *search);
+
+/* What was found, for a message. */
+static inline const char *vr_url_found_name(const vr_url_search *search)
+{
+    return search->path.length > 0 ? search->path.chars : "the data: url";
+}

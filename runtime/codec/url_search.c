@@ -1,78 +1,11 @@
-#include "codec/url.h"
+#include "codec/url_search.h"
 
 #include "base/ascii.h"
 #include "codec/loader_state.h"
-#include "io/file_path.h"
+#include "io/url.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
-
-static int hex_digit(char c)
-{
-    c = vr_lower_case(c);
-    if (vr_is_digit(c))
-        return c - '0';
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
-static void add_unescaped(vr_buffer *out, const char *text, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        char c = text[i];
-        if (c == '%' && i + 2 < length && hex_digit(text[i + 1]) >= 0 && hex_digit(text[i + 2]) >= 0) {
-            c = (char)(hex_digit(text[i + 1]) * 16 + hex_digit(text[i + 2]));
-            i += 2;
-        }
-        vr_buffer_add_bytes(out, &c, 1);
-    }
-}
-
-static void add_base64(vr_buffer *out, const char *text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = 0;
-    unsigned count = 0;
-    for (; *text; text++) {
-        const char *digit = strchr(digits, *text);
-        if (!digit)
-            continue;
-        bits = (bits & 0xFFFF) << 6 | (uint32_t)(digit - digits);
-        count += 6;
-        if (count >= 8) {
-            count -= 8;
-            char byte = (char)(bits >> count & 0xFF);
-            vr_buffer_add_bytes(out, &byte, 1);
-        }
-    }
-}
-
-/* One letter and a colon is a Windows drive, and no scheme. */
-static bool has_scheme(const char *url)
-{
-    size_t length = 0;
-    while (vr_is_letter(url[length]) || (length > 0 && (vr_is_digit(url[length]) || url[length] == '+')))
-        length++;
-    return length > 1 && url[length] == ':';
-}
-
-static bool is_data(const char *url)
-{
-    return vr_begins_with(url, "data:") && strchr(url, ',');
-}
-
-/* The path in a url, or NULL if it is not local. */
-static const char *local_part(const char *url)
-{
-    if (vr_begins_with(url, "file://localhost/"))
-        return url + strlen("file://localhost");
-    if (vr_begins_with(url, "file://"))
-        return url + strlen("file://");
-    if (vr_begins_with(url, "file:"))
-        return url + strlen("file:");
-    return has_scheme(url) || vr_begins_with(url, "//") ? NULL : url;
-}
 
 static bool find_beside_files(vr_url_search *search, vr_string url, const char *name)
 {
@@ -83,14 +16,15 @@ static bool find_beside_files(vr_url_search *search, vr_string url, const char *
         bool is_last = i + 1 == VR_COUNT_OF(files);
         if (!is_last && (files[i] == 0 || files[i] == files[i + 1]))
             continue;
-        vr_file_path_join(&search->path, vr_log_file(graph->log, (vr_place){.file = files[i]}), name);
-        if (vr_file_path_find(&search->path))
+        vr_io_join(&graph->loader->io, &search->path, vr_log_file(graph->log, (vr_place){.file = files[i]}),
+                   name);
+        if (vr_io_find(&graph->loader->io, &search->path))
             return true;
     }
     if (graph->loader->last_folder.length == 0)
         return false;
-    vr_file_path_join(&search->path, graph->loader->last_folder.chars, name);
-    return vr_file_path_find(&search->path);
+    vr_io_join(&graph->loader->io, &search->path, graph->loader->last_folder.chars, name);
+    return vr_io_find(&graph->loader->io, &search->path);
 }
 
 static bool find_spelling(vr_url_search *search, vr_string url, const char *text, size_t length,
@@ -103,7 +37,7 @@ static bool find_spelling(vr_url_search *search, vr_string url, const char *text
 
     vr_buffer name = {0};
     if (unescape)
-        add_unescaped(&name, text, length);
+        vr_url_unescape(&name, text, length);
     else
         vr_buffer_add_bytes(&name, text, length);
     bool found = false;
@@ -123,7 +57,7 @@ static bool find_spelling(vr_url_search *search, vr_string url, const char *text
 
 static bool find_file(vr_url_search *search, vr_string url)
 {
-    const char *text = local_part(vr_past_blanks(vr_chars(url)));
+    const char *text = vr_url_local_part(vr_past_blanks(vr_chars(url)));
     if (!text)
         return false;
     size_t length = strcspn(text, "?#");
@@ -138,7 +72,7 @@ static bool find_file(vr_url_search *search, vr_string url)
 }
 
 /* A miss reads whole folders, and PROTOs can multiply it. */
-static bool find_file_unless_weary(vr_url_search *search, vr_string url)
+static bool find_file_within_limit(vr_url_search *search, vr_string url)
 {
     enum { MOST_MISSES = 10000 };
     const vr_graph *graph = search->node->graph;
@@ -151,7 +85,7 @@ static bool find_file_unless_weary(vr_url_search *search, vr_string url)
         return false;
     if (find_file(search, url))
         return true;
-    if (local_part(vr_past_blanks(vr_chars(url))) && ++loader->misses == MOST_MISSES)
+    if (vr_url_local_part(vr_past_blanks(vr_chars(url))) && ++loader->misses == MOST_MISSES)
         vr_node_warn(search->node, "%d urls have named no file, so no more are looked for; mend those first",
                      MOST_MISSES);
     return false;
@@ -161,10 +95,10 @@ bool vr_url_next(vr_url_search *search)
 {
     while (search->next < vr_min_size(search->end, search->url->count)) {
         vr_string url = search->url->items[search->next++];
-        bool holds_data = is_data(vr_past_blanks(vr_chars(url)));
+        bool holds_data = vr_url_is_data(vr_past_blanks(vr_chars(url)));
         search->fragment = "";
         vr_buffer_clear(&search->path);
-        if (holds_data || find_file_unless_weary(search, url)) {
+        if (holds_data || find_file_within_limit(search, url)) {
             search->found++;
             return true;
         }
@@ -175,43 +109,24 @@ bool vr_url_next(vr_url_search *search)
     return false;
 }
 
-static void read_data(vr_url_search *search)
-{
-    const char *url = vr_past_blanks(vr_chars(search->url->items[search->next - 1]));
-    const char *data = strchr(url, ',') + 1;
-    if (data - url > 8 && vr_begins_with(data - 8, ";base64,"))
-        add_base64(&search->bytes, data);
-    else
-        add_unescaped(&search->bytes, data, strlen(data));
-}
-
 static bool read_file(vr_url_search *search)
 {
     const vr_node *node = search->node;
-    struct stat status;
-    const char *why = NULL;
-    int descriptor = vr_file_path_open(search->path.chars, &status, &why);
-    if (descriptor < 0) {
-        vr_node_warn(node, "cannot read \"%s\": %s", search->path.chars, why);
+    vr_graph *graph = node->graph;
+    vr_stream stream;
+    bool ok = vr_io_open(&graph->loader->io, search->path.chars, graph->quotas.most[VR_QUOTA_BYTES], &stream);
+    if (ok && stream.trouble) {
+        vr_node_warn(node, "cannot read \"%s\": %s", search->path.chars, stream.trouble);
         return false;
     }
-
-    size_t size = (size_t)status.st_size;
-    bool ok = vr_within(&node->graph->quotas, VR_QUOTA_BYTES, size, node->graph->log, node->place) &&
-              vr_loader_note_file(node->graph->loader, search->path.chars);
-    while (ok && search->bytes.length < size && !search->bytes.failed) {
-        char block[16384];
-        ssize_t got = read(descriptor, block, vr_min_size(sizeof block, size - search->bytes.length));
-        if (got > 0) {
-            vr_buffer_add_bytes(&search->bytes, block, (size_t)got);
-        } else if (got == 0) {
-            break;
-        } else if (errno != EINTR) {
-            vr_node_warn(node, "cannot read \"%s\" to its end", search->path.chars);
-            ok = false;
-        }
+    ok = (ok || vr_out_of_memory(graph->log)) &&
+         vr_within(&graph->quotas, VR_QUOTA_BYTES, stream.size, graph->log, node->place) &&
+         vr_loader_note_file(graph->loader, search->path.chars);
+    if (ok && !vr_stream_read_all(&stream, &search->bytes)) {
+        vr_node_warn(node, "cannot read \"%s\" to its end", search->path.chars);
+        ok = false;
     }
-    close(descriptor);
+    vr_stream_close(&stream);
     return ok;
 }
 
@@ -219,7 +134,7 @@ bool vr_url_read(vr_url_search *search)
 {
     vr_buffer_clear(&search->bytes);
     if (search->path.length == 0)
-        read_data(search);
+        vr_url_decode_data(&search->bytes, vr_past_blanks(vr_chars(search->url->items[search->next - 1])));
     else if (!read_file(search))
         return false;
     vr_buffer_add(&search->bytes, ""); /* so that even an empty file has its NUL */
@@ -231,7 +146,7 @@ static void warn_of_nothing(const vr_url_search *search)
     const char *remote = NULL;
     for (size_t i = 0; i < vr_min_size(search->end, search->url->count); i++) {
         const char *url = vr_past_blanks(vr_chars(search->url->items[i]));
-        if (*url && local_part(url)) {
+        if (*url && vr_url_local_part(url)) {
             vr_node_warn(search->node,
                          "not loaded: no regular file \"%.200s\" was found; urls count from the "
                          "folder of the file that they are written in",

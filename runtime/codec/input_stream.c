@@ -1,25 +1,23 @@
-#include "codec/text_stream.h"
+#include "codec/input_stream.h"
 
 #include "base/ascii.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
-static size_t fail_stream(vr_text_stream *input, const char *trouble)
+static size_t fail_stream(vr_input_stream *input, const char *trouble)
 {
     input->failed = true;
     input->trouble = trouble;
     return 0;
 }
 
-static size_t stream_lacks_memory(vr_text_stream *input)
+static size_t stream_lacks_memory(vr_input_stream *input)
 {
     vr_out_of_memory(input->loader->graph->log);
     return fail_stream(input, NULL);
 }
 
-bool vr_text_stream_charge(vr_text_stream *input, size_t size)
+bool vr_input_stream_charge(vr_input_stream *input, size_t size)
 {
     vr_graph *graph = input->loader->graph;
     input->loader->bytes_read += size;
@@ -29,52 +27,16 @@ bool vr_text_stream_charge(vr_text_stream *input, size_t size)
     return !input->failed;
 }
 
-static size_t read_stored(vr_text_stream *input, unsigned char *buffer)
+static size_t read_block(vr_input_stream *input, unsigned char *buffer)
 {
-    if (input->descriptor < 0) {
-        size_t size = vr_min_size(VR_TEXT_STREAM_BLOCK, input->memory_left);
-        if (size > 0) {
-            memcpy(buffer, input->memory, size);
-            input->memory += size;
-            input->memory_left -= size;
-        }
-        return size;
-    }
-    ssize_t got = 0;
-    do {
-        got = read(input->descriptor, buffer, VR_TEXT_STREAM_BLOCK);
-    } while (got < 0 && errno == EINTR);
-    return got < 0 ? fail_stream(input, "the file cannot be read to its end") : (size_t)got;
+    size_t size = input->gunzip ? vr_gunzip_read(input->gunzip, input->source, buffer, VR_INPUT_STREAM_BLOCK)
+                                : vr_stream_read(input->source, buffer, VR_INPUT_STREAM_BLOCK);
+    if (input->gunzip && input->gunzip->out_of_memory)
+        return stream_lacks_memory(input);
+    return input->source->trouble ? fail_stream(input, input->source->trouble) : size;
 }
 
-static size_t read_zipped(vr_text_stream *input, unsigned char *buffer)
-{
-    z_stream *zip = &input->zip;
-    zip->next_out = buffer;
-    zip->avail_out = VR_TEXT_STREAM_BLOCK;
-    while (zip->avail_out > 0 && !input->failed) {
-        if (zip->avail_in == 0) {
-            zip->next_in = input->packed;
-            zip->avail_in = (uInt)read_stored(input, input->packed);
-        }
-        /* What follows a member is another member, or padding. */
-        if (input->between_members && (zip->avail_in == 0 || zip->next_in[0] != 0x1F))
-            break;
-        int status = inflate(zip, Z_NO_FLUSH);
-        input->between_members = status == Z_STREAM_END;
-        if (status == Z_STREAM_END)
-            status = inflateReset(zip);
-        if (status == Z_MEM_ERROR)
-            return stream_lacks_memory(input);
-        if (status == Z_BUF_ERROR)
-            return fail_stream(input, "the gzip data is cut short; copy the file again");
-        if (status != Z_OK)
-            return fail_stream(input, "the gzip data is damaged; copy the file again");
-    }
-    return VR_TEXT_STREAM_BLOCK - zip->avail_out;
-}
-
-static char *put_character(vr_text_stream *input, char *out, uint32_t code)
+static char *put_character(vr_input_stream *input, char *out, uint32_t code)
 {
     bool is_second_half = code == '\n' && input->after_return;
     input->after_return = code == '\r';
@@ -150,11 +112,11 @@ static bool is_clean_ascii(const unsigned char *bytes, size_t size)
 }
 
 /* Decodes `raw` from `start` to `size`. Unless the input has ended, it may hold back the last few bytes. */
-static void decode_block(vr_text_stream *input, size_t start, size_t size)
+static void decode_block(vr_input_stream *input, size_t start, size_t size)
 {
     bool is_utf8 = input->charset == VR_CHARSET_UTF8;
     input->held = 0;
-    if (input->charset == VR_CHARSET_DECLARED ||
+    if (input->charset == VR_CHARSET_RAW ||
         (is_utf8 && !input->after_return && is_clean_ascii(input->raw + start, size - start))) {
         input->raw[size] = '\0';
         input->at = (const char *)input->raw + start;
@@ -189,10 +151,9 @@ static bool declares_other_charset(const char *text)
 }
 
 /* Returns the length of the byte order mark. */
-static size_t find_charset(vr_text_stream *input, size_t size)
+static size_t find_charset(vr_input_stream *input, size_t size)
 {
     unsigned char *raw = input->raw;
-    raw[size] = '\0';
     if (size >= 3 && !memcmp(raw, "\xEF\xBB\xBF", 3))
         return 3;
     if (size < 2)
@@ -201,66 +162,63 @@ static size_t find_charset(vr_text_stream *input, size_t size)
     if (marked || !raw[0] != !raw[1])
         input->charset = raw[0] == 0xFE || !raw[0] ? VR_CHARSET_UTF16_BIG : VR_CHARSET_UTF16_LITTLE;
     else if (declares_other_charset((const char *)raw))
-        input->charset = VR_CHARSET_DECLARED;
+        input->charset = VR_CHARSET_RAW;
     return marked ? 2 : 0;
 }
 
-static size_t begin_unzipping(vr_text_stream *input, size_t size)
+vr_input_stream *vr_input_stream_open(vr_loader *loader, vr_place place, vr_stream *source)
 {
-    memcpy(input->packed, input->raw, size);
-    input->zip.next_in = input->packed;
-    input->zip.avail_in = (uInt)size;
-    input->zipped = inflateInit2(&input->zip, 16 + MAX_WBITS) == Z_OK;
-    return input->zipped ? read_zipped(input, input->raw) : stream_lacks_memory(input);
-}
-
-vr_text_stream *vr_text_stream_open(vr_loader *loader, vr_place place, int descriptor, const char *text,
-                                    size_t length)
-{
-    vr_text_stream *input = malloc(sizeof *input);
+    vr_input_stream *input = malloc(sizeof *input);
     if (!input)
         return NULL;
     /* The buffers stay untouched, since most inputs are small. */
-    memset(input, 0, offsetof(vr_text_stream, packed));
+    memset(input, 0, offsetof(vr_input_stream, raw));
     input->loader = loader;
     input->place = place;
-    input->descriptor = descriptor;
-    input->memory = text;
-    input->memory_left = length;
+    input->source = source;
 
-    size_t size = read_stored(input, input->raw);
-    if (size >= 2 && input->raw[0] == 0x1F && input->raw[1] == 0x8B)
-        size = begin_unzipping(input, size);
-    input->ended = size < VR_TEXT_STREAM_BLOCK;
-    vr_text_stream_charge(input, size);
-    decode_block(input, find_charset(input, size), size);
+    size_t size = read_block(input, input->raw);
+    if (vr_is_gzip((vr_bytes){input->raw, size})) {
+        input->gunzip = vr_gunzip_create((vr_bytes){input->raw, size});
+        size = input->gunzip ? read_block(input, input->raw) : stream_lacks_memory(input);
+    }
+    input->ended = size < VR_INPUT_STREAM_BLOCK;
+    vr_input_stream_charge(input, size);
+    decode_block(input, 0, size);
     return input;
 }
 
-void vr_text_stream_close(vr_text_stream *input)
+void vr_input_stream_begin_text(vr_input_stream *input)
 {
-    if (input && input->zipped)
-        inflateEnd(&input->zip);
+    size_t size = (size_t)(input->end - input->at);
+    input->charset = VR_CHARSET_UTF8;
+    decode_block(input, find_charset(input, size), size);
+}
+
+void vr_input_stream_close(vr_input_stream *input)
+{
+    if (input)
+        vr_gunzip_free(input->gunzip);
     free(input);
 }
 
-bool vr_text_stream_advance(vr_text_stream *input)
+bool vr_input_stream_advance(vr_input_stream *input)
 {
     input->at = input->end;
     while (input->at == input->end && !input->ended && !input->failed) {
         memcpy(input->raw, input->carry, input->held);
         unsigned char *rest = input->raw + input->held;
-        size_t size = input->zipped ? read_zipped(input, rest) : read_stored(input, rest);
+        size_t size = read_block(input, rest);
         input->ended = size == 0;
-        vr_text_stream_charge(input, size);
+        vr_input_stream_charge(input, size);
         decode_block(input, 0, input->held + size);
     }
     return input->at != input->end && !input->failed;
 }
 
-size_t vr_text_stream_read(vr_text_stream *input, char *buffer, size_t size)
+size_t vr_input_stream_read(vr_input_stream *input, char *buffer, size_t size)
 {
-    if (input->failed || (input->at == input->end && !vr_text_stream_advance(input)))
+    if (input->failed || (input->at == input->end && !vr_input_stream_advance(input)))
         return 0;
     size = vr_min_size(size, (size_t)(input->end - input->at));
     memcpy(buffer, input->at, size);
