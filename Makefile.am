@@ -32,7 +32,7 @@ ARFLAGS = cr
 AM_LIBTOOLFLAGS = --tag=disable-static
 noinst_LTLIBRARIES = libruntime.la
 libruntime_la_SOURCES = $(runtime_sources) $(node_sources) $(node_headers)
-libruntime_la_LIBADD = $(DEPS_LIBS) -lm
+libruntime_la_LIBADD = $(DEPS_LIBS) $(OTHER_LIBS) -lm
 
 lib_LTLIBRARIES = libvobroute.la
 libvobroute_la_SOURCES =

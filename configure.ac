@@ -25,7 +25,13 @@ AC_DEFUN([VR_NEED], [
   PKG_CHECK_EXISTS([$1],
     [AC_MSG_RESULT([yes]); MODULES="$MODULES $1"],
     [AC_MSG_RESULT([no]); missing="$missing $2"])])
+dnl VR_NEED_LIBRARY(header, library, function, Debian package): the same for one with no pkg-config file.
+AC_DEFUN([VR_NEED_LIBRARY], [
+  found=no
+  AC_CHECK_HEADER([$1], [AC_CHECK_LIB([$2], [$3], [found=yes])])
+  AS_IF([test $found = yes], [OTHER_LIBS="$OTHER_LIBS -l$2"], [missing="$missing $4"])])
 MODULES=
+OTHER_LIBS=
 VR_NEED([libxml-2.0], [libxml2-dev])
 VR_NEED([zlib], [zlib1g-dev])
 VR_NEED([sdl2], [libsdl2-dev])
@@ -38,7 +44,9 @@ VR_NEED([harfbuzz], [libharfbuzz-dev])
 VR_NEED([fontconfig], [libfontconfig-dev])
 VR_NEED([glu], [libglu1-mesa-dev])
 VR_NEED([cairo], [libcairo2-dev])
+VR_NEED_LIBRARY([unistr.h], [unistring], [u8_strmbtouc], [libunistring-dev])
 AC_SUBST([MODULES])
+AC_SUBST([OTHER_LIBS])
 
 dnl Duktape is compiled from source, since its time-out hook is off in the packaged library.
 AC_ARG_WITH([duktape-source],

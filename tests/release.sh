@@ -23,7 +23,8 @@ try_install() {
     cc "$data/examples/two_views.c" -o two_views $(pkg-config --cflags --libs vobroute)
     LD_LIBRARY_PATH=$prefix/lib ./two_views >/dev/null
     cc "$data/examples/two_views.c" -o two_views_static $(pkg-config --cflags vobroute) "$prefix/lib/libvobroute.a" \
-        $(pkg-config --libs $(pkg-config --print-requires-private vobroute)) -lm
+        $(pkg-config --libs $(pkg-config --print-requires-private vobroute)) \
+        $(sed -n 's/^Libs.private://p' "$PKG_CONFIG_PATH/vobroute.pc")
     ./two_views_static >/dev/null
     nm -g --defined-only "$prefix/lib/libvobroute.a" | awk 'NF == 3 && $3 !~ /^vr_/ { print; found = 1 } END { exit found }'
     readelf -d "$prefix/lib/libvobroute.so" | grep -q 'soname: \[libvobroute\.so\.0\]'

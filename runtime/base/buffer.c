@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
 static bool reserve_bytes(vr_buffer *text, size_t more)
 {
@@ -57,23 +58,12 @@ void vr_buffer_add_double(vr_buffer *text, double number)
     vr_buffer_add_bytes(text, digits, vr_print_double(digits, number));
 }
 
-/* The length of the UTF-8 sequence at `at` if XML allows its character, else 0. */
+/* 0 for bytes that are no UTF-8, and for a character that XML does not allow. */
 static size_t xml_character_length(const unsigned char *at)
 {
-    static const uint32_t least[] = {0, 0x20, 0x80, 0x800, 0x10000};
-    if (at[0] < 0x80)
-        return at[0] >= least[1];
-    if (at[0] < 0xC0 || at[0] >= 0xF8)
-        return 0;
-    size_t length = 2U + (at[0] >= 0xE0) + (at[0] >= 0xF0);
-    uint32_t code = at[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return code >= least[length] && code <= 0x10FFFF && !reserved ? length : 0;
+    ucs4_t code = at[0];
+    int length = code < 0x80 ? 1 : u8_strmbtouc(&code, at);
+    return length > 0 && code >= ' ' && code != 0xFFFE && code != 0xFFFF ? (size_t)length : 0;
 }
 
 void vr_buffer_add_xml(vr_buffer *text, const char *string)

@@ -3,14 +3,8 @@
 #pragma once
 
 #include "codec/loader_state.h"
+#include "io/charset.h"
 #include "io/gzip.h"
-
-typedef enum vr_charset {
-    VR_CHARSET_RAW,  /* not converted: a binary format, or XML that names a character set for libxml2 */
-    VR_CHARSET_UTF8, /* bytes that are not UTF-8 count as Windows-1252, which holds Latin-1 */
-    VR_CHARSET_UTF16_LITTLE,
-    VR_CHARSET_UTF16_BIG
-} vr_charset;
 
 enum { VR_INPUT_STREAM_BLOCK = VR_GZIP_BLOCK };
 
@@ -19,16 +13,17 @@ typedef struct vr_input_stream {
     vr_place place;
     vr_stream *source;
     vr_gunzip *gunzip; /* NULL unless the source is zipped */
-    bool ended, after_return;
-    vr_charset charset;
+    bool ended;
+    bool is_converted; /* false for a binary format, and for XML that names a character set to libxml2 */
+    vr_charset_decoder decoder;
     bool failed;
     const char *trouble; /* why it failed, unless that has been reported */
 
     const char *at, *end; /* the part of the block that is not yet taken; a NUL follows */
     size_t held;          /* bytes at the start of `carry`: a character that the block's end cut */
-    unsigned char carry[4];
+    unsigned char carry[VR_CHARSET_MOST_LEFT];
     unsigned char raw[VR_INPUT_STREAM_BLOCK + 8];
-    char decoded[3 * (VR_INPUT_STREAM_BLOCK + 8)];
+    char decoded[VR_CHARSET_GROWTH * (VR_INPUT_STREAM_BLOCK + 8)];
 } vr_input_stream;
 
 /* Reads the first block, unconverted. The source stays the caller's. NULL when memory runs out. */

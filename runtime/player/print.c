@@ -4,36 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REPLACEMENT = 0xFFFD };
-
-typedef struct character {
-    uint32_t code;
-    size_t size;
-    bool valid;
-} character;
-
-static character decode_character(const char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const character invalid = {REPLACEMENT, 1, false};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return (character){bytes[0], 1, true};
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
-        return invalid;
-
-    size_t size = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0U) != 0x80)
-            return invalid;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    if (code < least[size] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-        return invalid;
-    return (character){code, size, true};
-}
+#include <unistr.h>
 
 /* C0, DEL and C1, the line separators, and the marks that reorder the text after them. */
 static bool is_control(uint32_t code)
@@ -47,17 +18,18 @@ static void put_escaped(FILE *out, const char *text, const char *special, void (
 {
     const char *unwritten = text;
     while (*text) {
-        character next = decode_character(text);
-        bool is_special = next.code < 0x80 && *special && strchr(special, *text);
-        if (!next.valid || is_special || is_control(next.code)) {
+        ucs4_t code = 0;
+        int length = u8_strmbtouc(&code, (const uint8_t *)text);
+        const char *next = text + (length > 0 ? length : 1);
+        if (length <= 0 || is_control(code) || (code < 0x80 && *special && strchr(special, *text))) {
             fwrite(unwritten, 1, (size_t)(text - unwritten), out);
-            if (next.valid)
-                escape(out, next.code);
+            if (length > 0)
+                escape(out, code);
             else
                 fputs("\xEF\xBF\xBD", out);
-            unwritten = text + next.size;
+            unwritten = next;
         }
-        text += next.size;
+        text = next;
     }
     fwrite(unwritten, 1, (size_t)(text - unwritten), out);
 }

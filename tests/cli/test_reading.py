@@ -47,6 +47,15 @@ class SavedDifferently(Reading):
                 with self.subTest(label, start=text[:5]):
                     self.expect(content, *SAMPLE_CHECKS)
 
+    def test_characters_that_straddle_blocks_or_are_no_utf8(self):
+        for padding in range(4):
+            title = "x" * padding + "é€\U0001F600" * 9000
+            for encoding in "utf-8", "utf-16":
+                with self.subTest(encoding, padding=padding):
+                    self.expect(wrl(f'DEF W WorldInfo {{ title "{title}" }}').encode(encoding), f'W.title "{title}"')
+        mixed = wrl('DEF W WorldInfo { title "@" }').encode().replace(b"@", b"\xc3\xa9 \xe9 \x80 \x81 \xe2\x82")
+        self.expect(mixed, 'W.title "é é € \ufffd â‚"')
+
     def test_xml_as_editors_and_web_pages_have_it(self):
         doctype = '<!DOCTYPE X3D PUBLIC "ISO//Web3D//DTD X3D 3.3//EN" "absent.dtd" [<!ENTITY up "2.5">]>\n'
         for label, text in {

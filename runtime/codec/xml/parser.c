@@ -2,12 +2,11 @@
 #include "codec/formats.h"
 
 #include "base/ascii.h"
-#include "codec/xml/bypass.h"
+#include "codec/xml/reader.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
-#include <limits.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -35,7 +34,6 @@ typedef struct xml_reader {
     size_t last_line;                    /* where the last tag or text ended */
     bool failed;
     VR_ARRAY(vr_xml_attribute) attributes;
-    vr_xml_bypass bypass;
     vr_xml_scene scene;
 } xml_reader;
 
@@ -105,21 +103,11 @@ static bool gather_attributes(xml_reader *reader, const xmlChar **attributes, si
         const xmlChar **each = attributes + SAX_ATTRIBUTE_SIZE * i;
         vr_xml_attribute attribute = {(const char *)each[0], (const char *)each[3],
                                       (size_t)(each[4] - each[3])};
-        vr_xml_bypass_restore(&reader->bypass, &attribute);
         /* One with a prefix belongs to another language, such as XML Schema. */
-        if (reader->bypass.failed || (!each[1] && !VR_PUSH(reader->attributes, attribute)))
+        if (!each[1] && !VR_PUSH(reader->attributes, attribute))
             return vr_out_of_memory(reader->scene.builder->graph->log);
     }
     return true;
-}
-
-static void count_bypassed(xml_reader *reader)
-{
-    xmlParserInput *input = reader->parser->inputTab[0];
-    input->line = (int)vr_min_size((size_t)input->line + reader->bypass.lines, INT_MAX / 2);
-    if (reader->bypass.lines == 0)
-        input->col = (int)vr_min_size((size_t)input->col + reader->bypass.columns, INT_MAX / 2);
-    vr_xml_bypass_reset(&reader->bypass);
 }
 
 static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
@@ -143,8 +131,6 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     ok = ok &&
          vr_within(&graph->quotas, VR_QUOTA_NESTING, reader->scene.open.count / 4, graph->log, element.place);
     stop_unless(context, ok && vr_xml_begin_element(&reader->scene, &element));
-    if (reader->bypass.runs.count > 0)
-        count_bypassed(reader);
     note_line(reader);
 }
 
@@ -251,7 +237,7 @@ static void report_xml_error(xml_reader *reader, const xmlError *error)
     }
     const char *message = error->message ? error->message : "";
     int length = (int)vr_min_size(strcspn(message, "\n"), 300);
-    vr_place place = place_at(reader, error->line + (long)reader->bypass.lines, error->int2);
+    vr_place place = place_at(reader, error->line, error->int2);
     if (error->level == XML_ERR_FATAL || error->domain == XML_FROM_I18N) {
         reader->failed =
             !vr_build_fail(builder, place, "malformed XML: %.*s%s", length, message, cause(reader, error));
@@ -271,13 +257,6 @@ static void on_error_outside_parser(void *reader, handed_error *error)
     report_xml_error(reader, error);
 }
 
-/* From 2.13 libxml2 does not tell, so it is given every attribute whole. */
-static bool is_in_attribute(const xmlParserCtxt *parser)
-{
-    return LIBXML_VERSION < 21300 && parser && parser->instate == XML_PARSER_ATTRIBUTE_VALUE &&
-           !parser->inSubset;
-}
-
 /* After a failure the input seems to end, which is the one way to stop libxml2 from anywhere. */
 static int on_xml_read(void *user, char *buffer, int size)
 {
@@ -289,13 +268,7 @@ static int on_xml_read(void *user, char *buffer, int size)
             !vr_build_fail(reader->scene.builder, current_place(reader),
                            "an element has more than %d attributes or namespaces", MOST_ATTRIBUTES);
     }
-    if (reader->failed)
-        return 0;
-    size_t done =
-        vr_xml_bypass_read(&reader->bypass, reader->input, is_in_attribute(parser), buffer, (size_t)size);
-    if (reader->bypass.failed)
-        reader->failed = !vr_out_of_memory(reader->scene.builder->graph->log);
-    return (int)done;
+    return reader->failed ? 0 : (int)vr_input_stream_read(reader->input, buffer, (size_t)size);
 }
 
 static void parse(xml_reader *reader)
@@ -321,7 +294,7 @@ static void parse(xml_reader *reader)
     }
     reader->parser = parser;
     parser->_private = reader;
-    int charset = reader->input->charset == VR_CHARSET_RAW ? 0 : XML_PARSE_IGNORE_ENC;
+    int charset = reader->input->is_converted ? XML_PARSE_IGNORE_ENC : 0;
     xmlCtxtUseOptions(parser, XML_PARSE_HUGE | XML_PARSE_NONET | XML_PARSE_NOENT | charset);
     xmlParseDocument(parser);
     if (!reader->failed && !reader->input->failed && (!parser->wellFormed || reader->scene.open.count > 0))
@@ -358,7 +331,6 @@ bool vr_read_xml(vr_builder *builder, vr_input_stream *input, size_t line, size_
         ok = vr_build_fail(builder, vr_build_place(builder, line, column),
                            "this XML file is no X3D scene: it has no X3D element");
     vr_xml_scene_free(&reader->scene);
-    vr_xml_bypass_reset(&reader->bypass);
     VR_FREE(reader->attributes);
     free(reader);
     return ok;
