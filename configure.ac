@@ -35,7 +35,8 @@ OTHER_LIBS=
 VR_NEED([libxml-2.0], [libxml2-dev])
 VR_NEED([zlib], [zlib1g-dev])
 VR_NEED([sdl2], [libsdl2-dev])
-VR_NEED([SDL2_image], [libsdl2-image-dev])
+VR_NEED([libjpeg], [libjpeg-dev])
+VR_NEED([libwebp], [libwebp-dev])
 VR_NEED([libpng], [libpng-dev])
 VR_NEED([epoxy], [libepoxy-dev])
 VR_NEED([cglm], [libcglm-dev])
@@ -44,6 +45,7 @@ VR_NEED([harfbuzz], [libharfbuzz-dev])
 VR_NEED([fontconfig], [libfontconfig-dev])
 VR_NEED([glu], [libglu1-mesa-dev])
 VR_NEED([cairo], [libcairo2-dev])
+VR_NEED_LIBRARY([gif_lib.h], [gif], [DGifOpen], [libgif-dev])
 VR_NEED_LIBRARY([unistr.h], [unistring], [u8_strmbtouc], [libunistring-dev])
 AC_SUBST([MODULES])
 AC_SUBST([OTHER_LIBS])
@@ -60,6 +62,11 @@ AS_IF([test -n "$missing"], [AC_MSG_ERROR([libraries are missing. On Debian, ins
   sudo apt-get install$missing])])
 
 PKG_CHECK_MODULES([DEPS], [$MODULES])
+dnl Only its headers are used here: the library is loaded when a scene has a movie.
+AC_ARG_WITH([avformat], [AS_HELP_STRING([--without-avformat], [do not read the lengths of movies])])
+AS_IF([test "$with_avformat" != no], [PKG_CHECK_MODULES([AVFORMAT], [libavformat],
+  [DEPS_CFLAGS="$DEPS_CFLAGS $AVFORMAT_CFLAGS -DHAVE_AVFORMAT"],
+  [AC_MSG_NOTICE([a MovieTexture will send no time events; for those, on Debian, install libavformat-dev])])])
 dnl As system folders, so that our warnings are not about their headers.
 DEPS_CFLAGS="`echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g'` -isystem $with_duktape_source"
 

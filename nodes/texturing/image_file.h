@@ -4,10 +4,10 @@
 #include "codec/url_search.h"
 #include "scene/appearance.h"
 
-/* What a node keeps for one url field. All zeroes has loaded nothing. */
 /* The bytes that a pixel counts for against the quota on memory. */
 enum { VR_PIXEL_COST = 4 };
 
+/* What a node keeps for one url field. All zeroes has loaded nothing. */
 typedef struct vr_image_slot {
     vr_MFString url; /* as it was when last tried */
     struct vr_image_file *file;

@@ -1,6 +1,6 @@
 /* A movie's length is read from its file, so that its time events are right. Its frames are not decoded. */
+#include "media/movie.h"
 #include "nodes/texturing/image_file.h"
-#include "nodes/texturing/image_header.h"
 #include "nodes/texturing/texture.h"
 #include "nodes/time/time_dependent.h"
 
@@ -26,40 +26,6 @@ typedef struct movie_texture {
     vr_image_slot slot;
 } movie_texture;
 
-/* MPEG-1 and MPEG-2: the pictures are counted, at the rate of the first sequence header. */
-static double mpeg_duration(const vr_buffer *file)
-{
-    enum { PICTURE = 0x100, SEQUENCE = 0x1B3, FIRST_AUDIO = 0x1C0, LAST_AUDIO = 0x1DF };
-    static const double rates[16] = {0, 24000.0 / 1001, 24, 25, 30000.0 / 1001, 30, 50, 60000.0 / 1001, 60};
-    double rate = 0, pictures = 0;
-    uint32_t code = UINT32_MAX;
-    for (size_t at = 0; at < file->length; at++) {
-        code = code << 8 | (uint8_t)file->chars[at];
-        if (code == PICTURE)
-            pictures++;
-        else if (code == SEQUENCE && rate == 0)
-            rate = rates[vr_big_endian(file, at + 4, 1) & 15];
-        else if (code >= FIRST_AUDIO && code <= LAST_AUDIO)
-            at += 2 + vr_big_endian(file, at + 1, 2);
-    }
-    return rate > 0 ? pictures / rate : 0;
-}
-
-/* MP4 and QuickTime: the movie header is a box in the movie box. */
-static double mp4_duration(const vr_buffer *file)
-{
-    size_t at = 0;
-    while (at < file->length && !vr_has_tag(file, at + 4, "mvhd")) {
-        size_t size = vr_big_endian(file, at, 4);
-        if (size == 1)
-            size = vr_big_endian(file, at + 12, 4);
-        at += vr_has_tag(file, at + 4, "moov") ? 8 : vr_max_size(size, 8);
-    }
-    bool is_wide = vr_big_endian(file, at + 8, 1) == 1;
-    double scale = vr_big_endian(file, at + (is_wide ? 28 : 20), 4);
-    return scale > 0 ? vr_big_endian(file, at + (is_wide ? 36 : 24), 4) / scale : 0;
-}
-
 static void read_duration(movie_texture *self)
 {
     self->duration = 0;
@@ -69,16 +35,20 @@ static void read_duration(movie_texture *self)
            vr_url_next(&search)) {
         if (!vr_url_read(&search))
             continue;
-        self->is_still = vr_image_header_of(&search.bytes).format != VR_NO_IMAGE;
+        self->is_still = vr_is_image(vr_buffer_bytes(&search.bytes));
         if (self->is_still) {
             vr_node_warn(&self->base, "an image file is shown as a still; use ImageTexture for it");
             continue;
         }
-        self->duration = vr_big_endian(&search.bytes, 0, 3) == 1 ? mpeg_duration(&search.bytes)
-                                                                 : mp4_duration(&search.bytes);
-        vr_node_warn(&self->base, "the frames of movies are not shown; %s",
-                     self->duration > 0 ? "its time events run"
-                                        : "for time events, convert it to MPEG or MP4");
+        vr_media_result result = vr_movie_duration(vr_buffer_bytes(&search.bytes), &self->duration);
+        if (result == VR_MEDIA_OUT_OF_MEMORY)
+            vr_out_of_memory(self->base.graph->log);
+        else
+            vr_node_warn(&self->base, "the frames of movies are not shown; %s",
+                         result == VR_MEDIA_DECODED ? "its time events run"
+                         : result == VR_MEDIA_UNSUPPORTED
+                             ? "for time events, install libavformat-dev and build vobroute again"
+                             : "for time events, convert it to MPEG or MP4");
     }
     vr_url_end(&search);
     VR_EMIT(self, duration_changed, self->duration > 0 ? self->duration : -1);

@@ -4,7 +4,7 @@
 #include "player/print.h"
 #include "player/session.h"
 
-#include <SDL_image.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,16 +42,13 @@ bool vr_cli_capture_save_png(const vr_cli_capture *capture, const char *path)
     vr_cli_memory_stream png;
     if (!vr_cli_memory_stream_open(&png))
         return false;
-    int width = (int)capture->width;
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(capture->rgba, width, (int)capture->height, 32,
-                                                              4 * width, SDL_PIXELFORMAT_RGBA32);
-    SDL_RWops *stream = surface ? SDL_RWFromFP(png.stream, SDL_FALSE) : NULL;
-    bool encoded = stream && IMG_SavePNG_RW(surface, stream, 0) == 0;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = capture->width,
+                       .height = capture->height,
+                       .format = PNG_FORMAT_RGBA};
+    bool encoded = png_image_write_to_stdio(&image, png.stream, false, capture->rgba, 0, NULL);
     if (!encoded)
-        vr_cli_fail("cannot make a PNG for %s: %s", path, SDL_GetError());
-    if (stream)
-        SDL_RWclose(stream);
-    SDL_FreeSurface(surface);
+        vr_cli_fail("cannot make a PNG for %s: %s", path, image.message);
     return vr_cli_memory_stream_finish(&png, encoded, path);
 }
 

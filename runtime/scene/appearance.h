@@ -2,21 +2,9 @@
 #pragma once
 
 #include "base/maths/maths.h"
+#include "media/image.h"
 
 #include <stdint.h>
-
-/* How an image is sampled. A renderer has a table with a row for each. */
-typedef enum vr_image_kind { VR_IMAGE_2D, VR_IMAGE_KIND_COUNT } vr_image_kind;
-
-typedef struct vr_image {
-    uint64_t id; /* from vr_scene_new_id */
-    uint32_t revision;
-    vr_image_kind kind;
-    uint32_t width, height;
-    uint8_t components; /* in the source: 1 and 2 are grey, 2 and 4 have alpha */
-    bool translucent;
-    uint8_t *rgba; /* the bottom row first */
-} vr_image;
 
 typedef struct vr_texture {
     const vr_image *image; /* NULL for none */

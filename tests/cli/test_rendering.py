@@ -1,7 +1,9 @@
 """What takes whole pictures or image files to check: the order of flat vobs, and textures from files."""
 import base64
 import random
+import shutil
 import struct
+import subprocess
 import unittest
 import zlib
 
@@ -185,16 +187,36 @@ class ImageFiles(Case):
         self.assert_colour(picture[48, 8], (0, 128, 0))
         self.assert_colour(picture[48, 64], BLACK)
 
+    def ffmpeg(self, source, name, *options):
+        subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "lavfi", "-i", source, *options, self.folder / name], check=True)
+        return (self.folder / name).read_bytes()
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
+    def test_each_format_is_upright_and_refused_from_its_header(self):
+        self.write("source.png", png(16, 32, 2, [RED * 16] * 16 + [BLUE * 16] * 16))
+        for name, options in {"a.jpg": ("-q:v", "1"), "a.gif": (), "a.bmp": (), "a.webp": ("-lossless", "1")}.items():
+            with self.subTest(name):
+                content = self.ffmpeg(f"movie={self.folder / 'source.png'}", name, *options)
+                picture = self.render(self.scene(name), *SIZE)
+                self.assertEqual([tuple(round(part / 255) * 255 for part in picture[48, y]) for y in (8, 64)], [RED, BLUE])
+                self.assertIn("--max-pixels", self.vobroute("check", "scene.x3d", "--max-pixels", 511, status=1).stderr)
+                self.assertRegex(self.messages(content[:22]), r"\A.*image\.png.*damaged.*\n\Z")
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
     def test_a_movie_runs_as_long_as_its_file_says(self):
-        mpeg = b"\0\0\1\xb3\1\0\x10\x13" + b"\0\0\1\0frame" * 50
-        mp4 = struct.pack(">I4sI4sI4s5I", 8, b"ftyp", 36, b"moov", 28, b"mvhd", 0, 0, 0, 600, 1200)
+        movies = [self.ffmpeg("testsrc=size=32x32:rate=25:duration=2", name) for name in ("a.m1v", "a.mpg", "a.mp4")]
         self.scene("movie", node="MovieTexture")
         self.write("movie.routetest", "load scene.x3d\nexpect T.duration_changed 2\nsend T.speed 2\n"
                    "send T.startTime @1\nat 1\nat 1.9\nexpect T.isActive TRUE\nat 2.1\nexpect T.isActive FALSE\n"
                    'expect-warning "not shown"\n')
-        for content in (mpeg, mp4):
+        for content in movies:
             self.write("movie", content)
+            if "install libavformat-dev" in self.vobroute("check", "scene.x3d").stderr:
+                self.skipTest("needs libavformat")
             self.vobroute("test", "movie.routetest")
+
+        self.write("movie", "ffconcat version 1.0\nfile a.mp4\nduration 2\n")
+        self.assertRegex(self.vobroute("check", "scene.x3d").stderr, r"\A.*convert it to MPEG or MP4\n\Z")
 
 
 def hinted_font(family):

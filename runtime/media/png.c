@@ -1,11 +1,12 @@
-#include "nodes/texturing/image_png.h"
+/* PNG, through libpng. */
+#include "media/image_decoders.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct reading {
-    const char *at;
+    const unsigned char *at;
     size_t left;
     bool out_of_memory;
 } reading;
@@ -44,13 +45,12 @@ static void on_png_read(png_structp png, png_bytep bytes, size_t size)
     source->left -= size;
 }
 
-/* The standard counts an image as grey if its palette is. */
 static uint8_t png_components(png_structp png, png_infop info)
 {
     int kind = png_get_color_type(png, info);
     if (kind != PNG_COLOR_TYPE_PALETTE) {
         bool alpha = (kind & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
-        return (uint8_t)((kind & PNG_COLOR_MASK_COLOR ? 3 : 1) + alpha);
+        return vr_components_of(!(kind & PNG_COLOR_MASK_COLOR), alpha);
     }
     png_colorp colors = NULL;
     png_bytep alphas = NULL;
@@ -62,17 +62,19 @@ static uint8_t png_components(png_structp png, png_infop info)
         grey &= colors[i].red == colors[i].green && colors[i].green == colors[i].blue;
     for (int i = 0; i < alpha_count; i++)
         alpha |= alphas[i] < UINT8_MAX;
-    return (uint8_t)((grey ? 1 : 3) + alpha);
+    return vr_components_of(grey, alpha);
 }
 
-static void read_png_rows(png_structp png, png_infop info, vr_image *image)
+static vr_media_result read_png_rows(png_structp png, png_infop info, uint64_t most_pixels, vr_image *image)
 {
-    /* The quota bounds the size. Of the chunks that hold no pixels, only the palette and tRNS matter. */
+    /* `most_pixels` bounds the size. Of the chunks that hold no pixels, only the palette and tRNS matter. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    image->width = png_get_image_width(png, info);
-    image->height = png_get_image_height(png, info);
+    vr_media_result result = vr_image_allocate(image, png_get_image_width(png, info),
+                                               png_get_image_height(png, info), most_pixels);
+    if (result != VR_MEDIA_DECODED)
+        return result;
     image->components = png_components(png, info);
 
     png_set_expand(png);
@@ -81,37 +83,31 @@ static void read_png_rows(png_structp png, png_infop info, vr_image *image)
     png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    size_t row = (size_t)image->width * 4;
-    if (png_get_rowbytes(png, info) != row)
-        png_error(png, "not RGBA");
-    image->rgba = png_malloc(png, row * image->height);
+    if (png_get_rowbytes(png, info) != 4 * (size_t)image->width)
+        return VR_MEDIA_DAMAGED;
     for (int pass = 0; pass < passes; pass++)
-        for (size_t y = image->height; y-- > 0;)
-            png_read_row(png, image->rgba + y * row, NULL);
+        for (size_t y = 0; y < image->height; y++)
+            png_read_row(png, vr_image_row_from_top(image, y), NULL);
+    return VR_MEDIA_DECODED;
 }
 
-static bool try_to_read(png_structp png, png_infop info, vr_image *image)
+static vr_media_result try_png(png_structp png, png_infop info, uint64_t most_pixels, vr_image *image)
 {
     if (setjmp(png_jmpbuf(png)))
-        return false;
-    read_png_rows(png, info, image);
-    return true;
+        return VR_MEDIA_DAMAGED;
+    return read_png_rows(png, info, most_pixels, image);
 }
 
-vr_png_result vr_png_read(const vr_buffer *file, vr_image *image)
+vr_media_result vr_decode_png(vr_bytes file, uint64_t most_pixels, vr_image *image)
 {
-    reading source = {.at = file->chars, .left = file->length};
+    reading source = {.at = file.data, .left = file.size};
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_warning, &source,
                                                png_allocate, png_release);
     if (!png)
-        return VR_PNG_OUT_OF_MEMORY;
+        return VR_MEDIA_OUT_OF_MEMORY;
     png_set_read_fn(png, &source, on_png_read);
     png_infop info = png_create_info_struct(png);
-    bool is_read = info && try_to_read(png, info, image);
+    vr_media_result result = info ? try_png(png, info, most_pixels, image) : VR_MEDIA_OUT_OF_MEMORY;
     png_destroy_read_struct(&png, &info, NULL);
-    if (is_read)
-        return VR_PNG_READ;
-    free(image->rgba);
-    image->rgba = NULL;
-    return source.out_of_memory ? VR_PNG_OUT_OF_MEMORY : VR_PNG_DAMAGED;
+    return result == VR_MEDIA_DAMAGED && source.out_of_memory ? VR_MEDIA_OUT_OF_MEMORY : result;
 }

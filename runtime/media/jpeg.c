@@ -1,0 +1,69 @@
+/* JPEG, through libjpeg-turbo. A file that is cut short shows what it has. */
+#include "media/image_decoders.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+static void on_jpeg_error(j_common_ptr jpeg)
+{
+    longjmp(*(jmp_buf *)jpeg->client_data, 1);
+}
+
+static void on_jpeg_message(j_common_ptr jpeg)
+{
+    (void)jpeg;
+}
+
+/* A CMYK file stores each ink inverted. */
+static void mix_inks(uint8_t *row, size_t width)
+{
+    for (uint8_t *ink = row; ink < row + 4 * width; ink += 4) {
+        for (size_t i = 0; i < 3; i++)
+            ink[i] = (uint8_t)(ink[i] * ink[3] / UINT8_MAX);
+        ink[3] = UINT8_MAX;
+    }
+}
+
+static vr_media_result read_jpeg_rows(j_decompress_ptr jpeg, vr_bytes file, uint64_t most_pixels,
+                                      vr_image *image)
+{
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, file.data, file.size);
+    jpeg_read_header(jpeg, TRUE);
+    vr_media_result result = vr_image_allocate(image, jpeg->image_width, jpeg->image_height, most_pixels);
+    if (result != VR_MEDIA_DECODED)
+        return result;
+    image->components = vr_components_of(jpeg->num_components == 1, false);
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
+    jpeg_start_decompress(jpeg);
+    for (size_t y = 0; y < image->height; y++) {
+        uint8_t *row = vr_image_row_from_top(image, y);
+        jpeg_read_scanlines(jpeg, &row, 1);
+        if (jpeg->out_color_space == JCS_CMYK)
+            mix_inks(row, image->width);
+    }
+    return VR_MEDIA_DECODED;
+}
+
+static vr_media_result try_jpeg(j_decompress_ptr jpeg, vr_bytes file, uint64_t most_pixels, vr_image *image)
+{
+    if (setjmp(*(jmp_buf *)jpeg->client_data))
+        return jpeg->err->msg_code == JERR_OUT_OF_MEMORY ? VR_MEDIA_OUT_OF_MEMORY : VR_MEDIA_DAMAGED;
+    return read_jpeg_rows(jpeg, file, most_pixels, image);
+}
+
+vr_media_result vr_decode_jpeg(vr_bytes file, uint64_t most_pixels, vr_image *image)
+{
+    jmp_buf escape;
+    struct jpeg_error_mgr errors;
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = &escape};
+    errors.error_exit = on_jpeg_error;
+    errors.output_message = on_jpeg_message;
+    vr_media_result result = try_jpeg(&jpeg, file, most_pixels, image);
+    jpeg_destroy_decompress(&jpeg);
+    return result;
+}
