@@ -8,6 +8,7 @@
 #include "text/fonts.h"
 
 #include <fontconfig/fontconfig.h>
+#include <fribidi.h>
 #include <ft2build.h>
 #include <hb.h>
 #include FT_FREETYPE_H
@@ -48,7 +49,6 @@ typedef struct vr_character {
     uint32_t byte;
     vr_font *font;
     hb_script_t script;
-    uint8_t level; /* odd where it runs from right to left */
 } vr_character;
 
 typedef struct vr_shaped_line {
@@ -70,6 +70,10 @@ struct vr_fonts {
     /* Scratch space for the text that is being laid out. */
     VR_ARRAY(uint32_t) codes;
     VR_ARRAY(vr_character) characters;
+    VR_ARRAY(FriBidiLevel) levels; /* odd where a character runs from right to left */
+    VR_ARRAY(FriBidiCharType) bidi_types;
+    VR_ARRAY(FriBidiBracketType) brackets;
+    VR_ARRAY(FriBidiStrIndex) visual_order; /* the characters from left to right */
     VR_ARRAY(vr_shaped_glyph) shaped;
     VR_ARRAY(vr_shaped_line) lines;
 };

@@ -63,6 +63,10 @@ void vr_fonts_free(vr_fonts *fonts)
     vr_tessellator_free(&fonts->tessellator);
     VR_FREE(fonts->codes);
     VR_FREE(fonts->characters);
+    VR_FREE(fonts->levels);
+    VR_FREE(fonts->bidi_types);
+    VR_FREE(fonts->brackets);
+    VR_FREE(fonts->visual_order);
     VR_FREE(fonts->shaped);
     VR_FREE(fonts->lines);
     free(fonts);

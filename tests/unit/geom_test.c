@@ -329,7 +329,7 @@ static void a_grid_past_the_limit_takes_no_memory(void **state)
     assert_int_equal(self->mesh.positions.capacity, 0);
 }
 
-static void placed(bench *self, const char *utf8, const char *family)
+static void lay_out(bench *self, const char *utf8, const char *family)
 {
     vr_string line = {(char *)utf8};
     vr_string name = {(char *)family};
@@ -348,17 +348,32 @@ static void placed(bench *self, const char *utf8, const char *family)
 static void a_glyph_has_its_hole(void **state)
 {
     bench *self = *state;
-    placed(self, "O", "SANS");
+    lay_out(self, "O", "SANS");
     vr_vec3 size = vr_sub(self->mesh.box.max, self->mesh.box.min);
     float ellipse = VR_PI_F / 4 * size.x * size.y;
     float ink = front_area(vr_mesh_triangulated(&self->mesh));
     assert_true(ink > 0.3f * ellipse && ink < 0.6f * ellipse);
 }
 
+static uint32_t glyph_at(const bench *self, size_t place)
+{
+    return self->mesh.outline->glyph_run->glyphs.items[place].glyph->number;
+}
+
+static void a_number_keeps_its_percent_sign_in_hebrew(void **state)
+{
+    bench *self = *state;
+    lay_out(self, "50%", "SANS");
+    const uint32_t alone[] = {glyph_at(self, 0), glyph_at(self, 1), glyph_at(self, 2)};
+    lay_out(self, "\xD7\x90\xD7\x91 50%", "SANS");
+    for (size_t i = 0; i < VR_COUNT_OF(alone); i++)
+        assert_int_equal(glyph_at(self, i), alone[i]);
+}
+
 static void a_coarse_glyph_has_the_same_area_in_far_fewer_triangles(void **state)
 {
     bench *self = *state;
-    placed(self, "Label 0123456789", "SERIF");
+    lay_out(self, "Label 0123456789", "SERIF");
     vr_mesh coarse = {0};
     assert_true(vr_glyph_run_add_coarse(self->mesh.outline->glyph_run, &VR_IDENTITY, &coarse));
     const vr_mesh *full = vr_mesh_triangulated(&self->mesh);
@@ -372,7 +387,7 @@ static void a_coarse_glyph_has_the_same_area_in_far_fewer_triangles(void **state
 static void a_text_shares_its_glyphs_and_has_the_box_of_their_triangles(void **state)
 {
     bench *self = *state;
-    placed(self, "gag", "SERIF");
+    lay_out(self, "gag", "SERIF");
     assert_int_equal(self->mesh.positions.capacity, 0);
     assert_ptr_equal(self->mesh.outline->glyph_run->glyphs.items[0].glyph,
                      self->mesh.outline->glyph_run->glyphs.items[2].glyph);
@@ -385,7 +400,7 @@ static void a_text_shares_its_glyphs_and_has_the_box_of_their_triangles(void **s
 
 static float width_of(bench *self, const char *utf8, const char *family)
 {
-    placed(self, utf8, family);
+    lay_out(self, utf8, family);
     return self->mesh.outline->glyph_run->lines.items[0].width;
 }
 
@@ -445,6 +460,7 @@ TEST_GROUP(geom, TEST(solids_are_closed_and_face_outward), TEST(flat_figures_hav
            TEST(a_straight_spine_turns_y_to_its_direction), TEST(a_bent_spine_takes_z_from_its_first_bend),
            TEST(a_closed_spine_shares_its_first_and_last_section),
            TEST(a_grid_past_the_limit_takes_no_memory), TEST(a_glyph_has_its_hole),
+           TEST(a_number_keeps_its_percent_sign_in_hebrew),
            TEST(a_coarse_glyph_has_the_same_area_in_far_fewer_triangles),
            TEST(a_text_shares_its_glyphs_and_has_the_box_of_their_triangles), TEST(text_is_kerned_and_joined),
            TEST(a_character_that_a_font_lacks_comes_from_another),
