@@ -50,6 +50,8 @@ VR_NEED_LIBRARY([gif_lib.h], [gif], [DGifOpen], [libgif-dev])
 VR_NEED_LIBRARY([unistr.h], [unistring], [u8_strmbtouc], [libunistring-dev])
 AC_SUBST([MODULES])
 AC_SUBST([OTHER_LIBS])
+dnl Only the program needs this one.
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13], [], [missing="$missing libjansson-dev"])
 
 dnl Duktape is compiled from source, since its time-out hook is off in the packaged library.
 AC_ARG_WITH([duktape-source],

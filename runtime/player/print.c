@@ -1,6 +1,5 @@
 #include "player/print.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +41,7 @@ static void escape_plain(FILE *out, uint32_t code)
         fprintf(out, code < 0x100 ? "\\x%02x" : "\\u%04x", code);
 }
 
-static void escape_json(FILE *out, uint32_t code)
+static void escape_quoted(FILE *out, uint32_t code)
 {
     if (code == '"' || code == '\\')
         fprintf(out, "\\%c", (char)code);
@@ -77,19 +76,16 @@ void vr_cli_put_plain(FILE *out, const char *text)
     put_escaped(out, text, "", escape_plain);
 }
 
-void vr_cli_put_json(FILE *out, const char *text)
+void vr_cli_put_quoted(FILE *out, const char *text)
 {
     fputc('"', out);
-    put_escaped(out, text, "\"\\", escape_json);
+    put_escaped(out, text, "\"\\", escape_quoted);
     fputc('"', out);
 }
 
-void vr_cli_put_json_number(FILE *out, double number, int digits)
+void vr_cli_put_json_text(FILE *out, const char *json)
 {
-    if (isfinite(number))
-        fprintf(out, "%.*g", digits, number);
-    else
-        fputs("null", out);
+    put_escaped(out, json, "", escape_quoted);
 }
 
 void vr_cli_put_dot(FILE *out, const char *text)
@@ -166,11 +162,4 @@ vr_cli_exit vr_cli_wrong_call(const vr_cli_command *command, const char *format,
     va_end(arguments);
     fprintf(stderr, "See \"vobroute %s%s--help\".\n", command ? command->name : "", command ? " " : "");
     return VR_CLI_WRONG_CALL;
-}
-
-void vr_cli_put_json_origin(FILE *out, vr_origin origin)
-{
-    fputs("\"file\":", out);
-    vr_cli_put_json(out, origin.file);
-    fprintf(out, ",\"line\":%u,\"column\":%u", origin.line, origin.column);
 }

@@ -13,12 +13,10 @@ void vr_cli_put_plain(FILE *out, const char *text);
 /* The same after formatting, followed by a line end. */
 void vr_cli_print(FILE *out, const char *format, ...) VR_CLI_PRINTF(2, 3);
 void vr_cli_vprint(FILE *out, const char *format, va_list arguments) VR_CLI_PRINTF(2, 0);
-/* With its quotes. */
-void vr_cli_put_json(FILE *out, const char *text);
-/* `null` for what is not finite. `digits` are significant ones. */
-void vr_cli_put_json_number(FILE *out, double number, int digits);
-/* The members "file", "line" and "column", without braces. */
-void vr_cli_put_json_origin(FILE *out, vr_origin origin);
+/* In double quotes, with backslash escapes. */
+void vr_cli_put_quoted(FILE *out, const char *text);
+/* For finished JSON on one line: escapes the characters that JSON allows in a string but a terminal obeys. */
+void vr_cli_put_json_text(FILE *out, const char *json);
 /* For inside double quotes. */
 void vr_cli_put_dot(FILE *out, const char *text);
 void vr_cli_put_xml(FILE *out, const char *text);

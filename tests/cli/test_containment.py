@@ -36,7 +36,7 @@ class Text(Case):
         for command in ("check", "trace", "explain"):
             for flags in ((), ("--json",)):
                 done = self.vobroute(command, "a.wrl", *flags)
-                self.assertRegex(done.stdout + done.stderr, r"\\x1b|\\u001b")
+                self.assertRegex(done.stdout + done.stderr, r"\\x1b|\\u001[bB]")
                 self.assertNotRegex(done.stdout + done.stderr, CONTROLS)
 
     def test_a_file_that_is_written_to_a_terminal_is_made_plain_or_refused(self):

@@ -1,5 +1,6 @@
 /* `vobroute bench`: times a scene. Loads and ticks count CPU time, frames the wall clock. */
 #include "player/capture.h"
+#include "player/json.h"
 #include "player/print.h"
 #include "player/session.h"
 
@@ -139,15 +140,20 @@ static bool time_ticks(vr_world *world, vr_cli_capture *capture, figures *taken)
     return true;
 }
 
-static void print_figures(figures *taken, bool with_frames)
+static bool print_figures(figures *taken, bool with_frames)
 {
-    printf("{\"load_ms\":%.*g,\"first_tick_ms\":%.*g,", DIGITS, taken->load_ms, DIGITS, taken->tick_ms[0]);
-    printf("\"tick_us\":%.3f,\"peak_mb\":%.1f,", 1e3 * median(taken->tick_ms + 1, taken->ticks),
-           taken->peak_mb);
+    json_t *json = json_pack("{so so so so}", "load_ms", vr_cli_json_number(taken->load_ms, DIGITS),
+                             "first_tick_ms", vr_cli_json_number(taken->tick_ms[0], DIGITS), "tick_us",
+                             vr_cli_json_number(1e3 * median(taken->tick_ms + 1, taken->ticks), DIGITS),
+                             "peak_mb", vr_cli_json_number(taken->peak_mb, DIGITS));
     if (with_frames)
-        printf("\"frame_ms\":%.3f,\"lit_pixels\":%zu,", median(taken->frame_ms + 1, taken->ticks),
-               taken->lit_pixels);
-    printf("\"checksum\":\"%.*g\"}\n", DIGITS, taken->checksum);
+        json = vr_cli_json_join(
+            json, json_pack("{so sI}", "frame_ms",
+                            vr_cli_json_number(median(taken->frame_ms + 1, taken->ticks), DIGITS),
+                            "lit_pixels", (json_int_t)taken->lit_pixels));
+    char checksum[32];
+    snprintf(checksum, sizeof checksum, "%.*g", DIGITS, taken->checksum);
+    return vr_cli_print_json(vr_cli_json_join(json, json_pack("{ss}", "checksum", checksum)));
 }
 
 static bool time_scene(const vr_cli_call *call, figures *taken)
@@ -161,8 +167,7 @@ static bool time_scene(const vr_cli_call *call, figures *taken)
     bool ok = world && (!with_frames || vr_cli_capture_open(&capture, call, world, 1)) &&
               time_ticks(world, with_frames ? &capture : NULL, taken) &&
               take_checksum(world, &taken->checksum);
-    if (ok)
-        print_figures(taken, with_frames);
+    ok = ok && print_figures(taken, with_frames);
     vr_cli_capture_close(&capture);
     vr_world_free(world);
     return ok;

@@ -1,12 +1,14 @@
 /* `vobroute check`: loads scenes and reports what is wrong with them. */
 #include "player/commands/route_graph.h"
+#include "player/json.h"
 #include "player/output.h"
 #include "player/print.h"
 #include "player/session.h"
 
 typedef struct findings {
     bool is_json;
-    size_t told, warnings, errors;
+    json_t *diagnostics;
+    size_t warnings, errors;
 } findings;
 
 static void note_down(const vr_diagnostic *diagnostic, void *user)
@@ -18,12 +20,10 @@ static void note_down(const vr_diagnostic *diagnostic, void *user)
         vr_cli_report(diagnostic, NULL);
         return;
     }
-    printf("%s{\"severity\":\"%s\",", found->told++ > 0 ? "," : "",
-           vr_cli_severity_name(diagnostic->severity));
-    vr_cli_put_json_origin(stdout, diagnostic->origin);
-    fputs(",\"message\":", stdout);
-    vr_cli_put_json(stdout, diagnostic->message);
-    putchar('}');
+    json_t *entry = vr_cli_json_add_origin(
+        json_pack("{ss}", "severity", vr_cli_severity_name(diagnostic->severity)), diagnostic->origin);
+    entry = vr_cli_json_join(entry, json_pack("{so}", "message", vr_cli_json_string(diagnostic->message)));
+    found->diagnostics = vr_cli_json_append(found->diagnostics, entry);
 }
 
 static bool examine(const vr_cli_call *call, const char *path, findings *found)
@@ -39,14 +39,12 @@ static bool examine(const vr_cli_call *call, const char *path, findings *found)
 
 static bool check_in_json(const vr_cli_call *call, const char *path)
 {
-    findings found = {.is_json = true};
-    fputs("{\"file\":", stdout);
-    vr_cli_put_json(stdout, path);
-    fputs(",\"diagnostics\":[", stdout);
+    findings found = {.is_json = true, .diagnostics = json_array()};
     bool ok = examine(call, path, &found);
-    printf("],\"errors\":%zu,\"warnings\":%zu,\"ok\":%s}\n", found.errors, found.warnings,
-           ok ? "true" : "false");
-    return ok;
+    return vr_cli_print_json(json_pack("{so so sI sI sb}", "file", vr_cli_json_string(path), "diagnostics",
+                                       found.diagnostics, "errors", (json_int_t)found.errors, "warnings",
+                                       (json_int_t)found.warnings, "ok", ok)) &&
+           ok;
 }
 
 static bool check_in_words(const vr_cli_call *call, const char *path)

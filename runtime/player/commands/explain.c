@@ -1,5 +1,6 @@
 /* `vobroute explain`: what each transition does with each keyed system, and why. */
 #include "player/commands/morph_scene.h"
+#include "player/json.h"
 #include "player/print.h"
 #include "player/session.h"
 
@@ -11,35 +12,36 @@ enum { MOST_SCENES_FOR_ALL_PAIRS = 12, KIND_COUNT = VR_MATCH_LEAVING + 1 };
 typedef struct account {
     vr_world *world;
     bool is_json;
-    size_t players, pairs, systems; /* told so far, in the file, the player and the pair */
+    vr_cli_json_stream json;
+    size_t players, systems; /* told so far, in the file and in the pair of scenes */
     size_t of_kind[KIND_COUNT];
 } account;
 
-static void put_path(vr_keys path, bool is_json)
+static void put_path(vr_keys path)
 {
-    bool is_list = is_json || path.count != 1;
-    fputs(is_list ? "[" : "", stdout);
+    fputs(path.count != 1 ? "[" : "", stdout);
     for (size_t i = 0; i < path.count; i++) {
-        fputs(i == 0 ? "" : is_json ? "," : " ", stdout);
-        vr_cli_put_json(stdout, path.items[i]);
+        fputs(i > 0 ? " " : "", stdout);
+        vr_cli_put_quoted(stdout, path.items[i]);
     }
-    fputs(is_list ? "]" : "", stdout);
+    fputs(path.count != 1 ? "]" : "", stdout);
 }
 
-static void put_side_in_json(const char *name, const vr_match_side *side)
+static json_t *json_of_path(vr_keys path)
 {
-    printf(",\"%s\":", name);
-    if (!side->type) {
-        fputs("null", stdout);
-        return;
-    }
-    fputs("{\"path\":", stdout);
-    put_path(side->path, true);
-    fputs(",\"type\":", stdout);
-    vr_cli_put_json(stdout, side->type);
-    putchar(',');
-    vr_cli_put_json_origin(stdout, side->origin);
-    putchar('}');
+    json_t *keys = json_array();
+    for (size_t i = 0; i < path.count; i++)
+        keys = vr_cli_json_append(keys, vr_cli_json_string(path.items[i]));
+    return keys;
+}
+
+static json_t *json_of_side(const vr_match_side *side)
+{
+    if (!side->type)
+        return json_null();
+    return vr_cli_json_add_origin(
+        json_pack("{so so}", "path", json_of_path(side->path), "type", vr_cli_json_string(side->type)),
+        side->origin);
 }
 
 static const vr_match_side *main_side(const vr_match_report *report)
@@ -50,21 +52,17 @@ static const vr_match_side *main_side(const vr_match_report *report)
 static void tell_in_json(const vr_match_report *report, void *user)
 {
     account *told = user;
-    fputs(told->systems++ > 0 ? ",{\"path\":" : "{\"path\":", stdout);
-    put_path(main_side(report)->path, true);
-    printf(",\"how\":\"%s\",\"why\":", vr_match_kind_name(report->kind));
-    vr_cli_put_json(stdout, report->why);
-    fputs(",\"advice\":", stdout);
-    vr_cli_put_json(stdout, report->advice);
-    put_side_in_json("source", &report->source);
-    put_side_in_json("destination", &report->destination);
-    put_side_in_json("near_miss", &report->near_miss);
-    putchar('}');
+    vr_cli_json_stream_add(
+        &told->json,
+        json_pack("{so ss so so so so so}", "path", json_of_path(main_side(report)->path), "how",
+                  vr_match_kind_name(report->kind), "why", vr_cli_json_string(report->why), "advice",
+                  vr_cli_json_string(report->advice), "source", json_of_side(&report->source), "destination",
+                  json_of_side(&report->destination), "near_miss", json_of_side(&report->near_miss)));
 }
 
 static void put_side(const vr_match_side *side)
 {
-    put_path(side->path, false);
+    put_path(side->path);
     fputs(" (", stdout);
     vr_cli_put_plain(stdout, side->type);
     printf(", line %u)", side->origin.line);
@@ -91,16 +89,17 @@ static bool print_transition(account *told, vr_node_id player, const vr_node_inf
                              size_t to)
 {
     if (told->is_json)
-        printf("%s{\"from\":%zu,\"to\":%zu,\"systems\":[", told->pairs > 0 ? "," : "", from, to);
+        vr_cli_json_stream_open(
+            &told->json, json_pack("{sI sI}", "from", (json_int_t)from, "to", (json_int_t)to), "systems");
     else
         vr_cli_print(stdout, "%s:%u: %s%s%s, from scene %zu to scene %zu", node->origin.file,
                      node->origin.line, node->type, *node->name ? " " : "", node->name, from, to);
     *told = (account){
-        .world = told->world, .is_json = told->is_json, .players = told->players, .pairs = told->pairs + 1};
+        .world = told->world, .is_json = told->is_json, .json = told->json, .players = told->players};
     vr_status status =
         vr_world_explain(told->world, player, from, to, told->is_json ? tell_in_json : tell_in_words, told);
     if (told->is_json)
-        fputs("]}", stdout);
+        vr_cli_json_stream_close(&told->json);
     else if (told->systems == 0)
         puts("  Neither scene has a keyed system, so they only cross-fade. Give equal keys to what should "
              "move.\n");
@@ -135,16 +134,15 @@ static bool explain_player(account *told, const vr_player_info *player)
     if (!vr_cli_succeeded(told->world, vr_world_describe_node(told->world, player->player, &node)))
         return false;
     if (told->is_json) {
-        fputs(told->players > 0 ? ",{\"name\":" : "{\"name\":", stdout);
-        vr_cli_put_json(stdout, node.name);
-        printf(",\"type\":\"%s\",", node.type);
-        vr_cli_put_json_origin(stdout, node.origin);
-        printf(",\"scenes\":%zu,\"transitions\":[", player->scene_count);
+        json_t *head = vr_cli_json_add_origin(
+            json_pack("{so ss}", "name", vr_cli_json_string(node.name), "type", node.type), node.origin);
+        head = vr_cli_json_join(head, json_pack("{sI}", "scenes", (json_int_t)player->scene_count));
+        vr_cli_json_stream_open(&told->json, head, "transitions");
     }
     told->players++;
-    told->pairs = 0;
     bool ok = explain_pairs(told, player, &node);
-    fputs(told->is_json ? "]}" : "", stdout);
+    if (told->is_json)
+        vr_cli_json_stream_close(&told->json);
     return ok;
 }
 
@@ -152,17 +150,20 @@ static bool explain(vr_world *world, bool is_json)
 {
     account told = {.world = world, .is_json = is_json};
     bool ok = true;
-    fputs(is_json ? "{\"players\":[" : "", stdout);
+    if (is_json)
+        vr_cli_json_stream_open(&told.json, json_object(), "players");
     for (vr_node_id node = {0}; ok && vr_world_next_node(world, &node);) {
         vr_player_info player;
         if (vr_world_describe_player(world, node, &player) == VR_OK && vr_cli_same_node(player.player, node))
             ok = explain_player(&told, &player);
     }
-    if (is_json)
-        puts("]}");
-    else if (told.players == 0)
+    if (is_json) {
+        vr_cli_json_stream_close(&told.json);
+        putchar('\n');
+    } else if (told.players == 0) {
         puts("There is no VobSceneInterpolator or VobSwitch in this scene, and so no transition to explain.");
-    return ok;
+    }
+    return ok && !told.json.failed;
 }
 
 static vr_cli_exit run(const vr_cli_call *call)

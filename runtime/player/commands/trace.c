@@ -2,17 +2,24 @@
 #include "player/commands/trace.h"
 
 #include "player/flags.h"
-#include "player/json_value.h"
+#include "player/json.h"
 #include "player/print.h"
 
 #include <string.h>
 #include <unistd.h>
 
-enum { LIST_SECONDS = 1, LIST_RATE = 10, PLOT_SECONDS = 5, PLOT_RATE = 60, MOST_ON_A_TERMINAL = 200 };
+enum {
+    LIST_SECONDS = 1,
+    LIST_RATE = 10,
+    PLOT_SECONDS = 5,
+    PLOT_RATE = 60,
+    MOST_ON_A_TERMINAL = 200,
+    TIME_DIGITS = 10
+};
 
 typedef struct listing {
     vr_cli_trace *trace;
-    bool is_json, is_terminal;
+    bool is_json, is_terminal, failed;
     bool is_routed[VR_CLI_MOST_FIELDS];
     size_t events;
     double stamped_time;
@@ -50,28 +57,24 @@ static void print_in_words(const listing *list, vr_world *world, const vr_connec
     putchar('\n');
 }
 
-static void put_json_end(vr_world *world, const char *key, vr_node_id node, const char *field)
+static json_t *json_of_end(vr_world *world, vr_node_id node, const char *field)
 {
     char path[sizeof(vr_cli_name) * 2];
     snprintf(path, sizeof path, "%s.%s", vr_cli_name_of(world, node).chars, field);
-    fputs(key, stdout);
-    vr_cli_put_json(stdout, path);
+    return vr_cli_json_string(path);
 }
 
-static void print_in_json(const listing *list, vr_world *world, const vr_connection *event)
+static bool print_in_json(const listing *list, vr_world *world, const vr_connection *event)
 {
     vr_field_info field;
     if (vr_world_describe_field(world, event->from, event->output, &field) != VR_OK)
-        return;
-    fputs(list->stamp, stdout);
-    put_json_end(world, ",\"source\":", event->from, event->output);
-    if (event->input)
-        put_json_end(world, ",\"destination\":", event->to, event->input);
-    else
-        fputs(",\"destination\":null", stdout);
-    printf(",\"type\":\"%s\",\"value\":", field.type);
-    vr_cli_put_json_value(stdout, world, event->from, &field);
-    fputs("}\n", stdout);
+        return true;
+    json_t *source = json_of_end(world, event->from, event->output);
+    json_t *destination = event->input ? json_of_end(world, event->to, event->input) : json_null();
+    return vr_cli_print_json(json_pack("{so so so ss so}", "time",
+                                       vr_cli_json_number(list->stamped_time, TIME_DIGITS), "source", source,
+                                       "destination", destination, "type", field.type, "value",
+                                       vr_cli_json_of_field(world, event->from, &field)));
 }
 
 /* An event with no `input` went along no route. */
@@ -87,10 +90,12 @@ static void print_event(vr_world *world, const vr_connection *event, void *user)
         return;
     if (list->events++ == 0 || list->stamped_time != trace->clock.time) {
         list->stamped_time = trace->clock.time;
-        snprintf(list->stamp, sizeof list->stamp, list->is_json ? "{\"time\":%.10g" : "%.4f  ",
-                 list->stamped_time);
+        snprintf(list->stamp, sizeof list->stamp, "%.4f  ", list->stamped_time);
     }
-    (list->is_json ? print_in_json : print_in_words)(list, world, event);
+    if (list->is_json)
+        list->failed = list->failed || !print_in_json(list, world, event);
+    else
+        print_in_words(list, world, event);
 }
 
 static void print_unrouted(vr_world *world, vr_node_id node, const char *output, void *user)
@@ -123,7 +128,7 @@ static bool list_events(vr_cli_trace *trace)
     }
     bool ok = vr_cli_succeeded(world, status) &&
               vr_cli_succeeded(world, vr_world_trace(world, print_event, &list)) &&
-              vr_cli_run_to(&trace->clock, trace->to);
+              vr_cli_run_to(&trace->clock, trace->to) && !list.failed;
     if (ok && list.events == 0 && !list.is_json)
         fprintf(stderr,
                 "vobroute: note: no event from %g s to %g s; --to looks further, and a route test can "
