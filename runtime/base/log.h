@@ -19,7 +19,8 @@ typedef struct vr_log vr_log;
 struct vr_log {
     void (*listener)(vr_log *log, vr_level level, vr_place place, const char *message);
     void *user;
-    vr_fault fault; /* the most serious since the log's owner last cleared it */
+    vr_fault fault;           /* the most serious since the log's owner last cleared it */
+    uint32_t limits_reported; /* a bit for each vr_quota, while `fault` is VR_FAULT_LIMIT or worse */
     size_t warnings;
     VR_ARRAY(char *) files;
     vr_map reported; /* hashes of the warnings so far: each is given once for a place and a text */

@@ -31,5 +31,14 @@ void vr_map_remove(vr_map *map, uint64_t key);
 void vr_map_clear(vr_map *map);
 void vr_map_free(vr_map *map);
 
+/* FNV-1a, for short names. Start from VR_HASH_CHARS_SEED; a name may be hashed in several parts. */
+#define VR_HASH_CHARS_SEED 2166136261U
+static inline uint32_t vr_hash_chars(uint32_t hash, const char *chars, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)chars[i]) * 16777619U;
+    return hash;
+}
+
 uint64_t vr_hash_bytes(uint64_t seed, const void *bytes, size_t size);
 uint64_t vr_hash_number(uint64_t seed, uint64_t number);

@@ -22,17 +22,19 @@ bool vr_within(const vr_quotas *quotas, vr_quota quota, uint64_t amount, vr_log 
 {
     if (amount <= quotas->most[quota])
         return true;
-    if (log->fault < VR_FAULT_LIMIT)
+    if (log->fault < VR_FAULT_LIMIT) {
         log->fault = VR_FAULT_LIMIT;
+        log->limits_reported = 0;
+    }
+    if (log->limits_reported >> quota & 1U)
+        return false;
+    log->limits_reported |= 1U << quota;
     return vr_fail(log, place, "over the limit of %" PRIu64 " %s; if that is meant, raise it with --%s",
                    quotas->most[quota], rows[quota].counted, rows[quota].option);
 }
 
 bool vr_take_memory(vr_quotas *quotas, uint64_t bytes, vr_log *log, vr_place place)
 {
-    /* All who ask after the first are refused too, which is no news. */
-    if (log->fault >= VR_FAULT_LIMIT && quotas->memory + bytes > quotas->most[VR_QUOTA_MEMORY])
-        return false;
     if (!vr_within(quotas, VR_QUOTA_MEMORY, quotas->memory + bytes, log, place))
         return false;
     quotas->memory += bytes;

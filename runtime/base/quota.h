@@ -36,7 +36,8 @@ typedef struct vr_quota_info {
 
 const vr_quota_info *vr_quota_describe(vr_quota quota);
 vr_quotas vr_quotas_default(void);
-/* Call before taking the memory. Past the limit: an error that names it and its option, and false. */
+/* Call before taking the memory. False past the limit, with an error that names it and its option. That is
+ * reported once until the log's fault is cleared, since all who ask later are refused too. */
 bool vr_within(const vr_quotas *quotas, vr_quota quota, uint64_t amount, vr_log *log, vr_place place);
 
 /* Adds to the memory in use, which is for what a small file can multiply. Past VR_QUOTA_MEMORY it adds

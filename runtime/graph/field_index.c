@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/map.h"
+
 enum { FEW_FIELDS = 32, PLACES_PER_FIELD = 2 };
 
 static size_t place_count(size_t field_count)
@@ -19,13 +21,6 @@ bool vr_field_index_exists(const vr_node_type *type)
     return type->field_count > FEW_FIELDS && (type->proto || type->extends);
 }
 
-static uint32_t hash_on(uint32_t hash, const char *chars, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)chars[i]) * 16777619U;
-    return hash;
-}
-
 /* A place holds the number of a row plus one, or 0 if it is free. */
 static const uint32_t *places_of(const vr_node_type *type)
 {
@@ -37,7 +32,8 @@ static size_t field_slot(const vr_node_type *type, const char *head, size_t leng
 {
     const uint32_t *places = places_of(type);
     size_t count = place_count(type->field_count);
-    uint32_t hash = hash_on(hash_on(2166136261U, head, length), tail, strlen(tail)) * 0x9E3779B1U;
+    uint32_t hash =
+        vr_hash_chars(vr_hash_chars(VR_HASH_CHARS_SEED, head, length), tail, strlen(tail)) * 0x9E3779B1U;
     size_t at = (size_t)((uint64_t)hash * count >> 32);
     for (; places[at]; at = at + 1 < count ? at + 1 : 0) {
         const char *name = type->fields[places[at] - 1].name;

@@ -181,11 +181,8 @@ vr_version vr_node_version(const vr_node *node)
 bool vr_node_spend_values(const vr_node *node, uint64_t count)
 {
     vr_graph *graph = node->graph;
-    bool is_told =
-        graph->state->values > graph->quotas.most[VR_QUOTA_VALUES] && graph->log->fault >= VR_FAULT_LIMIT;
     graph->state->values += count;
-    return !is_told &&
-           vr_within(&graph->quotas, VR_QUOTA_VALUES, graph->state->values, graph->log, node->place);
+    return vr_within(&graph->quotas, VR_QUOTA_VALUES, graph->state->values, graph->log, node->place);
 }
 
 vr_change_set *vr_graph_take_change_set(vr_graph *graph)

@@ -102,9 +102,7 @@ static void refresh_root(vr_scene *scene)
     vr_stage *root = scene->state->root.stage;
     uint32_t generation = root->generation;
     vr_graph *graph = scene->graph;
-    /* A tick catches up several times, and one refusal is enough. */
-    if (generation == 0 &&
-        (graph->log->fault == VR_FAULT_LIMIT || !vr_check_instance_count(graph, VR_SPAN(graph->root->roots))))
+    if (generation == 0 && !vr_check_instance_count(graph, VR_SPAN(graph->root->roots)))
         return;
     vr_stage_refresh(root, &scene->state->eye);
     if (root->generation == generation)

@@ -11,12 +11,8 @@ enum { MOST_ROUNDS = 16 };
 
 static uint32_t hash_key(const char *key, size_t *length)
 {
-    uint32_t hash = 2166136261U;
-    size_t i = 0;
-    for (; key[i]; i++)
-        hash = (hash ^ (unsigned char)key[i]) * 16777619U;
-    *length = i;
-    return hash;
+    *length = strlen(key);
+    return vr_hash_chars(VR_HASH_CHARS_SEED, key, *length);
 }
 
 static bool store_key(vr_matcher *matcher, const char *key, size_t length, size_t zeroes)
@@ -53,31 +49,12 @@ bool vr_matcher_extend_path(vr_matcher *matcher, vr_stored_key_path *path, const
     return store_key(matcher, key, strlen(key), 1);
 }
 
-static bool has_key(const vr_matcher *matcher, uint32_t system, uint32_t parent, uint32_t hash,
-                    const char *key)
-{
-    const vr_identity *identity = &matcher->identities.items[system];
-    return identity->hash == hash && identity->parent == parent &&
-           strcmp(vr_matcher_key(matcher, system), key) == 0;
-}
-
-/* The place in the table that holds that child, or the free one where it belongs. */
-static uint32_t *key_slot(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
-{
-    size_t mask = matcher->table.count - 1;
-    for (size_t at = vr_matcher_home(matcher, parent, hash);; at++) {
-        uint32_t *place = &matcher->table.items[at & mask];
-        if (*place == 0 || has_key(matcher, *place, parent, hash, key))
-            return place;
-    }
-}
-
 uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char *key)
 {
     if (parent == VR_NONE || !*key)
         return parent;
     size_t length;
-    uint32_t child = *key_slot(matcher, parent, hash_key(key, &length), key);
+    uint32_t child = *vr_matcher_slot(matcher, parent, hash_key(key, &length), key, VR_ANY_KEY);
     return child && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }
 
@@ -122,7 +99,8 @@ static bool open_table(vr_matcher *matcher, size_t more)
 static uint32_t *own_place(const vr_matcher *matcher, uint32_t system)
 {
     const vr_identity *identity = &matcher->identities.items[system];
-    return key_slot(matcher, identity->parent, identity->hash, vr_matcher_key(matcher, system));
+    return vr_matcher_slot(matcher, identity->parent, identity->hash, vr_matcher_key(matcher, system),
+                           VR_ANY_KEY);
 }
 
 void vr_matcher_claim(vr_matcher *matcher, uint32_t system)

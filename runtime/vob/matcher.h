@@ -99,3 +99,21 @@ static inline bool vr_same_padded_key(const char *a, const char *b)
             return true;
     return false;
 }
+
+/* A key from a matcher's text is padded, and can be compared faster. */
+typedef enum vr_key_form { VR_ANY_KEY, VR_PADDED_KEY } vr_key_form;
+
+/* The slot of the table that holds that child, or the free one where it belongs. */
+static inline uint32_t *vr_matcher_slot(const vr_matcher *matcher, uint32_t parent, uint32_t hash,
+                                        const char *key, vr_key_form form)
+{
+    size_t mask = matcher->table.count - 1;
+    for (size_t at = vr_matcher_home(matcher, parent, hash);; at = (at + 1) & mask) {
+        uint32_t *slot = &matcher->table.items[at];
+        const vr_identity *identity = &matcher->identities.items[*slot];
+        const char *own = matcher->text.items + identity->key;
+        if (*slot == 0 || (identity->hash == hash && identity->parent == parent &&
+                           (form == VR_PADDED_KEY ? vr_same_padded_key(own, key) : strcmp(own, key) == 0)))
+            return slot;
+    }
+}

@@ -103,15 +103,8 @@ __attribute__((always_inline)) static inline void fetch_ahead(const key_search *
 /* As vr_matcher_child, for a key that is hashed and padded. */
 static inline uint32_t holder_of(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
 {
-    size_t mask = matcher->table.count - 1;
-    for (size_t at = vr_matcher_home(matcher, parent, hash); matcher->table.items[at]; at = (at + 1) & mask) {
-        uint32_t child = matcher->table.items[at];
-        const vr_identity *identity = &matcher->identities.items[child];
-        if (identity->hash == hash && identity->parent == parent &&
-            vr_same_padded_key(matcher->text.items + identity->key, key))
-            return identity->key_state == VR_KEYED ? child : VR_NONE;
-    }
-    return VR_NONE;
+    uint32_t child = *vr_matcher_slot(matcher, parent, hash, key, VR_PADDED_KEY);
+    return child != 0 && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }
 
 /* Its match parent must be decided. */

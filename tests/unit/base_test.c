@@ -194,7 +194,31 @@ static void opposite_directions_have_a_turn_between_them(void **state)
     assert_true(vr_length(vr_add(turned, from)) < 1e-5f);
 }
 
-TEST_GROUP(base, cmocka_unit_test(a_map_keeps_its_keys_through_removals),
+static void count_message(vr_log *log, vr_level level, vr_place place, const char *message)
+{
+    (void)level, (void)place, (void)message;
+    ++*(int *)log->user;
+}
+
+static void each_limit_is_reported_once_until_the_fault_is_cleared(void **state)
+{
+    (void)state;
+    int messages = 0;
+    vr_log log = {.listener = count_message, .user = &messages};
+    vr_quotas quotas = vr_quotas_default();
+    for (uint32_t line = 1; line <= 3; line++) {
+        assert_false(vr_within(&quotas, VR_QUOTA_NODES, UINT32_MAX, &log, (vr_place){.line = line}));
+        assert_false(vr_take_memory(&quotas, UINT32_MAX, &log, (vr_place){.line = line}));
+    }
+    assert_int_equal(messages, 2);
+    log.fault = VR_FAULT_NONE;
+    assert_false(vr_within(&quotas, VR_QUOTA_NODES, UINT32_MAX, &log, (vr_place){.line = 4}));
+    assert_int_equal(messages, 3);
+    vr_log_free(&log);
+}
+
+TEST_GROUP(base, cmocka_unit_test(each_limit_is_reported_once_until_the_fault_is_cleared),
+           cmocka_unit_test(a_map_keeps_its_keys_through_removals),
            cmocka_unit_test(a_name_keeps_its_address_while_the_table_grows),
            cmocka_unit_test(released_names_give_their_room_to_new_ones),
            cmocka_unit_test(the_nearest_name_mends_slips_and_missing_parts),
