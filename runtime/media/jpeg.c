@@ -46,6 +46,7 @@ static vr_media_result read_jpeg_rows(j_decompress_ptr jpeg, vr_bytes file, uint
         if (jpeg->out_color_space == JCS_CMYK)
             mix_inks(row, image->width);
     }
+    jpeg_finish_decompress(jpeg);
     return VR_MEDIA_DECODED;
 }
 

@@ -76,14 +76,17 @@ static double duration_of_open(const av_functions *av, AVFormatContext *movie)
         return 0;
     int video = av->av_find_best_stream(movie, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     AVPacket *packet = video >= 0 ? av->av_packet_alloc() : NULL;
-    double seconds = 0;
-    while (packet && av->av_read_frame(movie, packet) >= 0) {
+    if (!packet)
+        return 0;
+    double ticks = 0;
+    while (av->av_read_frame(movie, packet) >= 0) {
         if (packet->stream_index == video)
-            seconds += (double)packet->duration * av_q2d(movie->streams[video]->time_base);
+            ticks += (double)packet->duration;
         av->av_packet_unref(packet);
     }
     av->av_packet_free(&packet);
-    return seconds;
+    AVRational tick = movie->streams[video]->time_base;
+    return ticks * tick.num / tick.den;
 }
 
 static vr_media_result read_movie(const av_functions *av, AVIOContext *input, double *seconds)
