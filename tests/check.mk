@@ -51,10 +51,22 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 tests_bench_bare_SOURCES = tests/bench/bare.c
 tests_bench_bare_LDADD = -lm
 tests/bench/bare.$(OBJEXT): CFLAGS += -O3 -march=native
+# Only the benchmark needs C++ and Coin, so configure looks for neither.
+COIN_CXX = c++
+COIN_CXXFLAGS = -std=c++17 -O2 -Wall -Wextra -Wconversion $(WERROR)
+CLEANFILES += tests/bench/coin
+tests/bench/coin: tests/bench/coin.cpp
+	$(AM_V_GEN)$(MKDIR_P) tests/bench && $(COIN_CXX) $(COIN_CXXFLAGS) $(srcdir)/tests/bench/coin.cpp -o $@ \
+	-lCoin -lGL -lX11
 .PHONY: bench
-bench: vobroute$(EXEEXT) tests/bench/bare$(EXEEXT)
-	@$(PYTHON) -B $(srcdir)/tests/bench/run.py --vobroute ./vobroute --bare tests/bench/bare \
-		$(if $(COIN),--coin '$(COIN)') $(BENCH_FLAGS)
+bench: $(BUILT_SOURCES)
+	@$(MAKE) $(AM_MAKEFLAGS) vobroute$(EXEEXT) tests/bench/bare$(EXEEXT)
+	@coin='$(COIN)'; if test -n "$$coin"; then :; \
+	elif echo '#include <Inventor/SbBasic.h>' | $(COIN_CXX) -E -x c++ - >/dev/null 2>&1; then \
+	$(MAKE) $(AM_MAKEFLAGS) tests/bench/coin && coin=tests/bench/coin || exit; \
+	else echo "Coin is left out; on Debian, install g++, libcoin-dev, xvfb and xauth"; fi; \
+	$(PYTHON) -B $(srcdir)/tests/bench/run.py --vobroute ./vobroute --bare tests/bench/bare \
+		--coin "$$coin" $(BENCH_FLAGS)
 
 # make stress: run it in a build with AddressSanitizer, which finds the leaks, and in one with ThreadSanitizer.
 # The dolphin's Script allocates 160,000 times, so only some of those are made to fail.

@@ -17,6 +17,7 @@ cli_tests += tests/cli/test_wild_geometry.py
 cli_tests += tests/cli/test_window.py
 cli_tests += tests/cli/test_writing.py
 test_files += tests/bench/bare.c
+test_files += tests/bench/coin.cpp
 test_files += tests/bench/run.py
 test_files += tests/bench/workloads.py
 test_files += tests/cli/support.py

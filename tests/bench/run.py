@@ -1,6 +1,8 @@
 """Runs the workloads and prints a table: vobroute, a bare C loop of the same arithmetic, and Coin if given."""
 import argparse
 import json
+import math
+import os
 import shlex
 import subprocess
 import sys
@@ -11,9 +13,11 @@ from workloads import WORKLOADS, Workload
 
 Figures = dict[str, float]
 TICKS = 60
+FRAMES = 10
 # A program that is started from here inherits this one's peak memory; one that a shell forks does not.
 FORKED = ["sh", "-c", '"$@"; exit $?', "sh"]
 ROOM = ["--max-memory", str(1 << 35)]  # for a large --scale
+DISPLAY = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a"]  # Coin draws through GLX
 
 
 def measure(commands: dict[str, list[str]], rounds: int) -> dict[str, Figures]:
@@ -43,18 +47,23 @@ def row(name: str, workload: Workload, folder: Path, args: argparse.Namespace) -
     vrml, xml = folder / f"{name}.wrl", folder / f"{name}.x3d"
     vrml.write_text(workload.text(count))
     subprocess.run([args.vobroute, "convert", str(vrml), "-o", str(xml), *ROOM], check=True)
-    render = ["--render"] * args.render
-    ticks = str(10 if args.render else TICKS)
-    commands = {"ours": [args.vobroute, "bench", str(vrml), "--ticks", ticks, *render, *ROOM],
+    commands = {"ours": [args.vobroute, "bench", str(vrml), "--ticks", str(TICKS), *ROOM],
                 "xml": [args.vobroute, "bench", str(xml), "--ticks", "1", *ROOM],
                 "bare": [args.bare, workload.bare, str(workload.moving or count)]}
-    if args.coin and workload.is_standard:
-        commands["coin"] = [*FORKED, *shlex.split(args.coin), str(vrml), ticks, *render]
+    with_coin = args.coin and workload.is_standard
+    if args.render or with_coin:
+        commands["our frames"] = [args.vobroute, "bench", str(vrml), "--ticks", str(FRAMES), "--render", *ROOM]
+    if with_coin:
+        coin = [*FORKED, *shlex.split(args.coin), str(vrml)]
+        commands["coin"] = [*coin, str(TICKS)]
+        commands["coin's frames"] = [*DISPLAY, *coin, str(FRAMES), "--render"]
     best = measure(commands, args.rounds)
-    ours, coin = best["ours"], best.get("coin", {})
-    cells = [name, f"{count:,}", cell("tick_us", ours, coin), number(best["bare"]["tick_us"]),
-             cell("load_ms", ours, coin), number(best["xml"]["load_ms"]), cell("peak_mb", ours, coin)]
-    return cells + [cell("frame_ms", ours, coin)] if args.render else cells
+    ours, theirs = best["ours"], best.get("coin", {})
+    if theirs and not math.isclose(ours["checksum"], theirs["checksum"], rel_tol=1e-3, abs_tol=1e-3):
+        print(f"{name}: the checksums differ, {ours['checksum']} and Coin's {theirs['checksum']}", file=sys.stderr)
+    frame = cell("frame_ms", best["our frames"], best.get("coin's frames", {})) if "our frames" in best else ""
+    return [name, f"{count:,}", cell("tick_us", ours, theirs), number(best["bare"]["tick_us"]),
+            cell("load_ms", ours, theirs), number(best["xml"]["load_ms"]), cell("peak_mb", ours, theirs), frame]
 
 
 def main() -> None:
@@ -65,14 +74,13 @@ def main() -> None:
     parser.add_argument("--coin", metavar="COMMAND", help="takes FILE TICKS [--render] and prints the same JSON")
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--render", action="store_true")
+    parser.add_argument("--render", action="store_true", help="time frames also where Coin is not compared")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the scenes there")
     args = parser.parse_args()
     if unknown := set(args.names) - set(WORKLOADS):
         parser.error(f"no workload is named {', '.join(sorted(unknown))}")
 
-    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB"]
-    heads += ["frame, ms"] * args.render
+    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB", "frame, ms"]
     if args.coin:
         print("In brackets: Coin's figure divided by ours.\n")
     print("|", " | ".join(heads), "|\n| --- |" + " --: |" * (len(heads) - 1))

@@ -49,7 +49,7 @@ class Layers(unittest.TestCase):
         self.assertEqual(users, {"io", "player"})
 
     def test_every_file_is_listed_for_the_build(self):
-        kinds = {".c", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}
+        kinds = {".c", ".cpp", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}
         for top in "runtime", "nodes", "tests", "examples", "protos", "doc":
             listed = set(re.findall(r"\+= (\S+)", (TOP / top / "sources.mk").read_text()))
             present = {path.relative_to(TOP).as_posix() for path in (TOP / top).rglob("*") if path.suffix in kinds}
