@@ -21,7 +21,7 @@
 #define SIDE_VALUE(suffix, side) &self->side##suffix,
 /* clang-format on */
 
-VR_NODE_STRUCT(any_background, COLOR_FIELDS);
+VR_NODE_BASE(any_background, COLOR_FIELDS);
 VR_NODE_STRUCT(texture_background, TEXTURE_BACKGROUND_FIELDS);
 
 typedef struct background_node {
@@ -44,7 +44,7 @@ static void check_counts(const vr_node *node, const char *part, size_t colors, s
 
 static bool finish(vr_node *node)
 {
-    const any_background *self = (const any_background *)node;
+    const any_background *self = VR_NODE_CAST(any_background, node);
     check_counts(node, "sky", self->skyColor.count, self->skyAngle.count);
     check_counts(node, "ground", self->groundColor.count, self->groundAngle.count);
     return true;
@@ -52,7 +52,7 @@ static bool finish(vr_node *node)
 
 static void set_colors(const vr_node *node, vr_background *background)
 {
-    const any_background *self = (const any_background *)node;
+    const any_background *self = VR_NODE_CAST(any_background, node);
     background->sky_colors = self->skyColor.items;
     background->sky_angles = self->skyAngle.items;
     background->sky_count = (uint32_t)vr_min_size(self->skyColor.count, self->skyAngle.count + 1);

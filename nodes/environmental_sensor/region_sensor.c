@@ -2,12 +2,12 @@
 
 bool vr_region_is_enabled(const vr_node *node)
 {
-    return ((const vr_region_sensor *)node)->enabled;
+    return VR_NODE_CAST(vr_region_sensor, node)->enabled;
 }
 
 void vr_region_report(vr_node *node, bool inside)
 {
-    vr_region_sensor *self = (vr_region_sensor *)node;
+    vr_region_sensor *self = VR_NODE_CAST(vr_region_sensor, node);
     if (inside == self->isActive)
         return;
     VR_EMIT(self, isActive, inside);
@@ -19,7 +19,7 @@ void vr_region_report(vr_node *node, bool inside)
 
 void vr_tracker_report(vr_node *node, vr_observation *observation)
 {
-    vr_tracker *self = (vr_tracker *)node;
+    vr_tracker *self = VR_NODE_CAST(vr_tracker, node);
     bool enters = observation->inside && !self->isActive;
     vr_region_report(node, observation->inside);
     if (!observation->inside)

@@ -23,8 +23,8 @@
     F(OUT, SFVec3f,    position_changed,    "0 0 0")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_region_sensor, VR_REGION_FIELDS);
-VR_NODE_STRUCT(vr_tracker, VR_TRACKER_FIELDS);
+VR_NODE_BASE(vr_region_sensor, VR_REGION_FIELDS);
+VR_NODE_BASE(vr_tracker, VR_TRACKER_FIELDS);
 
 #define VR_IS_A_REGION_SENSOR "X3DChildNode|X3DSensorNode|X3DEnvironmentalSensorNode"
 

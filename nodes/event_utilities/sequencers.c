@@ -42,20 +42,20 @@ static bool step_sequence(const vr_keyed_node *node, const void *field, size_t v
     return true;
 }
 
-#define SEQUENCER_NODE(name, FIELDS)                                                                        \
-    typedef struct name {                                                                                   \
-        VR_NODE_MEMBERS(FIELDS)                                                                             \
-        sequence_state at;                                                                                  \
-    } name;                                                                                                 \
-    static void name##_receive(vr_node *node, const void *field)                                            \
-    {                                                                                                       \
-        name *self = (name *)node;                                                                          \
-        if (step_sequence((vr_keyed_node *)node, field, self->keyValue.count, &self->next, &self->previous, \
-                          &self->at)) {                                                                     \
-            self->at.sent = vr_may_send(node, &self->value_changed);                                        \
-            VR_EMIT(self, value_changed, self->keyValue.items[self->at.index]);                             \
-        }                                                                                                   \
-    }                                                                                                       \
+#define SEQUENCER_NODE(name, FIELDS)                                                                   \
+    typedef struct name {                                                                              \
+        VR_NODE_MEMBERS(FIELDS)                                                                        \
+        sequence_state at;                                                                             \
+    } name;                                                                                            \
+    static void name##_receive(vr_node *node, const void *field)                                       \
+    {                                                                                                  \
+        name *self = (name *)node;                                                                     \
+        if (step_sequence(VR_NODE_CAST(vr_keyed_node, node), field, self->keyValue.count, &self->next, \
+                          &self->previous, &self->at)) {                                               \
+            self->at.sent = vr_may_send(node, &self->value_changed);                                   \
+            VR_EMIT(self, value_changed, self->keyValue.items[self->at.index]);                        \
+        }                                                                                              \
+    }                                                                                                  \
     struct name
 
 #define SEQUENCER \

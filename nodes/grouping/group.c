@@ -37,7 +37,7 @@ static bool keep_others(vr_MFNode *kept, vr_MFNode children, vr_MFNode removed, 
 
 void vr_group_receive(vr_node *node, const void *field)
 {
-    vr_group *self = (vr_group *)node;
+    vr_group *self = VR_NODE_CAST(vr_group, node);
     if (field != &self->addChildren && field != &self->removeChildren)
         return;
 
@@ -66,7 +66,7 @@ void vr_group_receive(vr_node *node, const void *field)
 vr_node_span vr_group_children(const vr_node *node, uint32_t part)
 {
     (void)part;
-    const vr_group *self = (const vr_group *)node;
+    const vr_group *self = VR_NODE_CAST(vr_group, node);
     return self->visible ? VR_SPAN(self->children) : VR_NO_NODES;
 }
 

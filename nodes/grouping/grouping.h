@@ -31,8 +31,8 @@
 
 #define VR_IS_A_GROUP "X3DChildNode|X3DGroupingNode|X3DBoundedObject"
 
-VR_NODE_STRUCT(vr_group, VR_GROUP_FIELDS);
-VR_NODE_STRUCT(vr_transform, VR_TRANSFORM_FIELDS);
+VR_NODE_BASE(vr_group, VR_GROUP_FIELDS);
+VR_NODE_BASE(vr_transform, VR_TRANSFORM_FIELDS);
 
 VR_DECLARE_NODE(Group);
 VR_DECLARE_NODE(Transform);

@@ -6,7 +6,7 @@ _Static_assert(offsetof(vr_transform, center) - offsetof(vr_transform, translati
 
 static const vr_pose *pose_in(const vr_node *node)
 {
-    return (const vr_pose *)((const char *)node + offsetof(vr_transform, translation));
+    return (const vr_pose *)&VR_NODE_CAST(vr_transform, node)->translation;
 }
 
 vr_pose vr_transform_pose(const vr_node *node)

@@ -35,7 +35,7 @@ static bool finish(vr_node *node)
 {
     const ease_in_ease_out *self = (ease_in_ease_out *)node;
     if (self->easeInEaseOut.count > 0)
-        vr_keys_check((vr_keyed_node *)node, "easeInEaseOut", self->easeInEaseOut.count, false);
+        vr_keys_check(VR_NODE_CAST(vr_keyed_node, node), "easeInEaseOut", self->easeInEaseOut.count, false);
     return true;
 }
 
@@ -43,7 +43,7 @@ static void receive(vr_node *node, const void *field)
 {
     ease_in_ease_out *self = (ease_in_ease_out *)node;
     if (field == &self->set_fraction && !self->checked)
-        vr_keys_check((vr_keyed_node *)node, "easeInEaseOut", self->easeInEaseOut.count, false);
+        vr_keys_check(VR_NODE_CAST(vr_keyed_node, node), "easeInEaseOut", self->easeInEaseOut.count, false);
     self->checked = field == &self->set_fraction;
     size_t count = vr_min_size(self->key.count, self->easeInEaseOut.count);
     if (field != &self->set_fraction || count < 2)

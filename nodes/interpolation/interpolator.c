@@ -12,14 +12,14 @@ static const vr_list *values_of(const vr_node *node)
 
 bool vr_interpolator_check(const vr_node *node)
 {
-    return vr_keys_check((const vr_keyed_node *)node, "keyValue", values_of(node)->count,
+    return vr_keys_check(VR_NODE_CAST(vr_keyed_node, node), "keyValue", values_of(node)->count,
                          vr_type_is_list(node->type->fields[OUTPUT_ROW].type));
 }
 
 bool vr_interpolator_finish(vr_node *node)
 {
     const vr_list *values = values_of(node);
-    size_t keys = ((vr_keyed_node *)node)->key.count;
+    size_t keys = VR_NODE_CAST(vr_keyed_node, node)->key.count;
     if (values->count == 0)
         return true;
     vr_interpolator_check(node);

@@ -39,7 +39,7 @@ static inline bool vr_interpolator_recheck(const vr_node *node, vr_key_check *ch
 static inline bool vr_interpolator_is_asked(vr_node *node, const void *field, const void *output,
                                             vr_key_check *check)
 {
-    if (field != &((vr_keyed_node *)node)->set_fraction)
+    if (field != &VR_NODE_CAST(vr_keyed_node, node)->set_fraction)
         return false;
     vr_interpolator_recheck(node, check);
     return vr_may_send(node, output);

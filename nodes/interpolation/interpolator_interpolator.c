@@ -18,7 +18,7 @@ static bool check_keys(vr_node *node)
 {
     interpolator_interpolator *self = (interpolator_interpolator *)node;
     self->checked_at = node->revision;
-    self->in_order = vr_keys_check_order((vr_keyed_node *)node, "it sends nothing");
+    self->in_order = vr_keys_check_order(VR_NODE_CAST(vr_keyed_node, node), "it sends nothing");
     return true;
 }
 
@@ -37,4 +37,4 @@ static void receive(vr_node *node, const void *field)
 }
 
 VR_NODE_TYPE(InterpolatorInterpolator, interpolator_interpolator, INTERVAL_FIELDS,
-             .component = "Interpolation", .finish = check_keys, .receive = receive);
+             .component = "Interpolation", .is_extension = true, .finish = check_keys, .receive = receive);

@@ -10,7 +10,7 @@
     F(IN,    SFFloat, set_fraction, "0")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_keyed_node, VR_KEY_FIELDS);
+VR_NODE_BASE(vr_keyed_node, VR_KEY_FIELDS);
 
 /* Beyond the keys, `from` and `to` are both the nearest end. */
 typedef struct vr_key_span {

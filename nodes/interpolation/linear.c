@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) void answer(line self, const void *
     static inline line name##_line(vr_node *node)                                                      \
     {                                                                                                  \
         name *self = (name *)node;                                                                     \
-        return (line){(vr_keyed_node *)node, (vr_list *)&self->keyValue, &self->check,                 \
+        return (line){VR_NODE_CAST(vr_keyed_node, node), (vr_list *)&self->keyValue, &self->check,     \
                       sizeof self->value_changed / sizeof(float)};                                     \
     }                                                                                                  \
     static void name##_receive(vr_node *node, const void *field)                                       \

@@ -100,7 +100,7 @@ static void interpolate_spline(spline curve, void *output)
     {                                                                                        \
         name *self = (name *)node;                                                           \
         if (vr_interpolator_is_asked(node, field, &self->value_changed, &self->check))       \
-            interpolate_spline((spline){.node = (vr_keyed_node *)node,                       \
+            interpolate_spline((spline){.node = VR_NODE_CAST(vr_keyed_node, node),           \
                                         .values = (vr_list *)&self->keyValue,                \
                                         .velocities = (vr_list *)&self->keyVelocity,         \
                                         .width = sizeof self->value_changed / sizeof(float), \

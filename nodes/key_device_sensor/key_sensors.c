@@ -24,7 +24,7 @@
     F(OUT,   SFString, enteredText,     "\"\"")   \
     F(OUT,   SFString, finalText,       "\"\"")
 /* clang-format on */
-VR_NODE_STRUCT(key_device, DEVICE_FIELDS);
+VR_NODE_BASE(key_device, DEVICE_FIELDS);
 VR_NODE_STRUCT(key_sensor, KEY_FIELDS);
 
 typedef struct string_sensor {
@@ -36,12 +36,12 @@ typedef struct string_sensor {
 
 static bool takes_keys(const vr_node *node)
 {
-    return ((const key_device *)node)->enabled;
+    return VR_NODE_CAST(key_device, node)->enabled;
 }
 
 static void receive(vr_node *node, const void *field)
 {
-    key_device *self = (key_device *)node;
+    key_device *self = VR_NODE_CAST(key_device, node);
     if (field == &self->enabled && !self->enabled && self->isActive)
         vr_viewer_send_state(node, &self->isActive, false);
 }

@@ -30,7 +30,7 @@
 /* clang-format on */
 
 /* Each starts as the one before it in its table does. */
-VR_NODE_STRUCT(any_light, LIGHT_FIELDS);
+VR_NODE_BASE(any_light, LIGHT_FIELDS);
 VR_NODE_STRUCT(directional_light, DIRECTIONAL_FIELDS);
 VR_NODE_STRUCT(point_light, POINT_FIELDS);
 VR_NODE_STRUCT(spot_light, SPOT_FIELDS);
@@ -39,12 +39,12 @@ VR_NODE_STRUCT(spot_light, SPOT_FIELDS);
 
 static vr_reach reach_now(const vr_node *node)
 {
-    return ((const any_light *)node)->global ? VR_REACH_WORLD : VR_REACH_SIBLINGS;
+    return VR_NODE_CAST(any_light, node)->global ? VR_REACH_WORLD : VR_REACH_SIBLINGS;
 }
 
 static bool shine(const vr_node *node, vr_light_kind kind, vr_light *light)
 {
-    const any_light *self = (const any_light *)node;
+    const any_light *self = VR_NODE_CAST(any_light, node);
     *light = (vr_light){.kind = kind,
                         .color = self->color,
                         .intensity = vr_max(0, self->intensity),

@@ -18,7 +18,7 @@ vr_mesh_job vr_geometry_job(const vr_node *node, const vr_mesh_request *request,
 
 bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *polygons)
 {
-    const vr_vertex_node *self = (const vr_vertex_node *)node;
+    const vr_vertex_node *self = VR_NODE_CAST(vr_vertex_node, node);
     vr_vectors points;
     vr_vectors normals;
     if (!vr_drawn_vectors(coord, &points) || !vr_drawn_vectors(self->normal, &normals))
@@ -38,7 +38,7 @@ bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *po
 
 bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *polygons)
 {
-    const vr_surface_node *self = (const vr_surface_node *)node;
+    const vr_surface_node *self = VR_NODE_CAST(vr_surface_node, node);
     polygons->clockwise = !self->ccw;
     polygons->colors.per_face = !self->colorPerVertex;
     polygons->normals.per_face = !self->normalPerVertex;
@@ -48,7 +48,7 @@ bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *pol
 
 void vr_surface_appearance(vr_node *node, vr_appearance *appearance)
 {
-    vr_node *generator = vr_node_as(vr_first_texcoords(((vr_surface_node *)node)->texCoord),
+    vr_node *generator = vr_node_as(vr_first_texcoords(VR_NODE_CAST(vr_surface_node, node)->texCoord),
                                     vr_type_TextureCoordinateGenerator());
     if (generator)
         generator->type->role->appearance(generator, appearance);

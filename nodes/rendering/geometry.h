@@ -27,9 +27,9 @@
     VR_SURFACE_FIELDS(F, "X3DSingleTextureCoordinateNode|MultiTextureCoordinate") VR_COORD_FIELD(F)
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_vertex_node, VR_VERTEX_FIELDS);
-VR_NODE_STRUCT(vr_surface_node, VR_GRID_FIELDS);
-VR_NODE_STRUCT(vr_composed_node, VR_COMPOSED_FIELDS);
+VR_NODE_BASE(vr_vertex_node, VR_VERTEX_FIELDS);
+VR_NODE_BASE(vr_surface_node, VR_GRID_FIELDS);
+VR_NODE_BASE(vr_composed_node, VR_COMPOSED_FIELDS);
 
 /* `request` and `mesh` are NULL for a job that only checks and measures. */
 vr_mesh_job vr_geometry_job(const vr_node *node, const vr_mesh_request *request, vr_mesh *mesh);

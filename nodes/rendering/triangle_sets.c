@@ -77,7 +77,7 @@ static void share_over_runs(vr_indexed_attribute *attribute, const face_list *fa
 static bool mesh_set(vr_node *node, assembly kind, vr_indices index, vr_polygons *polygons,
                      vr_mesh_request *request, vr_mesh *mesh)
 {
-    const vr_composed_node *self = (vr_composed_node *)node;
+    const vr_composed_node *self = VR_NODE_CAST(vr_composed_node, node);
     bool in_runs = kind == FANS || kind == STRIPS;
     face_list faces = {0};
     bool ok = (in_runs ? list_runs_of_triangles(&faces, index, kind)
@@ -115,7 +115,7 @@ static assembly assembly_of(const vr_node_type *type)
 static bool mesh_plain(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_polygons polygons = {0};
-    return vr_read_surface(node, ((vr_composed_node *)node)->coord, &polygons) &&
+    return vr_read_surface(node, VR_NODE_CAST(vr_composed_node, node)->coord, &polygons) &&
            mesh_set(node, assembly_of(node->type), (vr_indices){NULL, polygons.point_count}, &polygons,
                     request, mesh);
 }
@@ -128,7 +128,7 @@ static bool mesh_counted(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
     vr_polygons polygons = {0};
     vr_index_list index = {0};
     bool ok =
-        vr_read_surface(node, ((vr_composed_node *)node)->coord, &polygons) &&
+        vr_read_surface(node, VR_NODE_CAST(vr_composed_node, node)->coord, &polygons) &&
         vr_list_runs(node, kind == FANS ? "fanCount" : "stripCount", lengths, polygons.point_count, &index) &&
         mesh_set(node, kind, VR_INDICES(index), &polygons, request, mesh);
     VR_FREE(index);

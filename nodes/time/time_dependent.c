@@ -39,14 +39,14 @@ static bool was_told_to_stop(const vr_time_dependent *self, const vr_run *run)
 
 bool vr_time_is_running(const vr_node *node, const vr_run *run)
 {
-    const vr_time_dependent *self = (const vr_time_dependent *)node;
+    const vr_time_dependent *self = VR_NODE_CAST(vr_time_dependent, node);
     bool active = run->active || (node->graph->before_sensors && run->ended_at == node->graph->stamp);
     return active && self->enabled && !was_told_to_stop(self, run);
 }
 
 bool vr_time_accept_event(vr_node *node, vr_run *run, const void *field, const void *value)
 {
-    const vr_time_dependent *self = (const vr_time_dependent *)node;
+    const vr_time_dependent *self = VR_NODE_CAST(vr_time_dependent, node);
     if (field == &self->stopTime) {
         if (vr_time_is_running(node, run) && !(*(const double *)value > run->started_at))
             return false;
@@ -163,7 +163,7 @@ static void report_and_rest(vr_time_dependent *self, const vr_run *run, bool res
 
 vr_time_step vr_time_advance(vr_node *node, vr_run *run, double cycle)
 {
-    vr_time_dependent *self = (vr_time_dependent *)node;
+    vr_time_dependent *self = VR_NODE_CAST(vr_time_dependent, node);
     vr_time_step step = {0};
     if (run->active)
         go_on(self, run, cycle, &step);

@@ -21,7 +21,7 @@
     F(OUT,   SFTime,   elapsedTime, "0", .range = "[0,)")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_time_dependent, VR_TIME_FIELDS);
+VR_NODE_BASE(vr_time_dependent, VR_TIME_FIELDS);
 
 /* The state of one run. All zeroes is idle. */
 typedef struct vr_run {

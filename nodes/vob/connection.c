@@ -1,5 +1,6 @@
 #include "nodes/vob/connection.h"
 
+#include "nodes/vob/system.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -103,5 +104,5 @@ static bool draw(vr_node *node, vr_list_builder *builder)
 static const vr_director_role director = {.update = update, .current = current, .draw = draw};
 static const vr_role role = {.director = &director};
 
-VR_NODE_TYPE(VobConnection, vr_connection_node, VR_CONNECTION_FIELDS, .component = "Vob", .receive = receive,
+VR_NODE_TYPE(VobConnection, vr_connection_node, VR_CONNECTION_FIELDS, VR_VOB_NODE, .receive = receive,
              .role = &role);

@@ -8,5 +8,5 @@ static const vr_role role = {.children = vr_group_children, .director = &animato
 
 VR_NODE_TYPE(VobScene, vr_scene_node, VR_VOB_SCENE_FIELDS, VR_VOB_GROUP, .receive = vr_group_receive,
              .dispose = vr_animator_dispose, .role = &role);
-VR_NODE_TYPE(VobMatch, vr_match_node, VR_VOB_MATCH_FIELDS, .component = "Vob", .container = "matches",
+VR_NODE_TYPE(VobMatch, vr_match_node, VR_VOB_MATCH_FIELDS, VR_VOB_NODE, .container = "matches",
              .is_a = "X3DNode");

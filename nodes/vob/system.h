@@ -18,8 +18,8 @@
     F(INOUT, MFString, determining, "[]", .reshapes = true)
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_system_node, VR_SYSTEM_FIELDS);
-VR_NODE_STRUCT(vr_determined_node, VR_DETERMINED_FIELDS);
+VR_NODE_BASE(vr_system_node, VR_SYSTEM_FIELDS);
+VR_NODE_BASE(vr_determined_node, VR_DETERMINED_FIELDS);
 
 typedef struct vr_system_role {
     vr_system_type type;
@@ -34,4 +34,5 @@ typedef struct vr_system_role {
 void vr_system_matrix(const vr_node *node, vr_mat4 *matrix);
 
 /* The last arguments of VR_NODE_TYPE for every node here that has children. */
-#define VR_VOB_GROUP .component = "Vob", .is_a = VR_IS_A_GROUP
+#define VR_VOB_NODE .component = "Vob", .is_extension = true
+#define VR_VOB_GROUP VR_VOB_NODE, .is_a = VR_IS_A_GROUP

@@ -145,7 +145,7 @@ vr_status vr_world_viewer_info(const vr_world *world, vr_viewer_info *info)
                              .takes_keys = vr_viewer_takes_keys(viewer),
                              .falling = vr_viewer_is_falling(viewer)};
     info->link = vr_viewer_requested_scene(viewer, &info->link_viewpoint);
-    const vr_viewpoint *bound = (const vr_viewpoint *)vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
+    const vr_viewpoint *bound = VR_NODE_CAST(vr_viewpoint, vr_viewer_bound(viewer, VR_STACK_VIEWPOINT));
     if (bound)
         info->viewpoint = *vr_chars(bound->description) || !bound->base.name ? vr_chars(bound->description)
                                                                              : bound->base.name;

@@ -15,7 +15,7 @@ const char *vr_match_kind_name(vr_match_kind kind)
 }
 
 /* `is_given` tells that the call's other arguments are not NULL. */
-static vr_status begin_with_player(vr_world *world, vr_node_id id, bool is_given, vr_node **player)
+static vr_status begin_with_animator(vr_world *world, vr_node_id id, bool is_given, vr_node **player)
 {
     vr_node *node;
     VR_TRY(vr_world_begin(world));
@@ -30,10 +30,10 @@ static vr_status begin_with_player(vr_world *world, vr_node_id id, bool is_given
 vr_status vr_world_describe_player(vr_world *world, vr_node_id player, vr_player_info *info)
 {
     vr_node *node;
-    VR_TRY(begin_with_player(world, player, info != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, info != NULL, &node));
     *info = (vr_player_info){.player = vr_world_id_of(world, node),
                              .scene_count = vr_animator_scene_count(node),
-                             .goes_anywhere = strcmp(node->type->name, "VobSwitch") == 0};
+                             .goes_anywhere = vr_animator_goes_anywhere(node)};
     return VR_OK;
 }
 
@@ -67,7 +67,7 @@ vr_status vr_world_describe_system(vr_world *world, vr_node_id player, vr_keys p
                                    vr_system_info *info)
 {
     vr_node *node;
-    VR_TRY(begin_with_player(world, player, info && vr_keys_are_given(path), &node));
+    VR_TRY(begin_with_animator(world, player, info && vr_keys_are_given(path), &node));
     vr_key_path keys = {path.items, path.count};
     vr_system_state state;
     bool found =
@@ -108,7 +108,7 @@ vr_status vr_world_explain(vr_world *world, vr_node_id player, size_t from, size
                            vr_match_visitor *visit, void *user)
 {
     vr_node *node;
-    VR_TRY(begin_with_player(world, player, visit != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, visit != NULL, &node));
     size_t count = vr_animator_scene_count(node);
     if (from >= count || to >= count || !vr_animator_can_go(node, from, to))
         return vr_world_fail(world, VR_NOT_FOUND, "%s never goes from scene %zu to scene %zu",
@@ -133,7 +133,7 @@ vr_status vr_world_visit_trails(vr_world *world, vr_node_id player, size_t most,
                                 void *user)
 {
     vr_node *node;
-    VR_TRY(begin_with_player(world, player, visit != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, visit != NULL, &node));
     match_visitor track_visitor = {.world = world, .trail = visit, .user = user};
     return vr_world_end(world, vr_animator_visit_trails(node, most, report_trail, &track_visitor));
 }

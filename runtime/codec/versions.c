@@ -166,9 +166,3 @@ const char *vr_vrml97_access_name(vr_access access)
         [VR_INIT] = "field", [VR_IN] = "eventIn", [VR_OUT] = "eventOut", [VR_INOUT] = "exposedField"};
     return names[access];
 }
-
-bool vr_is_own_node(const vr_node_type *type)
-{
-    return !type->proto &&
-           (!strncmp(type->name, "Vob", 3) || !strcmp(type->name, "InterpolatorInterpolator"));
-}

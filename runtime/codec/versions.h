@@ -15,7 +15,5 @@ bool vr_vrml97_has_type(vr_type type);
 /* "eventIn" and so on. */
 const char *vr_vrml97_access_name(vr_access access);
 
-/* Whether it is one of vobroute's own nodes, which no standard has. */
-bool vr_is_own_node(const vr_node_type *type);
 /* An EXTERNPROTO with this url, and a node's name after it, is that built-in node. */
 #define VR_NODE_URN "urn:vobroute:node:"

@@ -138,6 +138,19 @@ static const vr_node_type *underlying(const vr_node_type *type)
     return type;
 }
 
+bool vr_node_type_begins_with(const vr_node_type *type, const vr_field *rows, size_t count)
+{
+    if (type->field_count < count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const vr_field *own = &type->fields[i];
+        if (own->offset != rows[i].offset || own->type != rows[i].type ||
+            strcmp(own->name, rows[i].name) != 0)
+            return false;
+    }
+    return true;
+}
+
 bool vr_field_accepts(const vr_field *field, const vr_node_type *child)
 {
     child = underlying(child);

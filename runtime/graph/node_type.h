@@ -35,6 +35,7 @@ typedef struct vr_node_type {
     const char *is_a;       /* its abstract types, with | between; NULL is "X3DChildNode" */
     const char *missing;    /* of a partly implemented node: what it lacks, for the reference */
     bool not_implemented;   /* it only holds its fields */
+    bool is_extension;      /* vobroute has it and no standard does */
     const vr_field *fields; /* `metadata` comes first */
     size_t field_count, size;
 
@@ -82,6 +83,8 @@ const vr_field *vr_node_type_input(const vr_node_type *type, const char *name);
 const vr_field *vr_node_type_output(const vr_node_type *type, const char *name);
 /* The most similar name among the fields that have all the bits of `access`. NULL if there is none. */
 const char *vr_node_type_nearest(const vr_node_type *type, const char *name, vr_access access);
+/* Whether its first rows have these names, types and offsets. */
+bool vr_node_type_begins_with(const vr_node_type *type, const vr_field *rows, size_t count);
 bool vr_field_accepts(const vr_field *field, const vr_node_type *child);
 bool vr_field_in_range(const vr_field *field, const void *value);
 /* "inputOnly" and so on. */
@@ -109,6 +112,27 @@ const char *vr_access_name(vr_access access);
         .name = "metadata", .offset = offsetof(vr_node, metadata), .type = VR_SFNode, .access = VR_INOUT, \
         .initial = "NULL", .accepts = "X3DMetadataObject"                                                 \
     }
+
+/* A base struct holds the fields that several types begin with, so that one function can serve them all.
+ * VR_NODE_CAST reads a node, or NULL, as one. With VR_CHECK_CASTS defined, as in CI, it traps unless the
+ * node's table does begin with those rows. */
+#define VR_NODE_CAST(Struct, node) Struct##_cast(node)
+#define VR_NODE_BASE(Struct, FIELDS)                                                                        \
+    VR_NODE_STRUCT(Struct, FIELDS);                                                                         \
+    static inline Struct *Struct##_cast(const vr_node *node)                                                \
+    {                                                                                                       \
+        typedef Struct vr_self;                                                                             \
+        static const vr_field rows[] = {VR_METADATA_ROW, FIELDS(VR_FIELD_ROW)};                             \
+        if (VR_CASTS_ARE_CHECKED && node && !vr_node_type_begins_with(node->type, rows, VR_COUNT_OF(rows))) \
+            __builtin_trap();                                                                               \
+        return (Struct *)node;                                                                              \
+    }                                                                                                       \
+    struct vr_node
+#ifdef VR_CHECK_CASTS
+#define VR_CASTS_ARE_CHECKED true
+#else
+#define VR_CASTS_ARE_CHECKED false
+#endif
 
 #define VR_DECLARE_NODE(Name) const vr_node_type *vr_type_##Name(void)
 

@@ -224,9 +224,28 @@ static void wild_numbers_harm_no_time_or_animation_node(void **state)
     assert_int_equal(world->log.fault, VR_FAULT_NONE);
 }
 
+static void a_type_begins_with_a_base_only_if_names_types_and_offsets_agree(void **state)
+{
+    const vr_graph *graph = ((bare_world *)*state)->graph;
+    const vr_node_type *group = vr_graph_find_type(graph, "Group");
+    const vr_node_type *transform = vr_graph_find_type(graph, "Transform");
+    assert_true(vr_node_type_begins_with(transform, group->fields, group->field_count));
+    assert_false(vr_node_type_begins_with(group, transform->fields, transform->field_count));
+
+    vr_field rows[][2] = {{group->fields[0], group->fields[1]},
+                          {group->fields[0], group->fields[1]},
+                          {group->fields[0], group->fields[1]}};
+    rows[0][1].name = "other";
+    rows[1][1].type = VR_SFImage;
+    rows[2][1].offset += 8;
+    for (size_t i = 0; i < VR_COUNT_OF(rows); i++)
+        assert_false(vr_node_type_begins_with(group, rows[i], 2));
+}
+
 #define IN_A_WORLD(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 TEST_GROUP(graph, IN_A_WORLD(every_default_in_every_table_parses),
+           IN_A_WORLD(a_type_begins_with_a_base_only_if_names_types_and_offsets_agree),
            IN_A_WORLD(routes_to_nodes_that_come_and_go_leave_nothing_behind),
            IN_A_WORLD(a_wide_fan_holds_each_route_once_through_removals),
            IN_A_WORLD(a_very_deep_tree_is_freed_without_recursion),

@@ -149,7 +149,7 @@ static bool is_animator_node(const vr_node *node)
 /* A list that is shared is copied before it changes, so its address tells whether it has. */
 static bool has_new_children(const vr_animator *animator)
 {
-    const vr_MFNode *children = &((const vr_animator_node *)animator->node)->children;
+    const vr_MFNode *children = &VR_NODE_CAST(vr_animator_node, animator->node)->children;
     return children->items != animator->children.items || children->count != animator->children.count;
 }
 
@@ -157,7 +157,7 @@ static bool follow_children(vr_animator *animator)
 {
     if (!is_animator_node(animator->node))
         return animator->views.count > 0 || make_views(animator, (vr_node_span){&animator->node, 1});
-    const vr_MFNode *children = &((const vr_animator_node *)animator->node)->children;
+    const vr_MFNode *children = &VR_NODE_CAST(vr_animator_node, animator->node)->children;
     if (has_new_children(animator)) {
         if (!make_views(animator, VR_SPAN(*children)))
             return false;
@@ -181,7 +181,7 @@ vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index)
 
 vr_vob_clock vr_animator_clock(const vr_animator *animator, float t, vr_easing easing)
 {
-    const vr_animator_node *self = (const vr_animator_node *)animator->node;
+    const vr_animator_node *self = VR_NODE_CAST(vr_animator_node, animator->node);
     return (vr_vob_clock){.t = vr_clamp(t, 0, 1),
                           .stagger = isfinite(self->stagger) ? self->stagger : 0,
                           .arc = isfinite(self->arc) ? self->arc : 0,
@@ -254,7 +254,7 @@ bool vr_animator_seek_as_shown(vr_animator *animator, const vr_vob_clock *clock,
         animator->is_ready && animator->update_round + 1 >= animator->node->graph->scene->update_rounds;
     bool ok = vr_animator_seek(animator, clock, true);
     const vr_vob_view *view = vr_animator_view(animator, VR_DESTINATION);
-    const vr_MFNode *children = &((const vr_animator_node *)animator->node)->children;
+    const vr_MFNode *children = &VR_NODE_CAST(vr_animator_node, animator->node)->children;
     uint32_t index = animator->chosen[VR_DESTINATION];
     *is_outdated =
         ok && view &&

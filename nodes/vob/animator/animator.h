@@ -21,7 +21,7 @@
     F(INOUT, SFFloat, arc,     "0")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_animator_node, VR_ANIMATOR_FIELDS);
+VR_NODE_BASE(vr_animator_node, VR_ANIMATOR_FIELDS);
 
 VR_DECLARE_NODE(VobSceneInterpolator);
 VR_DECLARE_NODE(VobSwitch);

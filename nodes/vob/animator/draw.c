@@ -187,7 +187,7 @@ static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_bu
 bool vr_animator_draw(vr_node *node, vr_list_builder *builder)
 {
     vr_animator *animator = vr_animator_of(node);
-    if (!animator || !animator->is_ready || !((const vr_group *)node)->visible)
+    if (!animator || !animator->is_ready || !VR_NODE_CAST(vr_group, node)->visible)
         return true;
     if (!vr_animator_compose(animator))
         return false;

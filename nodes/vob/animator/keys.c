@@ -20,7 +20,7 @@ const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame)
     if (!node)
         return "";
     if (node->type->role->system)
-        return vr_chars(((const vr_system_node *)node)->key);
+        return vr_chars(VR_NODE_CAST(vr_system_node, node)->key);
     const vr_scene_node *scene = node->name ? vr_vob_view_scene(view) : NULL;
     return scene && scene->autoKey && node->type->role->matrix == vr_transform_matrix ? node->name : "";
 }
@@ -98,7 +98,7 @@ static bool read_key(key_reader *r, uint32_t frame)
         uint32_t parent = parent_of_name(r, frame, scope);
         return parent != VR_NONE && vr_matcher_set_key(r->matcher, frame, parent, key);
     }
-    const vr_system_node *node = (const vr_system_node *)at->node;
+    const vr_system_node *node = VR_NODE_CAST(vr_system_node, at->node);
     if (node->keyScope)
         r->scopes[frame] = frame;
     vr_parent_link parent_link = {.system = frame};
@@ -165,7 +165,7 @@ static void resolve_inputs(vr_vob_view *view)
             system->determining = from == VR_NONE ? VR_NONE : to;
             continue;
         }
-        const vr_MFString *path = &((const vr_determined_node *)node)->determining;
+        const vr_MFString *path = &VR_NODE_CAST(vr_determined_node, node)->determining;
         system->determining = vr_key_path_find(&view->scene.matcher, path);
         if (system->determining == VR_NONE)
             vr_warn_of_unknown_path(view, node, "determining", path,

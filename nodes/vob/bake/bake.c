@@ -30,7 +30,7 @@ static bool proto_needs_it(vr_baker *baker, const vr_proto *proto)
 {
     if (proto->definition)
         return proto->definition->proto ? proto_needs_it(baker, proto->definition->proto)
-                                        : vr_is_own_node(proto->definition);
+                                        : proto->definition->is_extension;
     return scope_needs_it(baker, proto->body) || is_needed(baker, proto->defaults, ENCLOSED);
 }
 
@@ -45,7 +45,7 @@ static bool is_declared_at_top(const vr_graph *graph, const vr_proto *proto)
 static bool find_need(vr_baker *baker, const vr_node *node, setting where)
 {
     const vr_proto *proto = node->type->proto;
-    if (!proto && !node->type->extends && vr_is_own_node(node->type))
+    if (!proto && !node->type->extends && node->type->is_extension)
         return true;
     if (proto &&
         (proto_needs_it(baker, proto) || (where == AT_TOP && !is_declared_at_top(baker->graph, proto))))
@@ -91,7 +91,7 @@ void vr_bake_dissolve(vr_baker *baker, vr_node *node)
 vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
 {
     const vr_scope *scope = vr_enclosed_scope(old);
-    if (!scope && !vr_is_own_node(old->type))
+    if (!scope && !old->type->is_extension)
         return vr_bake_copy(baker, old);
     vr_node *group = vr_bake_make(baker, "Group");
     vr_bake_set(group, "children", scope ? &scope->roots : vr_bake_field(old, "children"));
@@ -169,7 +169,7 @@ static vr_node *rewrite(vr_baker *baker, vr_node *node)
         return bake_intervals(baker, node);
     if (role->director && !vr_is_connection(node))
         return vr_bake_animator(baker, node);
-    if (vr_is_own_node(node->type) && !role->matrix) {
+    if (node->type->is_extension && !role->matrix) {
         vr_bake_replace(baker, node, NULL, "");
         return NULL;
     }

@@ -209,7 +209,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
         inside.cells = vr_cells_lie_further_in(role->children(node, 0)) ? CELLS_FURTHER_IN : CELL_EACH;
 
     draft group = {.old = node};
-    if (track != VR_NONE || vr_is_own_node(node->type)) {
+    if (track != VR_NONE || node->type->is_extension) {
         group.copy = vr_bake_make(baker, "Group");
         vr_bake_set(group.copy, "children", baked_children(node));
         vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
@@ -224,7 +224,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
     self->sensors.count = outer_sensors;
     vr_bake_close_gaps(baker, group.copy);
 
-    if (track != VR_NONE || vr_is_own_node(node->type)) {
+    if (track != VR_NONE || node->type->is_extension) {
         bool has_name = track != VR_NONE && node != self->clip->animator->node;
         vr_bake_replace(baker, node, has_name ? vr_bake_clip_transform(self->clip, track) : NULL, "");
     } else if (group.has_lost_some) {

@@ -19,9 +19,14 @@ vr_node *vr_as_animator(const vr_node *node)
     return animator ? animator : vr_node_as(node, vr_type_VobSceneInterpolator());
 }
 
+bool vr_animator_goes_anywhere(const vr_node *animator)
+{
+    return animator->type == vr_type_VobSwitch();
+}
+
 size_t vr_animator_scene_count(const vr_node *animator)
 {
-    return ((const vr_animator_node *)animator)->children.count;
+    return VR_NODE_CAST(vr_animator_node, animator)->children.count;
 }
 
 bool vr_animator_can_go(const vr_node *animator, size_t from, size_t to)

@@ -16,6 +16,8 @@ typedef struct vr_key_path {
 /* The VobSceneInterpolator or VobSwitch that the node resolves to, else NULL. The other functions take its
  * result. */
 vr_node *vr_as_animator(const vr_node *node);
+/* Whether it can go from any scene to any other, as a VobSwitch can, and not only to the next. */
+bool vr_animator_goes_anywhere(const vr_node *animator);
 
 /* The present state of one system. */
 typedef struct vr_system_state {

@@ -61,7 +61,7 @@ static void warn_of_duplicate(const vr_vob_view *view, uint32_t system)
 static void warn_of_parent_link(const vr_vob_view *view, const vr_parent_link *parent_link)
 {
     const vr_node *node = vr_vob_view_node(view, parent_link->system);
-    const vr_MFString *path = &((const vr_system_node *)node)->matchParent;
+    const vr_MFString *path = &VR_NODE_CAST(vr_system_node, node)->matchParent;
     if (parent_link->outcome == VR_PARENT_LINK_UNKNOWN) {
         vr_warn_of_unknown_path(view, node, "matchParent", path, "it is ignored");
         return;
@@ -110,7 +110,7 @@ void vr_warn_of_circular_inputs(const vr_vob_view *view)
         }
         vr_buffer message = {0};
         vr_buffer_add(&message, "determining ");
-        vr_key_path_print(&message, &((const vr_determined_node *)node)->determining);
+        vr_key_path_print(&message, &VR_NODE_CAST(vr_determined_node, node)->determining);
         vr_buffer_add(&message,
                       " depends on this system, in a cycle, so this one leaves its children as they are; "
                       "name a system that is neither inside it nor determined by it");

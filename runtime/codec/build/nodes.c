@@ -31,7 +31,7 @@ static const vr_scope *visible_scope(const vr_builder *builder, size_t index)
 const vr_node_type *vr_build_lookup_type(const vr_builder *builder, const char *name, bool prefer_built_in)
 {
     const vr_node_type *built_in = vr_graph_find_type(builder->graph, name);
-    if (built_in && prefer_built_in && !vr_is_own_node(built_in))
+    if (built_in && prefer_built_in && !built_in->is_extension)
         return built_in;
     for (size_t i = 0; i < visible_count(builder); i++) {
         const vr_scope *scope = visible_scope(builder, i);

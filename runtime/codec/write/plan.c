@@ -228,7 +228,7 @@ static void name_types(vr_writer *writer)
 {
     for (size_t i = 0; i < writer->built_ins.count; i++) {
         const vr_node_type *type = writer->built_ins.items[i];
-        if (writer->encoding != VR_ENCODING_XML || vr_is_own_node(type))
+        if (writer->encoding != VR_ENCODING_XML || type->is_extension)
             claim_name(writer, &writer->type_names, interned(writer, type->name));
     }
     for (size_t i = 0; i < writer->plans.count; i++) {

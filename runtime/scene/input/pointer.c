@@ -12,7 +12,8 @@ static const vr_handler_role *handler_role_of(const vr_node *node)
 static vr_pointing_sensor *as_sensor(vr_node *node)
 {
     vr_handler_kind kind = handler_role_of(node)->kind;
-    return kind == VR_HANDLES_TOUCH || kind == VR_HANDLES_DRAG ? (vr_pointing_sensor *)node : NULL;
+    return kind == VR_HANDLES_TOUCH || kind == VR_HANDLES_DRAG ? VR_NODE_CAST(vr_pointing_sensor, node)
+                                                               : NULL;
 }
 
 static bool takes_pointer(vr_node *node)
@@ -27,7 +28,7 @@ const char *vr_handler_description(const vr_node *node)
 {
     if (handler_role_of(node)->description)
         return handler_role_of(node)->description(node);
-    return vr_chars(((const vr_pointing_sensor *)node)->description);
+    return vr_chars(VR_NODE_CAST(vr_pointing_sensor, node)->description);
 }
 
 static bool holds(const vr_engaged_sensors *engaged_list, const vr_node *node)
@@ -285,7 +286,7 @@ static void forget_sensor(vr_engaged_sensors *engaged_list, const vr_node *node)
 
 void vr_pointing_receive(vr_node *node, const void *field)
 {
-    const vr_pointing_sensor *self = (const vr_pointing_sensor *)node;
+    const vr_pointing_sensor *self = VR_NODE_CAST(vr_pointing_sensor, node);
     if (field != &self->enabled || !node->graph->scene)
         return;
     vr_pointer *pointer = &node->graph->scene->viewer->pointer;

@@ -12,7 +12,7 @@
     F(OUT,   SFBool,   isOver,      "FALSE")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_pointing_sensor, VR_POINTING_FIELDS);
+VR_NODE_BASE(vr_pointing_sensor, VR_POINTING_FIELDS);
 
 #define VR_IS_A_POINTING_SENSOR "X3DChildNode|X3DSensorNode|X3DPointingDeviceSensorNode"
 

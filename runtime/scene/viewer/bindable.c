@@ -51,13 +51,13 @@ static void unbind(vr_viewer *viewer, vr_node *node);
 
 static void announce(vr_viewer *viewer, vr_node *node, bool bound)
 {
-    vr_bindable *self = (vr_bindable *)node;
+    vr_bindable *self = VR_NODE_CAST(vr_bindable, node);
     vr_viewer_send_state(node, &self->isBound, bound);
     VR_EMIT(self, bindTime, viewer->graph->now);
     if (stack_of(node) != VR_STACK_VIEWPOINT)
         return;
 
-    vr_node *own = vr_node_resolve(((vr_viewpoint *)node)->navigationInfo);
+    vr_node *own = vr_node_resolve(VR_NODE_CAST(vr_viewpoint, node)->navigationInfo);
     const vr_bindable_role *role = vr_role_of(own)->bindable;
     if (!role || role->stack != VR_STACK_NAVIGATION)
         return;
@@ -119,7 +119,7 @@ static void unbind(vr_viewer *viewer, vr_node *node)
 
 void vr_bindable_receive(vr_node *node, const void *field)
 {
-    const vr_bindable *self = (const vr_bindable *)node;
+    const vr_bindable *self = VR_NODE_CAST(vr_bindable, node);
     if (field != &self->set_bind || !node->graph->scene)
         return;
     vr_viewer *viewer = node->graph->scene->viewer;

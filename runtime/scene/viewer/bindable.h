@@ -26,8 +26,8 @@
     F(INOUT, SFBool,     viewAll,           "FALSE")
 /* clang-format on */
 
-VR_NODE_STRUCT(vr_bindable, VR_BINDABLE_FIELDS);
-VR_NODE_STRUCT(vr_viewpoint, VR_VIEWPOINT_FIELDS);
+VR_NODE_BASE(vr_bindable, VR_BINDABLE_FIELDS);
+VR_NODE_BASE(vr_viewpoint, VR_VIEWPOINT_FIELDS);
 
 /* What a NavigationInfo says. Lengths are in the bound viewpoint's units. */
 typedef struct vr_navigation {

@@ -45,7 +45,7 @@ vr_quat vr_quat_in(const vr_mat4 *matrix, vr_quat orientation)
 
 vr_camera_params vr_camera_params_of(const vr_node *viewpoint, const vr_mat4 *matrix)
 {
-    const vr_viewpoint *self = (const vr_viewpoint *)viewpoint;
+    const vr_viewpoint *self = VR_NODE_CAST(vr_viewpoint, viewpoint);
     vr_camera_params params = vr_camera_params_default();
     vr_role_of(viewpoint)->bindable->project(viewpoint, &params);
 

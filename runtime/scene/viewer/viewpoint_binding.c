@@ -3,7 +3,7 @@
 
 static vr_viewpoint *bound_viewpoint(const vr_viewer *viewer)
 {
-    return (vr_viewpoint *)vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
+    return VR_NODE_CAST(vr_viewpoint, vr_viewer_bound(viewer, VR_STACK_VIEWPOINT));
 }
 
 vr_camera_offset *vr_viewer_user_offset(vr_viewer *viewer)

@@ -9,7 +9,7 @@ static vr_viewpoint *viewpoint_at(const vr_viewer *viewer, size_t global)
 {
     vr_node *node = viewer->scene->global_nodes.items[global].node;
     const vr_bindable_role *role = vr_role_of(node)->bindable;
-    return role && role->stack == VR_STACK_VIEWPOINT ? (vr_viewpoint *)node : NULL;
+    return role && role->stack == VR_STACK_VIEWPOINT ? VR_NODE_CAST(vr_viewpoint, node) : NULL;
 }
 
 /* The nearest after or before the bound one, which may be that one again. */
@@ -60,7 +60,7 @@ static uint64_t name_hash(const vr_viewpoint *viewpoint)
 
 vr_bookmark vr_viewer_bookmark(vr_viewer *viewer)
 {
-    const vr_viewpoint *bound = (const vr_viewpoint *)vr_viewer_bound(viewer, VR_STACK_VIEWPOINT);
+    const vr_viewpoint *bound = VR_NODE_CAST(vr_viewpoint, vr_viewer_bound(viewer, VR_STACK_VIEWPOINT));
     vr_bookmark bookmark = {.name = bound ? name_hash(bound) : 0,
                             .chosen = viewer->chosen,
                             .offset = *vr_viewer_user_offset(viewer)};
