@@ -1,5 +1,5 @@
 /* Arc2D, ArcClose2D, Circle2D and Disk2D. */
-#include "geom/shapes_2d.h"
+#include "geom/flat/shapes_2d.h"
 #include "nodes/choice.h"
 #include "nodes/rendering/geometry.h"
 

@@ -1,5 +1,5 @@
 /* Rectangle2D, TriangleSet2D, Polyline2D and Polypoint2D. */
-#include "geom/shapes_2d.h"
+#include "geom/flat/shapes_2d.h"
 #include "nodes/rendering/geometry.h"
 
 /* clang-format off */

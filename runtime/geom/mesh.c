@@ -1,6 +1,6 @@
 #include "geom/mesh.h"
 
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 #define WIDTH(NAME, array, member, Type) sizeof(Type) / sizeof((float){0}),
 const uint8_t vr_attribute_widths[VR_ATTRIBUTE_COUNT] = {VR_ATTRIBUTES(WIDTH)};

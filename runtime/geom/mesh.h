@@ -63,7 +63,7 @@ typedef struct vr_mesh {
     bool solid;     /* back faces are not drawn */
     bool has_alpha; /* `colors` came with alpha, which replaces the material's */
 
-    struct vr_outline *outline; /* flat geometry may have this in place of the arrays: geom/outline.h */
+    struct vr_outline *outline; /* flat geometry may have this in place of the arrays: geom/flat/outline.h */
     vr_mesh_origin origin;
 
     /* Set by whoever keeps the mesh, for caches: an id is never used again in a world. */

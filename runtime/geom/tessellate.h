@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "geom/path.h"
+#include "geom/flat/path.h"
 
 /* A point where edges cross, as a blend of earlier points. */
 typedef struct vr_crossing {

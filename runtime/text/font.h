@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/log.h"
-#include "geom/glyph_run.h"
+#include "geom/flat/glyph_run.h"
 #include "geom/tessellate.h"
 #include "text/fonts.h"
 

@@ -1,6 +1,6 @@
 #include "text/text_layout.h"
 
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 #include "text/font.h"
 
 #include <string.h>

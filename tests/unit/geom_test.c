@@ -1,8 +1,8 @@
 #include "unit.h"
 
+#include "geom/flat/outline.h"
+#include "geom/flat/shapes_2d.h"
 #include "geom/grid_surfaces.h"
-#include "geom/outline.h"
-#include "geom/shapes_2d.h"
 #include "geom/skin.h"
 #include "geom/solids.h"
 #include "text/text_layout.h"

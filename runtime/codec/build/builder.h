@@ -69,7 +69,7 @@ typedef struct vr_builder {
     VR_ARRAY(vr_declaration *) declarations;
     VR_ARRAY(vr_waiting_link) links;
     VR_ARRAY(vr_node *)
-        holders; /* nodes that refer to an open one, and need patching if that is a placeholder */
+    holders; /* nodes that refer to an open one, and need patching if that is a placeholder */
 } vr_builder;
 
 static inline vr_place vr_build_place(const vr_builder *builder, size_t line, size_t column)

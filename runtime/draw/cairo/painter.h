@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "draw/cairo/lighting.h"
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 #include <cairo.h>
 

@@ -1,6 +1,6 @@
 /* Issues the draw calls of a render queue, with instancing. */
 #include "draw/gl/state.h"
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 /* Instances are uploaded this many at a time. */
 enum { CHUNK = 8192 };

@@ -2,7 +2,7 @@
 #include "draw/queue/render_queue.h"
 
 #include "draw/queue/depth_sort.h"
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 /* Of the size of the coordinates: a few dozen rounding errors of a float. */
 #define RELATIVE_TOLERANCE 4e-6f

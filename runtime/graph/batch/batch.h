@@ -39,7 +39,7 @@ typedef struct vr_route_batch {
     VR_ARRAY(vr_node *) curves; /* one for each route, and for each lane */
     VR_ARRAY(vr_piece_lanes) pieces;
     VR_ARRAY(float *)
-        inputs; /* the curves' set_fraction fields, and those of the PROTO instances around them */
+    inputs; /* the curves' set_fraction fields, and those of the PROTO instances around them */
     vr_route_batch_stores outputs, sinks;
     VR_ARRAY(vr_node *) writeback_nodes; /* the nodes that `inputs` and `outputs` point into */
     VR_ARRAY(vr_node *) touched;         /* the nodes of the sinks, but for those in `moved` */

@@ -1,5 +1,5 @@
 /* Turns placed shapes into draw items, and recurses into placed directors. */
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
 

@@ -1,6 +1,6 @@
 #include "scene/list/mesh_cache.h"
 
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 #include <string.h>
 

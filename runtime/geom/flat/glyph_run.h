@@ -1,8 +1,8 @@
 /* The outline of a Text: placed glyphs, whose curves and triangles all Texts share. */
 #pragma once
 
+#include "geom/flat/path.h"
 #include "geom/mesh.h"
-#include "geom/path.h"
 
 typedef struct vr_glyph {
     vr_path path; /* in ems, as are the points; outer contours run clockwise */

@@ -1,4 +1,4 @@
-#include "geom/glyph_run.h"
+#include "geom/flat/glyph_run.h"
 
 void vr_glyph_run_free(vr_glyph_run *glyph_run)
 {

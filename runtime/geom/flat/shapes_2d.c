@@ -1,6 +1,6 @@
-#include "geom/shapes_2d.h"
+#include "geom/flat/shapes_2d.h"
 
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 bool vr_mesh_rectangle(vr_mesh_job *job, vr_vec2 size)
 {

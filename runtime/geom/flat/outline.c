@@ -1,4 +1,4 @@
-#include "geom/outline.h"
+#include "geom/flat/outline.h"
 
 #include "geom/tessellate.h"
 

@@ -2,7 +2,7 @@
  * vector renderer traces the curves, and whatever needs triangles or lines asks vr_mesh_triangulated. */
 #pragma once
 
-#include "geom/glyph_run.h"
+#include "geom/flat/glyph_run.h"
 #include "geom/job.h"
 
 typedef struct vr_outline {

@@ -1,4 +1,4 @@
-#include "geom/path.h"
+#include "geom/flat/path.h"
 
 enum { CIRCLE_STEPS = 96, MOST_CUBIC_STEPS = 32 };
 
