@@ -7,13 +7,13 @@
 
 /* clang-format off */
 /* These come first in the table, so that the struct starts as a vr_region_sensor does. */
-#define VR_REGION_FIELDS(F)                                                         \
-    F(INOUT, SFVec3f,  center,      "0 0 0", .quantity = VR_LENGTH)                 \
-    F(INOUT, SFString, description, "\"\"")                                         \
-    F(INOUT, SFBool,   enabled,     "TRUE")                                         \
+#define VR_REGION_FIELDS(F)                                                          \
+    F(INOUT, SFVec3f,  center,      "0 0 0", .quantity = VR_LENGTH)                  \
+    F(INOUT, SFString, description, "\"\"")                                          \
+    F(INOUT, SFBool,   enabled,     "TRUE")                                          \
     F(INOUT, SFVec3f,  size,        "0 0 0", .range = "[0,)", .quantity = VR_LENGTH) \
-    F(OUT,   SFTime,   enterTime,   "0")                                            \
-    F(OUT,   SFTime,   exitTime,    "0")                                            \
+    F(OUT,   SFTime,   enterTime,   "0")                                             \
+    F(OUT,   SFTime,   exitTime,    "0")                                             \
     F(OUT,   SFBool,   isActive,    "FALSE")
 
 /* The fields of a region sensor that also reports a position and an orientation. */

@@ -10,15 +10,15 @@
     F(INOUT, SFString, name,        "\"\"")
 
 /* A joint starts as a vr_transform does. */
-#define VR_HANIM_JOINT_FIELDS(F)                                                   \
-    VR_TRANSFORM_FIELDS(F)                                                   \
-    VR_HANIM_NAME_FIELDS(F)                                                  \
+#define VR_HANIM_JOINT_FIELDS(F)                                              \
+    VR_TRANSFORM_FIELDS(F)                                                    \
+    VR_HANIM_NAME_FIELDS(F)                                                   \
     F(INOUT, MFNode,     displacers,       "[]", .accepts = "HAnimDisplacer") \
-    F(INOUT, SFRotation, limitOrientation, "0 0 1 0")                        \
-    F(INOUT, MFFloat,    llimit,           "[0 0 0]", .quantity = VR_ANGLE)  \
-    F(INOUT, MFFloat,    ulimit,           "[0 0 0]", .quantity = VR_ANGLE)  \
-    F(INOUT, MFInt32,    skinCoordIndex,   "[]")                             \
-    F(INOUT, MFFloat,    skinCoordWeight,  "[]")                             \
+    F(INOUT, SFRotation, limitOrientation, "0 0 1 0")                         \
+    F(INOUT, MFFloat,    llimit,           "[0 0 0]", .quantity = VR_ANGLE)   \
+    F(INOUT, MFFloat,    ulimit,           "[0 0 0]", .quantity = VR_ANGLE)   \
+    F(INOUT, MFInt32,    skinCoordIndex,   "[]")                              \
+    F(INOUT, MFFloat,    skinCoordWeight,  "[]")                              \
     F(INOUT, MFFloat,    stiffness,        "[0 0 0]", .range = "[0,1]")
 /* clang-format on */
 

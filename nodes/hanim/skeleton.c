@@ -5,13 +5,13 @@
 
 /* clang-format off */
 #define SITE_FIELDS(F) VR_TRANSFORM_FIELDS(F) VR_HANIM_NAME_FIELDS(F)
-#define SEGMENT_FIELDS(F)                                                                \
-    VR_GROUP_FIELDS(F)                                                                   \
-    VR_HANIM_NAME_FIELDS(F)                                                              \
-    F(INOUT, SFVec3f, centerOfMass,     "0 0 0", .quantity = VR_LENGTH)                  \
+#define SEGMENT_FIELDS(F)                                                                  \
+    VR_GROUP_FIELDS(F)                                                                     \
+    VR_HANIM_NAME_FIELDS(F)                                                                \
+    F(INOUT, SFVec3f, centerOfMass,     "0 0 0", .quantity = VR_LENGTH)                    \
     F(INOUT, SFNode,  coord,            "NULL",  .accepts = "Coordinate|CoordinateDouble") \
-    F(INOUT, MFNode,  displacers,       "[]",    .accepts = "HAnimDisplacer")            \
-    F(INOUT, SFFloat, mass,             "0",     .range = "[0,)")                        \
+    F(INOUT, MFNode,  displacers,       "[]",    .accepts = "HAnimDisplacer")              \
+    F(INOUT, SFFloat, mass,             "0",     .range = "[0,)")                          \
     F(INOUT, MFFloat, momentsOfInertia, "[0 0 0 0 0 0 0 0 0]")
 /* clang-format on */
 VR_NODE_STRUCT(site, SITE_FIELDS);

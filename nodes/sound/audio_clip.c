@@ -17,14 +17,14 @@
 typedef struct audio_clip {
     VR_NODE_MEMBERS(AUDIO_CLIP_FIELDS)
     vr_run run;
-    vr_sound_samples *recording;
+    vr_sound_samples *audio;
     uint64_t memory; /* held against the quota */
     double fraction;
 } audio_clip;
 
 static double duration(const audio_clip *self)
 {
-    return self->recording ? (double)self->recording->frames / self->recording->rate : -1;
+    return self->audio ? (double)self->audio->frames / self->audio->rate : -1;
 }
 
 static void advance_clip(vr_node *node)
@@ -39,8 +39,8 @@ static void drop_recording(audio_clip *self)
 {
     vr_return_memory(&self->base.graph->quotas, self->memory);
     self->memory = 0;
-    vr_sound_samples_release(self->recording);
-    self->recording = NULL;
+    vr_sound_samples_release(self->audio);
+    self->audio = NULL;
 }
 
 /* `unknown` gets the name of a file that is no WAV, to be reported only if no other url works. */
@@ -91,13 +91,12 @@ static void load_clip(vr_node *node)
     vr_graph *graph = node->graph;
     drop_recording(self);
     if (self->load && graph->log->fault < VR_FAULT_LIMIT)
-        self->recording = load_samples(node, &self->url);
-    if (self->recording &&
-        !vr_hold_memory(&graph->quotas, &self->memory,
-                        self->recording->frames * self->recording->channels * sizeof(int16_t), graph->log,
-                        node->place))
+        self->audio = load_samples(node, &self->url);
+    if (self->audio && !vr_hold_memory(&graph->quotas, &self->memory,
+                                       self->audio->frames * self->audio->channels * sizeof(int16_t),
+                                       graph->log, node->place))
         drop_recording(self);
-    if (self->recording || self->duration_changed >= 0)
+    if (self->audio || self->duration_changed >= 0)
         VR_EMIT(self, duration_changed, duration(self));
     advance_clip(node);
 }
@@ -112,7 +111,7 @@ static bool accept_event(vr_node *node, const void *field, const void *value)
 static void receive(vr_node *node, const void *field)
 {
     const audio_clip *self = (audio_clip *)node;
-    if (field == &self->url || (field == &self->load && self->load != (self->recording != NULL)))
+    if (field == &self->url || (field == &self->load && self->load != (self->audio != NULL)))
         load_clip(node);
     else
         vr_time_receive(node);
@@ -128,7 +127,7 @@ vr_clip_playback vr_audio_clip_playback(const vr_node *source)
     const audio_clip *self = vr_node_as(source, vr_type_AudioClip());
     if (!self || !self->run.active || self->run.paused)
         return (vr_clip_playback){0};
-    return (vr_clip_playback){self->recording, self->fraction, self->pitch, self->gain, self->loop};
+    return (vr_clip_playback){self->audio, self->fraction, self->pitch, self->gain, self->loop};
 }
 
 VR_NODE_TYPE(AudioClip, audio_clip, AUDIO_CLIP_FIELDS, .component = "Sound", .container = "source",

@@ -40,7 +40,7 @@ vr_mixer *vr_mixer_create(vr_graph *graph)
 static void release_voices(vr_mixer *mixer)
 {
     for (size_t i = 0; i < mixer->count; i++)
-        vr_sound_samples_release(mixer->voices[i].audible.playback.recording);
+        vr_sound_samples_release(mixer->voices[i].audible.playback.audio);
     mixer->count = 0;
 }
 
@@ -83,20 +83,19 @@ void vr_mixer_set_speed(vr_mixer *mixer, double speed)
 
 static float sample_at(const vr_clip_playback *playback, double position, uint32_t channel)
 {
-    const vr_sound_samples *recording = playback->recording;
+    const vr_sound_samples *audio = playback->audio;
     size_t frame = (size_t)position;
-    size_t next = frame + 1 < recording->frames ? frame + 1 : playback->loops ? 0 : frame;
-    const int16_t *samples = recording->samples + channel % recording->channels;
+    size_t next = frame + 1 < audio->frames ? frame + 1 : playback->loops ? 0 : frame;
+    const int16_t *samples = audio->samples + channel % audio->channels;
     float between = (float)(position - (double)frame);
-    return vr_lerp(samples[frame * recording->channels], samples[next * recording->channels], between) /
-           32768;
+    return vr_lerp(samples[frame * audio->channels], samples[next * audio->channels], between) / 32768;
 }
 
 static void add_voice(voice *one, double speed, float *samples, size_t frames)
 {
     const vr_clip_playback *playback = &one->audible.playback;
-    double length = (double)playback->recording->frames;
-    double step = speed * playback->pitch * playback->recording->rate / VR_MIXER_RATE;
+    double length = (double)playback->audio->frames;
+    double step = speed * playback->pitch * playback->audio->rate / VR_MIXER_RATE;
     for (size_t i = 0; i < frames; i++) {
         if (playback->loops && one->position >= length)
             one->position = fmod(one->position, length);
@@ -141,7 +140,7 @@ static void offer_voice(voice *chosen, size_t *count, const vr_node *sound, vr_a
     } else {
         ++*count;
     }
-    double position = audible.playback.fraction * (double)audible.playback.recording->frames;
+    double position = audible.playback.fraction * (double)audible.playback.audio->frames;
     chosen[slot] = (voice){sound, audible, position, audible.left, audible.right};
 }
 
@@ -151,12 +150,12 @@ static void carry_on(vr_mixer *mixer, voice *next)
     const vr_clip_playback *playback = &next->audible.playback;
     for (size_t i = 0; i < mixer->count; i++) {
         voice *old = &mixer->voices[i];
-        if (old->sound != next->sound || old->audible.playback.recording != playback->recording)
+        if (old->sound != next->sound || old->audible.playback.audio != playback->audio)
             continue;
         double drift = fabs(old->position - next->position);
         if (playback->loops)
-            drift = fmin(drift, fabs((double)playback->recording->frames - drift));
-        if (drift <= MOST_DRIFT * playback->recording->rate * playback->pitch * fmax(mixer->speed, 1))
+            drift = fmin(drift, fabs((double)playback->audio->frames - drift));
+        if (drift <= MOST_DRIFT * playback->audio->rate * playback->pitch * fmax(mixer->speed, 1))
             next->position = old->position;
         next->left = old->left;
         next->right = old->right;
@@ -176,13 +175,13 @@ void vr_mixer_listen(vr_mixer *mixer)
         if (global->node->type != vr_type_Sound())
             continue;
         vr_audible_sound audible = vr_sound_as_heard(global->node, &global->matrix, &eye);
-        if (audible.playback.recording && audible.left + audible.right > 0)
+        if (audible.playback.audio && audible.left + audible.right > 0)
             offer_voice(chosen, &count, global->node, audible);
     }
     lock(mixer);
     for (size_t i = 0; i < count; i++) {
         carry_on(mixer, &chosen[i]);
-        chosen[i].audible.playback.recording->refs++;
+        chosen[i].audible.playback.audio->refs++;
     }
     release_voices(mixer);
     memcpy(mixer->voices, chosen, count * sizeof *chosen);

@@ -5,8 +5,8 @@
 #include "media/sound.h"
 
 typedef struct vr_clip_playback {
-    vr_sound_samples *recording; /* NULL while nothing plays */
-    double fraction;             /* of the recording, as of this tick */
+    vr_sound_samples *audio; /* NULL while nothing plays */
+    double fraction;         /* of the recording, as of this tick */
     float pitch, gain;
     bool loops;
 } vr_clip_playback;

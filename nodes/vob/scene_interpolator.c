@@ -4,7 +4,7 @@
 
 /* clang-format off */
 #define INTERPOLATOR_FIELDS(F)        \
-    VR_ANIMATOR_FIELDS(F)               \
+    VR_ANIMATOR_FIELDS(F)             \
     F(INOUT, SFFloat, fraction, "0")  \
     F(INOUT, MFFloat, key,      "[]")
 /* clang-format on */

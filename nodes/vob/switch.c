@@ -4,7 +4,7 @@
 
 /* clang-format off */
 #define SWITCH_FIELDS(F)                             \
-    VR_ANIMATOR_FIELDS(F)                              \
+    VR_ANIMATOR_FIELDS(F)                            \
     F(INOUT, SFInt32,  whichChoice,      "-1")       \
     F(INOUT, SFTime,   duration,         "0.5")      \
     F(INOUT, SFString, easing,           "\"ease\"") \

@@ -197,7 +197,7 @@ vr_status vr_vob_transition_draw(vr_vob_transition *transition, vr_vob_painter *
             clips[clip] = box_of(&inner->plan, boxes[clip]);
         vr_spacemap map = vr_vob_plan_map(&inner->plan, drawn->slot);
         mapped_drawing mapped = {{user_vob_of(transition, drawn), box_of(&inner->plan, drawn->slot),
-                                  drawn->opacity, map.bend != NULL, clips, clip_count},
+                                  drawn->opacity, map.distortion != NULL, clips, clip_count},
                                  map};
         paint(&mapped.drawing, user);
     }

@@ -11,7 +11,7 @@ typedef struct joiner {
     const vr_polygons *polygons;
     uint32_t *latest;           /* by point: 1 + its newest vertex */
     VR_ARRAY(uint32_t) earlier; /* by vertex: 1 + the one before it at its point */
-    VR_ARRAY(uint32_t) ring;    /* the vertices of the face in hand */
+    VR_ARRAY(uint32_t) ring;    /* the vertices of the current face */
     vr_tessellator tessellator;
 } joiner;
 

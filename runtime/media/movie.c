@@ -13,10 +13,10 @@
 
 /* clang-format off */
 #define AV_FUNCTIONS(F) \
-    F(av_find_best_stream) F(av_free) F(av_log_get_level) F(av_log_set_level) F(av_malloc) F(av_packet_alloc) \
-    F(av_packet_free) F(av_packet_unref) F(av_read_frame) F(av_strdup) F(avformat_alloc_context) \
-    F(avformat_close_input) F(avformat_find_stream_info) F(avformat_open_input) F(avio_alloc_context) \
-    F(avio_context_free)
+    F(av_find_best_stream) F(av_free) F(av_log_get_level) F(av_log_set_level) F(av_malloc) \
+    F(av_packet_alloc) F(av_packet_free) F(av_packet_unref) F(av_read_frame) F(av_strdup) \
+    F(avformat_alloc_context) F(avformat_close_input) F(avformat_find_stream_info) F(avformat_open_input) \
+    F(avio_alloc_context) F(avio_context_free)
 /* clang-format on */
 
 #define AV_MEMBER(name) __typeof__(name) *name;
@@ -29,7 +29,7 @@ typedef struct memory_file {
     size_t at;
 } memory_file;
 
-static bool find_function(void *library, const char *name, void *function)
+static bool find_symbol(void *library, const char *name, void *function)
 {
     void *address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
@@ -42,7 +42,7 @@ static bool load_avformat(av_functions *av)
                            RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
         return false;
-#define AV_FIND(name) &&find_function(library, #name, &av->name)
+#define AV_FIND(name) &&find_symbol(library, #name, &av->name)
     bool found = true AV_FUNCTIONS(AV_FIND);
     return dlclose(library) == 0 && found;
 }

@@ -16,7 +16,7 @@ static vr_vec2 in_ems(const pen *self, const FT_Vector *v)
 }
 
 /* FreeType's callbacks give 0 to go on. */
-static int add_segment(pen *self, vr_path_segment segment)
+static int add_glyph_segment(pen *self, vr_path_segment segment)
 {
     self->at = segment.points[segment.verb == VR_PATH_CUBIC ? 2 : 0];
     return !VR_PUSH(*self->path, segment);
@@ -24,18 +24,18 @@ static int add_segment(pen *self, vr_path_segment segment)
 
 static int close_last_contour(pen *self)
 {
-    return self->path->count > 0 && add_segment(self, (vr_path_segment){.verb = VR_PATH_CLOSE});
+    return self->path->count > 0 && add_glyph_segment(self, (vr_path_segment){.verb = VR_PATH_CLOSE});
 }
 
 static int move_to(const FT_Vector *to, void *user)
 {
     return close_last_contour(user) ||
-           add_segment(user, (vr_path_segment){VR_PATH_MOVE, .points = {in_ems(user, to)}});
+           add_glyph_segment(user, (vr_path_segment){VR_PATH_MOVE, .points = {in_ems(user, to)}});
 }
 
 static int line_to(const FT_Vector *to, void *user)
 {
-    return add_segment(user, (vr_path_segment){VR_PATH_LINE, .points = {in_ems(user, to)}});
+    return add_glyph_segment(user, (vr_path_segment){VR_PATH_LINE, .points = {in_ems(user, to)}});
 }
 
 static vr_vec2 two_thirds_towards(vr_vec2 from, vr_vec2 to)
@@ -48,14 +48,14 @@ static int conic_to(const FT_Vector *control, const FT_Vector *to, void *user)
     pen *self = user;
     vr_vec2 middle = in_ems(self, control);
     vr_vec2 end = in_ems(self, to);
-    return add_segment(self,
-                       (vr_path_segment){VR_PATH_CUBIC, .points = {two_thirds_towards(self->at, middle),
-                                                                   two_thirds_towards(end, middle), end}});
+    return add_glyph_segment(
+        self, (vr_path_segment){VR_PATH_CUBIC, .points = {two_thirds_towards(self->at, middle),
+                                                          two_thirds_towards(end, middle), end}});
 }
 
 static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to, void *user)
 {
-    return add_segment(
+    return add_glyph_segment(
         user, (vr_path_segment){VR_PATH_CUBIC,
                                 .points = {in_ems(user, first), in_ems(user, second), in_ems(user, to)}});
 }

@@ -20,10 +20,10 @@ static bool sample_map(const gauge *g, uint32_t slot, uint32_t system)
 {
     vr_frozen_map *frozen = &g->frozen->maps.items[system];
     vr_spacemap map = vr_vob_plan_map(g->plan, slot);
-    if (map.bend && !vr_spacemap_keep(&map, &g->frozen->bends))
+    if (map.distortion && !vr_spacemap_keep(&map, &g->frozen->distortions))
         return false;
     if (g->moment == AFTER &&
-        !vr_spacemap_rate(&frozen->map, &map, g->scale, &g->frozen->bends, &frozen->rate))
+        !vr_spacemap_rate(&frozen->map, &map, g->scale, &g->frozen->distortions, &frozen->rate))
         return false;
     frozen->map = map;
     return true;

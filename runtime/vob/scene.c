@@ -6,7 +6,7 @@ bool vr_vob_scene_reset(vr_vob_scene *scene)
 {
     vr_coorder_clear(&scene->coorder);
     vr_matcher_clear(&scene->matcher);
-    vr_arena_reset(&scene->bends);
+    vr_arena_reset(&scene->distortions);
     scene->map.count = scene->clippers.count = scene->clipper_of.count = 0;
     scene->is_frozen = scene->has_connections = false;
     return vr_vob_scene_add(scene, VR_SYSTEM_IDENTITY, 0);
@@ -111,7 +111,7 @@ void vr_vob_scene_dispose(vr_vob_scene *scene)
     vr_coorder_free(&scene->coorder);
     vr_matcher_free(&scene->matcher);
     vr_vob_plan_free(&scene->alone);
-    vr_arena_free(&scene->bends);
+    vr_arena_free(&scene->distortions);
     VR_FREE(scene->map);
     VR_FREE(scene->owners);
     VR_FREE(scene->owned);

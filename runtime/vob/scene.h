@@ -46,7 +46,7 @@ struct vr_vob_scene {
     VR_ARRAY(float) presences;    /* by system */
     VR_ARRAY(vr_frozen_map) maps; /* by system; until it is evaluated, only for a VR_SYSTEM_FROZEN */
     VR_ARRAY(vr_quad) rates;      /* of the coorder's parameters */
-    vr_arena bends;
+    vr_arena distortions;
 };
 
 static inline uint32_t vr_vob_scene_size(const vr_vob_scene *scene)
@@ -67,7 +67,7 @@ bool vr_vob_scene_put(vr_vob_scene *scene, uint32_t system);
 bool vr_vob_scene_finish(vr_vob_scene *scene);
 /* Builds the indices that only drawing needs. */
 bool vr_vob_scene_index(vr_vob_scene *scene);
-/* Evaluates the scene on its own, for vr_vob_scene_map and vr_vob_scene_is_bent. */
+/* Evaluates the scene on its own, for vr_vob_scene_map and vr_vob_scene_is_distorted. */
 bool vr_vob_scene_evaluate(vr_vob_scene *scene);
 /* Frees what it holds. */
 void vr_vob_scene_dispose(vr_vob_scene *scene);
@@ -79,11 +79,11 @@ static inline vr_spacemap vr_vob_scene_map(const vr_vob_scene *scene, uint32_t s
     return vr_vob_plan_map(&scene->alone, scene->alone.slots[VR_DESTINATION].items[system]);
 }
 
-static inline bool vr_vob_scene_is_bent(const vr_vob_scene *scene, uint32_t system)
+static inline bool vr_vob_scene_is_distorted(const vr_vob_scene *scene, uint32_t system)
 {
     if (scene->is_frozen)
-        return scene->maps.items[system].map.bend || scene->maps.items[system].rate.bend;
-    return scene->alone.bends.count && vr_vob_scene_map(scene, system).bend;
+        return scene->maps.items[system].map.distortion || scene->maps.items[system].rate.distortion;
+    return scene->alone.distortions.count && vr_vob_scene_map(scene, system).distortion;
 }
 
 /* What keeps a matched pair from going parameter-wise. */

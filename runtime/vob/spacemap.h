@@ -9,7 +9,7 @@ typedef struct vr_distortion vr_distortion;
 
 typedef struct vr_spacemap {
     vr_affine matrix;
-    const vr_distortion *bend; /* or NULL */
+    const vr_distortion *distortion; /* or NULL */
 } vr_spacemap;
 
 typedef enum vr_distortion_kind {
@@ -34,13 +34,13 @@ static inline bool vr_spacemap_is_finite(const vr_spacemap *map)
     return vr_affine_is_finite(&map->matrix);
 }
 
-vr_quad vr_distortion_apply(const vr_distortion *bend, vr_quad point);
+vr_quad vr_distortion_apply(const vr_distortion *distortion, vr_quad point);
 vr_quad vr_spacemap_apply(const vr_spacemap *map, vr_quad point);
 /* The nearest affine map at the origin. */
 vr_affine vr_spacemap_tangent(const vr_spacemap *map);
 /* Equal but for rounding. */
 bool vr_spacemap_equal(const vr_spacemap *a, const vr_spacemap *b);
-/* False if there is none. A bent map counts as having none. */
+/* False if there is none. A distorted map counts as having none. */
 bool vr_spacemap_invert(const vr_spacemap *map, vr_affine *inverse);
 
 /* These may store a distortion in `room`, and point to their arguments' distortions. A result too costly to

@@ -1,6 +1,7 @@
 """The sources keep to the layers of doc/architecture.md, and the build lists all of them."""
 import re
 import unittest
+from collections import Counter
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
@@ -47,6 +48,13 @@ class Layers(unittest.TestCase):
         calls = re.compile(r"(?<![\w.>])(f?open|openat|opendir|l?stat|access|realpath|gzopen|SDL_RWFromFile)\(")
         users = {layer for layer, name, _ in sources() if calls.search((TOP / name).read_text())}
         self.assertEqual(users, {"io", "player"})
+
+    def test_no_type_name_is_defined_twice(self):
+        definition = re.compile(r"^(?:typedef )?(?:struct|union|enum) (\w+) \{|^VR_NODE_(?:STRUCT|BASE)\((\w+)", re.M)
+        names = Counter(tag or node for _, name, _ in sources()
+                        for tag, node in definition.findall((TOP / name).read_text()))
+        self.assertEqual((names["vr_mesh"], names["vr_group"]), (1, 1))
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
 
     def test_every_file_is_listed_for_the_build(self):
         kinds = {".c", ".cpp", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}

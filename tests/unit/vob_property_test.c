@@ -285,8 +285,8 @@ static void assert_bounded(vr_world *world)
     assert_in_range(vr_vob_scene_size(frozen), 1, 4 * systems);
     assert_in_range(frozen->map.count, 0, 4 * vobs);
     for (size_t i = 0; i < vr_vob_scene_size(frozen); i++)
-        if (frozen->coorder.systems.items[i].type == VR_SYSTEM_FROZEN && frozen->maps.items[i].map.bend)
-            assert_in_range(frozen->maps.items[i].map.bend->cost, 1, 160);
+        if (frozen->coorder.systems.items[i].type == VR_SYSTEM_FROZEN && frozen->maps.items[i].map.distortion)
+            assert_in_range(frozen->maps.items[i].map.distortion->cost, 1, 160);
 }
 
 static void endless_interruptions_keep_the_frozen_scene_small(void **state)

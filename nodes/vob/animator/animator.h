@@ -12,7 +12,7 @@
 /* clang-format off */
 /* These come first in the tables of VobSceneInterpolator and VobSwitch, so that both can be read as a
  * vr_animator_node. */
-#define VR_ANIMATOR_FIELDS(F)                                     \
+#define VR_ANIMATOR_FIELDS(F)                                   \
     VR_GROUP_FIELDS(F)                                          \
     F(INOUT, SFFloat, enterAt, "0.8", .range = "[0,1]")         \
     F(INOUT, SFFloat, exitAt,  "0.2", .range = "[0,1]")         \

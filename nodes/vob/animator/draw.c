@@ -119,19 +119,19 @@ vr_vob_style vr_animator_style(const vr_animator *animator, const vr_drawn *draw
     return style;
 }
 
-typedef struct lens_warp {
+typedef struct distortion_warp {
     vr_warp warp;
     const vr_distortion *distortion;
-} lens_warp;
+} distortion_warp;
 
-static vr_vec3 apply_lens(const vr_warp *warp, vr_vec3 point)
+static vr_vec3 apply_distortion(const vr_warp *warp, vr_vec3 point)
 {
-    return vr_quad_vec3(vr_distortion_apply(((const lens_warp *)warp)->distortion, vr_quad_of(point)));
+    return vr_quad_vec3(vr_distortion_apply(((const distortion_warp *)warp)->distortion, vr_quad_of(point)));
 }
 
-/* A box that is bent otherwise than what it clips cuts along its tangent. */
+/* A box under another distortion than what it clips cuts along its tangent. */
 static const vr_clip_rect *find_clips(const vr_transition *transition, const vr_drawn *drawn,
-                                      const vr_distortion *bend, vr_clip_rect clips[VR_MOST_CLIPS])
+                                      const vr_distortion *distortion, vr_clip_rect clips[VR_MOST_CLIPS])
 {
     const vr_vob_plan *plan = &transition->plan;
     uint32_t boxes[VR_MOST_CLIPS];
@@ -140,7 +140,7 @@ static const vr_clip_rect *find_clips(const vr_transition *transition, const vr_
     for (size_t i = 0; i < count; i++) {
         vr_spacemap map = vr_vob_plan_map(plan, boxes[i]);
         vr_quad size = vr_vob_plan_size(plan, boxes[i]);
-        bool before_warp = bend && map.bend == bend;
+        bool before_warp = distortion && map.distortion == distortion;
         vr_affine frame = before_warp ? map.matrix : vr_spacemap_tangent(&map);
         clips[i] = (vr_clip_rect){vr_affine_mat4(&frame),
                                   {vr_max(0, size[0]), vr_max(0, size[1])},
@@ -170,16 +170,16 @@ static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_bu
     vr_spacemap map = vr_vob_plan_map(&animator->transition.plan, drawn->slot);
     vr_placement placement = {.node = style.node,
                               .matrix = vr_affine_mat4(&map.matrix),
-                              .clip = find_clips(&animator->transition, drawn, map.bend, clips),
+                              .clip = find_clips(&animator->transition, drawn, map.distortion, clips),
                               .opacity = drawn->opacity,
                               .material = style.has_material ? &style.material : NULL};
     find_influence(animator, drawn, &style, &placement);
     if (style.has_material && vr_is_connection(style.node))
         return vr_draw_arrow(builder, &animator->arrows, placement, &map.matrix, style.stroke);
-    lens_warp params;
-    if (map.bend) {
-        params = (lens_warp){{apply_lens, map.bend->step}, map.bend};
-        placement.warp = &params.warp;
+    distortion_warp fisheye;
+    if (map.distortion) {
+        fisheye = (distortion_warp){{apply_distortion, map.distortion->step}, map.distortion};
+        placement.warp = &fisheye.warp;
     }
     return vr_draw_placement(builder, &placement);
 }

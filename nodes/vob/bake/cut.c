@@ -90,7 +90,7 @@ static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *s
         if (i == 0 || view->scene.owners.items[i] == i)
             scene->tracks.items[i] = keyed_track(clip, by_path, view, i);
         else if (!node || node->type->role->system || (view->flags.items[i] & VR_COORD_FRAME_IS_FOLDED) ||
-                 vr_vob_scene_is_bent(&view->scene, i))
+                 vr_vob_scene_is_distorted(&view->scene, i))
             scene->tracks.items[i] = add_track(clip, NULL);
         else
             scene->tracks.items[i] = VR_NONE;

@@ -133,13 +133,13 @@ static bool is_shown(const vr_node *group, vr_node *const *slot, uint32_t level)
     return false;
 }
 
-/* The changes to a group's children, which go into a copy that is made at the first. */
-typedef struct draft {
+/* Changes to a group's children go into a copy, which is made at the first change. */
+typedef struct group_edit {
     vr_node *old, *copy;
     bool has_lost_some;
-} draft;
+} group_edit;
 
-static void change(piece_builder *self, draft *group, vr_node *const *slot, vr_node *child)
+static void change(piece_builder *self, group_edit *group, vr_node *const *slot, vr_node *child)
 {
     if (child == *slot)
         return;
@@ -168,7 +168,7 @@ static bool is_sensor(const vr_node *node)
     return role->handler && role->reach == VR_REACH_SIBLINGS;
 }
 
-static void rebuild_shown(piece_builder *self, draft *group, stage_cursor at, uint32_t level)
+static void rebuild_shown(piece_builder *self, group_edit *group, stage_cursor at, uint32_t level)
 {
     const vr_role *role = group->old->type->role;
     for (uint32_t part = 0; role->children && part <= role->more_parts; part++) {
@@ -183,7 +183,7 @@ static void rebuild_shown(piece_builder *self, draft *group, stage_cursor at, ui
 }
 
 /* What a Switch hides now takes no part in the transition, and is baked as if it stood outside. */
-static void rebuild_hidden(piece_builder *self, draft *group, uint32_t level)
+static void rebuild_hidden(piece_builder *self, group_edit *group, uint32_t level)
 {
     const vr_node *old = group->old;
     for (size_t i = 0; i < old->type->field_count; i++) {
@@ -208,7 +208,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
     if (role->has_cells)
         inside.cells = vr_cells_lie_further_in(role->children(node, 0)) ? CELLS_FURTHER_IN : CELL_EACH;
 
-    draft group = {.old = node};
+    group_edit group = {.old = node};
     if (track != VR_NONE || node->type->is_extension) {
         group.copy = vr_bake_make(baker, "Group");
         vr_bake_set(group.copy, "children", baked_children(node));

@@ -172,7 +172,7 @@ static uint32_t find_near_miss(explainer *x, vr_end side, uint32_t system)
 }
 
 /* Returns the near miss, or VR_NONE. */
-static uint32_t explain_loner(explainer *x, vr_end side, uint32_t system)
+static uint32_t explain_unmatched(explainer *x, vr_end side, uint32_t system)
 {
     vr_end other = vr_other_end(side);
     const vr_identity *identity = describe_side(x, side, system);
@@ -223,7 +223,7 @@ static bool explain_system(explainer *x, vr_end side, uint32_t system, vr_match_
         explanation->pair_kind = explain_pair(x, systems, explanation);
     } else {
         explanation->pair_kind = side == VR_SOURCE ? VR_PAIR_KIND_LEAVING : VR_PAIR_KIND_ENTERING;
-        if (!identify(x, vr_other_end(side), explain_loner(x, side, system), &x->paths[2],
+        if (!identify(x, vr_other_end(side), explain_unmatched(x, side, system), &x->paths[2],
                       &explanation->near_miss))
             return false;
     }

@@ -40,7 +40,7 @@ static vr_system_state system_state(const vr_transition *transition, uint32_t sl
     vr_system_state state = {.pair_kind = vr_transition_pair_kind(transition, slot),
                              .opacity = vr_transition_opacity(transition, slot),
                              .is_placed = vr_spacemap_is_finite(&map),
-                             .is_warped = map.bend != NULL};
+                             .is_warped = map.distortion != NULL};
     if (state.is_placed) {
         vr_affine tangent = vr_spacemap_tangent(&map);
         state.matrix = vr_affine_mat4(&tangent);

@@ -18,18 +18,18 @@ typedef int32_t vr_lane_mask __attribute__((vector_size(VR_LANES * sizeof(int32_
 /* For a kernel's helpers, which must be compiled along with it. */
 #define VR_LANE_INLINE static inline __attribute__((always_inline))
 
-/* Half of the lanes. */
-typedef float vr_quad __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
+typedef float vr_half_lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
 
 VR_LANE_INLINE void vr_lanes_join(vr_lanes *lanes, const void *low, const void *high)
 {
-    *lanes = __builtin_shufflevector(*(const vr_quad *)low, *(const vr_quad *)high, 0, 1, 2, 3, 4, 5, 6, 7);
+    *lanes = __builtin_shufflevector(*(const vr_half_lanes *)low, *(const vr_half_lanes *)high, 0, 1, 2, 3, 4,
+                                     5, 6, 7);
 }
 
 VR_LANE_INLINE void vr_lanes_split(const vr_lanes *lanes, float *low, float *high)
 {
-    *(vr_quad *)low = __builtin_shufflevector(*lanes, *lanes, 0, 1, 2, 3);
-    *(vr_quad *)high = __builtin_shufflevector(*lanes, *lanes, 4, 5, 6, 7);
+    *(vr_half_lanes *)low = __builtin_shufflevector(*lanes, *lanes, 0, 1, 2, 3);
+    *(vr_half_lanes *)high = __builtin_shufflevector(*lanes, *lanes, 4, 5, 6, 7);
 }
 
 /* Transposes the lower halves, and the upper ones, as four by four matrices. */

@@ -2,7 +2,7 @@
 #include "base/maths/lanes.h"
 #include "base/maths/trig.h"
 
-typedef vr_quad column;
+typedef vr_half_lanes column;
 
 /* The upper left three by three of a matrix. */
 typedef struct basis {

@@ -129,10 +129,10 @@ static vr_vec3 reflection(const surface *on, vr_vec3 to_light)
     float a2 = powf(vr_clamp(on->sharpness, 0.04f, 1), 4);
     float spread = nh * nh * (a2 - 1) + 1;
     float hidden = nl * sqrtf(a2 + (1 - a2) * nv * nv) + nv * sqrtf(a2 + (1 - a2) * nl * nl);
-    float gloss = a2 / 2 / vr_max(1e-12f, spread * spread * hidden);
+    float lobe = a2 / 2 / vr_max(1e-12f, spread * spread * hidden);
     float grazing = powf(vr_clamp(1 - vr_dot(on->to_viewer, half), 1e-6f, 1), 5);
     vr_vec3 fresnel = vr_lerp3(on->specular, (vr_vec3){1, 1, 1}, grazing);
-    vr_vec3 shine = times(fresnel, vr_sub((vr_vec3){gloss, gloss, gloss}, on->diffuse));
+    vr_vec3 shine = times(fresnel, vr_sub((vr_vec3){lobe, lobe, lobe}, on->diffuse));
     return vr_scale(vr_add(on->diffuse, shine), nl / VR_PI_F);
 }
 

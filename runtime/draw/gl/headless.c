@@ -32,9 +32,8 @@ static bool has_extension(const char *extensions, const char *name)
 static bool open_on(vr_headless *headless, EGLDisplay display)
 {
     /* clang-format off */
-    bool is_es = headless->api == VR_OPENGL_ES_3_0;
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, is_es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT,
-                             EGL_NONE};
+    EGLint renderable = headless->api == VR_OPENGL_ES_3_0 ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT;
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, renderable, EGL_NONE};
     static const EGLint versions[][7] = {
         [VR_OPENGL_3_3] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                            EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE},
@@ -48,7 +47,7 @@ static bool open_on(vr_headless *headless, EGLDisplay display)
 
     EGLenum outer_api = eglQueryAPI();
     headless->display = display;
-    headless->context = eglBindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API)
+    headless->context = eglBindAPI(headless->api == VR_OPENGL_ES_3_0 ? EGL_OPENGL_ES_API : EGL_OPENGL_API)
                             ? eglCreateContext(display, config, EGL_NO_CONTEXT, versions[headless->api])
                             : EGL_NO_CONTEXT;
     eglBindAPI(outer_api);

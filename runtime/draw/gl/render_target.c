@@ -41,7 +41,7 @@ static bool make_target(vr_render_target *target, vr_log *log)
     return vr_gl_succeeded(log, "making a framebuffer");
 }
 
-static vr_render_target *find_target(const vr_render_targets *targets, uint32_t id)
+static vr_render_target *find_render_target(const vr_render_targets *targets, uint32_t id)
 {
     for (size_t i = 0; i < targets->count; i++)
         if (targets->items[i].made_for.id == id)
@@ -58,7 +58,7 @@ static void delete_target(vr_render_targets *targets, vr_render_target *target)
 
 bool vr_render_targets_bind(vr_render_targets *targets, vr_pass_target wanted, vr_log *log)
 {
-    vr_render_target *target = find_target(targets, wanted.id);
+    vr_render_target *target = find_render_target(targets, wanted.id);
     if (target && memcmp(&target->made_for, &wanted, sizeof wanted) == 0) {
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[DRAWN]);
         return true;
@@ -107,7 +107,7 @@ static void read_back(const vr_render_target *target, uint8_t *rgba)
 
 bool vr_render_targets_read(const vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log)
 {
-    const vr_render_target *target = find_target(targets, id);
+    const vr_render_target *target = find_render_target(targets, id);
     if (!target)
         return vr_fail(log, (vr_place){0}, "no pass has drawn into the target that is read");
     read_back(target, rgba);

@@ -2,7 +2,7 @@
 
 enum { CIRCLE_STEPS = 96, MOST_CUBIC_STEPS = 32 };
 
-static vr_vec3 in_space(vr_vec2 p)
+static vr_vec3 at_zero_z(vr_vec2 p)
 {
     return (vr_vec3){p.x, p.y, 0};
 }
@@ -15,8 +15,8 @@ static float second_difference(vr_vec3 a, vr_vec3 b, vr_vec3 c)
 /* The number of steps is by Wang's formula. */
 static bool flatten_cubic(vr_contours *contours, const vr_vec2 points[3], float tolerance)
 {
-    vr_vec3 a = in_space(VR_LAST(contours->points));
-    vr_vec3 b = in_space(points[0]), c = in_space(points[1]), d = in_space(points[2]);
+    vr_vec3 a = at_zero_z(VR_LAST(contours->points));
+    vr_vec3 b = at_zero_z(points[0]), c = at_zero_z(points[1]), d = at_zero_z(points[2]);
     float stray = 0.75f * vr_max(second_difference(a, b, c), second_difference(b, c, d));
     int steps = (int)vr_clamp(ceilf(sqrtf(stray / tolerance)), 1, MOST_CUBIC_STEPS);
     for (int i = 1; i < steps; i++) {

@@ -13,9 +13,9 @@ typedef struct vr_inherited_state {
 typedef struct vr_director_use {
     const struct vr_director_use *outer;
     const vr_node *director;
-    vr_mat4 matrix; /* its frame into `bend`, or to the world */
-    vr_mat4 unbent; /* to the world, leaving bends out: for lights and sensors */
-    const vr_warp_chain *bend;
+    vr_mat4 matrix;   /* its frame into `warps`, or to the world */
+    vr_mat4 unwarped; /* to the world, leaving warps out: for lights and sensors */
+    const vr_warp_chain *warps;
     float opacity;
     vr_inherited_state inherited;
     uint32_t depth;
@@ -46,8 +46,8 @@ struct vr_list_builder {
     vr_map inherited_states; /* by context, view and influence */
     VR_ARRAY(uint32_t) chain;
     vr_warper warper;
-    VR_ARRAY(vr_mesh *) bent_meshes;
-    size_t bent_count;
+    VR_ARRAY(vr_mesh *) warped_meshes;
+    size_t warped_count;
 };
 
 /* draw_list.c */
@@ -62,4 +62,4 @@ bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32
                            vr_inherited_state *inherited);
 /* Adds the placement's clips: to the inherited state, or to the warper if a warp comes after them. */
 bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *placement,
-                             const vr_warp_chain *bend, vr_inherited_state *inherited);
+                             const vr_warp_chain *warps, vr_inherited_state *inherited);

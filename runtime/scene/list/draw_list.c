@@ -23,11 +23,11 @@ void vr_list_builder_free(vr_list_builder *builder)
     VR_FREE(list->scoped_lights);
     VR_FREE(list->planes);
     VR_FREE(list->handlers);
-    for (size_t i = 0; i < builder->bent_meshes.count; i++) {
-        vr_mesh_free(builder->bent_meshes.items[i]);
-        free(builder->bent_meshes.items[i]);
+    for (size_t i = 0; i < builder->warped_meshes.count; i++) {
+        vr_mesh_free(builder->warped_meshes.items[i]);
+        free(builder->warped_meshes.items[i]);
     }
-    VR_FREE(builder->bent_meshes);
+    VR_FREE(builder->warped_meshes);
     VR_FREE(builder->chain);
     vr_warper_free(&builder->warper);
     vr_map_free(&builder->appearances);
@@ -41,7 +41,7 @@ static void empty_list(vr_list_builder *self)
     list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
     list->scoped_lights.count = list->planes.count = list->handlers.count = 0;
     list->box = VR_EMPTY_BOX;
-    self->contexts = self->visits = self->bent_count = self->warper.cuts.count = 0;
+    self->contexts = self->visits = self->warped_count = self->warper.cuts.count = 0;
     self->triangles = self->warper.work = 0;
     self->last_shape.node = NULL;
     vr_map_clear(&self->appearances);
@@ -75,7 +75,7 @@ static bool fill_list(vr_list_builder *self)
         !VR_PUSH(self->list.surroundings, (vr_surroundings){.fog = vr_scene_fog(scene)}))
         return vr_out_of_memory(scene->graph->log);
     vr_director_use root = {.matrix = VR_IDENTITY,
-                            .unbent = VR_IDENTITY,
+                            .unwarped = VR_IDENTITY,
                             .opacity = 1,
                             .inherited = {0, VR_NONE},
                             .is_identity = true};

@@ -103,21 +103,21 @@ static uint64_t triangles_in(const vr_mesh *mesh)
     return vr_max_size(mesh->indices.count, mesh->positions.count) / 3;
 }
 
-static bool bend_item(vr_list_builder *self, vr_draw_item *item, const vr_warp_chain *bend)
+static bool warp_item(vr_list_builder *self, vr_draw_item *item, const vr_warp_chain *warps)
 {
     self->warper.most_work = self->scene->graph->quotas.most[VR_QUOTA_VERTICES];
-    if (self->bent_count == self->bent_meshes.count) {
+    if (self->warped_count == self->warped_meshes.count) {
         vr_mesh *mesh = calloc(1, sizeof *mesh);
-        if (!mesh || !VR_PUSH(self->bent_meshes, mesh)) {
+        if (!mesh || !VR_PUSH(self->warped_meshes, mesh)) {
             free(mesh);
             return false;
         }
         mesh->id = vr_scene_new_id(self->scene);
     }
-    vr_mesh *bent = self->bent_meshes.items[self->bent_count++];
-    if (!vr_warp_mesh(&self->warper, item->mesh, &item->matrix, bend, bent))
+    vr_mesh *warped = self->warped_meshes.items[self->warped_count++];
+    if (!vr_warp_mesh(&self->warper, item->mesh, &item->matrix, warps, warped))
         return false;
-    item->mesh = bent;
+    item->mesh = warped;
     item->matrix = VR_IDENTITY;
     return true;
 }
@@ -156,7 +156,7 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
         if (!VR_PUSH(list->appearances, blended))
             return list_lacks_memory(self);
     }
-    if (at->bend && !bend_item(self, &item, at->bend))
+    if (at->warps && !warp_item(self, &item, at->warps))
         return is_within_quota(self, VR_QUOTA_VERTICES, self->warper.work, placement) &&
                list_lacks_memory(self);
     if (vr_mesh_is_empty(item.mesh))
@@ -182,7 +182,7 @@ static bool enter_director(vr_list_builder *self, const vr_placement *placement,
 
     inner->outer = outer;
     inner->director = node;
-    inner->unbent = vr_mat4_mul(&outer->unbent, &placement->matrix);
+    inner->unwarped = vr_mat4_mul(&outer->unwarped, &placement->matrix);
     inner->depth = outer->depth + (director != NULL);
     inner->serial = ++self->contexts;
     inner->is_identity = false;
@@ -206,22 +206,22 @@ bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement)
 
     vr_director_use at;
     at.opacity = outer->opacity * vr_min(placement->opacity, 1);
-    at.bend = outer->bend;
+    at.warps = outer->warps;
     at.inherited = outer->inherited;
     at.matrix = placement->warp || outer->is_identity ? placement->matrix
                                                       : vr_mat4_mul(&outer->matrix, &placement->matrix);
     if (!(at.opacity > 0) || !vr_mat4_is_finite(&at.matrix))
         return true;
-    vr_warp_chain bend;
+    vr_warp_chain warps;
     if (placement->warp) {
-        bend = (vr_warp_chain){placement->warp, outer->matrix, outer->bend};
-        at.bend = &bend;
+        warps = (vr_warp_chain){placement->warp, outer->matrix, outer->warps};
+        at.warps = &warps;
     }
 
     size_t cuts = builder->warper.cuts.count;
     if ((placement->influence != VR_NONE &&
          !vr_inherited_state_of(builder, placement->view, placement->influence, &at.inherited)) ||
-        (placement->clip && !vr_inherited_state_clip(builder, placement, at.bend, &at.inherited)))
+        (placement->clip && !vr_inherited_state_clip(builder, placement, at.warps, &at.inherited)))
         return list_lacks_memory(builder);
     bool ok = placement->mesh || placement->node->type->role->shape ? add_item(builder, placement, &at)
                                                                     : enter_director(builder, placement, &at);

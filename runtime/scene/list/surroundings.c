@@ -47,7 +47,7 @@ static bool apply_influence(vr_list_builder *self, const vr_view *view, const vr
     vr_mat4 matrix;
     if (!view->locate(view, influence->frame, &matrix))
         return true;
-    matrix = vr_mat4_mul(&self->context->unbent, &matrix);
+    matrix = vr_mat4_mul(&self->context->unwarped, &matrix);
 
     if (role->handler) {
         /* Depths start anew in each stage, so they are counted on from the handler outside it. */
@@ -60,7 +60,7 @@ static bool apply_influence(vr_list_builder *self, const vr_view *view, const vr
 
     vr_surroundings around = list->surroundings.items[inherited->surroundings];
     vr_global_node global = {influence->node, matrix,
-                             vr_light_partner_of(view, influence->node, &self->context->unbent)};
+                             vr_light_partner_of(view, influence->node, &self->context->unwarped)};
     vr_light light;
     vr_fog fog = {0};
     vr_vec4 plane;
@@ -127,7 +127,7 @@ static bool same_surroundings(const vr_draw_list *list, const vr_surroundings *a
 }
 
 bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *placement,
-                             const vr_warp_chain *bend, vr_inherited_state *inherited)
+                             const vr_warp_chain *warps, vr_inherited_state *inherited)
 {
     vr_draw_list *list = &builder->list;
     const vr_director_use *context = builder->context;
@@ -136,7 +136,7 @@ bool vr_inherited_state_clip(vr_list_builder *builder, const vr_placement *place
     for (const vr_clip_rect *clip = placement->clip; clip; clip = clip->outer) {
         bool before_warp = clip->before_warp && placement->warp;
         vr_mat4 matrix = before_warp ? clip->matrix : vr_mat4_mul(&context->matrix, &clip->matrix);
-        const vr_warp_chain *before = before_warp ? bend : context->bend;
+        const vr_warp_chain *before = before_warp ? warps : context->warps;
         float x = fabsf(clip->size.x) / 2;
         float y = fabsf(clip->size.y) / 2;
         const vr_vec4 sides[] = {{1, 0, 0, x}, {-1, 0, 0, x}, {0, 1, 0, y}, {0, -1, 0, y}};

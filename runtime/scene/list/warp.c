@@ -135,11 +135,11 @@ static void swap_buffers(vr_warper *self)
     self->spare.count = 0;
 }
 
-static bool pass_through(vr_warper *self, const vr_warp_chain *bend, size_t each)
+static bool pass_through(vr_warper *self, const vr_warp_chain *warps, size_t each)
 {
     self->spare.count = 0;
     for (size_t k = 0; k < self->cuts.count; k++) {
-        if (self->cuts.items[k].before != bend)
+        if (self->cuts.items[k].before != warps)
             continue;
         for (size_t i = 0; i < self->corners.count; i += each)
             if (!cut_primitives(&self->spare, &self->corners.items[i], each, self->cuts.items[k].plane))
@@ -147,7 +147,7 @@ static bool pass_through(vr_warper *self, const vr_warp_chain *bend, size_t each
         swap_buffers(self);
     }
 
-    float step = affordable_step(&self->corners, each, bend->warp->step);
+    float step = affordable_step(&self->corners, each, warps->warp->step);
     for (size_t i = 0; i < self->corners.count; i += each) {
         size_t before = self->spare.count;
         if (!split_primitive(&self->spare, &self->corners.items[i], each, step, 0))
@@ -158,8 +158,8 @@ static bool pass_through(vr_warper *self, const vr_warp_chain *bend, size_t each
     }
     swap_buffers(self);
     for (size_t i = 0; i < self->corners.count; i++)
-        self->corners.items[i].position = bend->warp->apply(bend->warp, self->corners.items[i].position);
-    transform(&self->corners, &bend->after, each);
+        self->corners.items[i].position = warps->warp->apply(warps->warp, self->corners.items[i].position);
+    transform(&self->corners, &warps->after, each);
     return true;
 }
 
@@ -171,27 +171,27 @@ static bool corners_are_finite(const vr_vertex *corners, size_t each)
     return true;
 }
 
-static bool pack_mesh(vr_mesh *bent, const vr_warp_vertices *corners, const vr_mesh *like)
+static bool pack_mesh(vr_mesh *warped, const vr_warp_vertices *corners, const vr_mesh *like)
 {
     size_t each = corners_of(like->primitive);
-    vr_mesh_reset(bent);
-    bent->primitive = like->primitive;
-    bent->solid = like->solid;
-    bent->has_alpha = like->has_alpha;
+    vr_mesh_reset(warped);
+    warped->primitive = like->primitive;
+    warped->solid = like->solid;
+    warped->has_alpha = like->has_alpha;
     for (size_t i = 0; i < corners->count; i++) {
         const vr_vertex *corner = &corners->items[i];
         if (!corners_are_finite(corner - i % each, each))
             continue;
-        if ((each > 1 && !VR_PUSH(bent->indices, (uint32_t)bent->positions.count)) ||
-            !vr_mesh_push_vertex(bent, corner, like))
+        if ((each > 1 && !VR_PUSH(warped->indices, (uint32_t)warped->positions.count)) ||
+            !vr_mesh_push_vertex(warped, corner, like))
             return false;
     }
-    vr_mesh_measure(bent);
+    vr_mesh_measure(warped);
     return true;
 }
 
-bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *bend,
-                  vr_mesh *bent)
+bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *warps,
+                  vr_mesh *warped)
 {
     size_t each = corners_of(mesh->primitive);
     mesh = vr_mesh_triangulated(mesh);
@@ -200,12 +200,12 @@ bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix,
     if (!mesh || warper->work > warper->most_work || !unpack_mesh(&warper->corners, mesh))
         return false;
     transform(&warper->corners, matrix, each);
-    for (; bend; bend = bend->outer)
-        if (!pass_through(warper, bend, each))
+    for (; warps; warps = warps->outer)
+        if (!pass_through(warper, warps, each))
             return false;
-    bent->revision++;
-    bent->topology_revision++;
-    return pack_mesh(bent, &warper->corners, mesh);
+    warped->revision++;
+    warped->topology_revision++;
+    return pack_mesh(warped, &warper->corners, mesh);
 }
 
 void vr_warper_free(vr_warper *warper)

@@ -27,6 +27,6 @@ typedef struct vr_warper {
 
 /* Makes the warped mesh, in world coordinates. `matrix` takes the mesh into the first warp. False when memory
  * runs out, or past `most_work`. */
-bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *bend,
-                  vr_mesh *bent);
+bool vr_warp_mesh(vr_warper *warper, const vr_mesh *mesh, const vr_mat4 *matrix, const vr_warp_chain *warps,
+                  vr_mesh *warped);
 void vr_warper_free(vr_warper *warper);

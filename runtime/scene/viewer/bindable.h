@@ -12,17 +12,17 @@
     F(OUT, SFBool, isBound,  "FALSE")
 
 /* And these in a viewpoint's. Its fieldOfView follows. */
-#define VR_VIEWPOINT_FIELDS(F)                                                 \
-    VR_BINDABLE_FIELDS(F)                                                      \
-    F(INOUT, SFVec3f,    centerOfRotation,  "0 0 0", .quantity = VR_LENGTH)    \
-    F(INOUT, SFString,   description,       "\"\"")                            \
-    F(INOUT, SFFloat,    farDistance,       "-1")                              \
-    F(INOUT, SFBool,     jump,              "TRUE")                            \
+#define VR_VIEWPOINT_FIELDS(F)                                                   \
+    VR_BINDABLE_FIELDS(F)                                                        \
+    F(INOUT, SFVec3f,    centerOfRotation,  "0 0 0", .quantity = VR_LENGTH)      \
+    F(INOUT, SFString,   description,       "\"\"")                              \
+    F(INOUT, SFFloat,    farDistance,       "-1")                                \
+    F(INOUT, SFBool,     jump,              "TRUE")                              \
     F(INOUT, SFNode,     navigationInfo,    "NULL", .accepts = "NavigationInfo") \
-    F(INOUT, SFFloat,    nearDistance,      "-1")                              \
-    F(INOUT, SFRotation, orientation,       "0 0 1 0")                         \
-    F(INOUT, SFVec3f,    position,          "0 0 10", .quantity = VR_LENGTH)   \
-    F(INOUT, SFBool,     retainUserOffsets, "FALSE")                           \
+    F(INOUT, SFFloat,    nearDistance,      "-1")                                \
+    F(INOUT, SFRotation, orientation,       "0 0 1 0")                           \
+    F(INOUT, SFVec3f,    position,          "0 0 10", .quantity = VR_LENGTH)     \
+    F(INOUT, SFBool,     retainUserOffsets, "FALSE")                             \
     F(INOUT, SFBool,     viewAll,           "FALSE")
 /* clang-format on */
 
@@ -46,7 +46,7 @@ vr_navigation vr_viewer_navigation(const vr_viewer *viewer);
 /* A bindable node's role also has `.reach = VR_REACH_WORLD`. */
 typedef struct vr_bindable_role {
     vr_stack stack;
-    /* For a viewpoint: writes the projection into the lens. */
+    /* For a viewpoint: writes the projection into its camera parameters. */
     void (*project)(const vr_node *node, vr_camera_params *params);
     /* For a NavigationInfo. The second is called when a transition has ended. */
     void (*navigation)(const vr_node *node, vr_navigation *navigation);

@@ -60,7 +60,7 @@ static bool is_direct(const vr_vob_plan *plan, const vr_step_run *run)
     bool is_map = is_move || run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE;
     return (run->at_root ? is_map : is_move && plan->bases.count == 1) && run->blends && clock->t != 0 &&
            clock->t != 1 && clock->stagger == 0 && clock->arc == 0 && !plan->has_rates &&
-           plan->bends.count == 0;
+           plan->distortions.count == 0;
 }
 
 /* One pass, which runs at the speed of memory. */
@@ -98,11 +98,11 @@ static vr_quad_bits blend_directly(vr_vob_plan *plan, const vr_step_run *run)
 }
 
 static vr_quad_bits place_batch(vr_vob_plan *plan, const vr_step_run *run, uint32_t first, uint32_t count,
-                                vr_distortion **bend_room)
+                                vr_distortion **distortion_room)
 {
-    if (plan->bends.count)
+    if (plan->distortions.count)
         for (uint32_t slot = first; slot < first + count; slot++)
-            plan->bends.items[slot] = plan->bends.items[plan->parents.items[slot]];
+            plan->distortions.items[slot] = plan->distortions.items[plan->parents.items[slot]];
 
     vr_quad room[BATCH * VR_MOST_QUADS];
     const vr_quad *parameters = vr_vob_plan_blend(plan, run, first, count, room);
@@ -130,7 +130,7 @@ static vr_quad_bits place_batch(vr_vob_plan *plan, const vr_step_run *run, uint3
     }
     vr_quad_bits non_finite = {0};
     for (uint32_t slot = first; slot < first + count; slot++, parameters += run->quads) {
-        *bend_room = vr_vob_plan_place_special(plan, run, slot, parameters, *bend_room);
+        *distortion_room = vr_vob_plan_place_special(plan, run, slot, parameters, *distortion_room);
         vr_spacemap map = vr_vob_plan_map(plan, slot);
         non_finite |= vr_axes_non_finite(&map.matrix.basis) | vr_quad_non_finite(map.matrix.origin);
     }
@@ -166,16 +166,16 @@ bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
         return false;
     bool is_current = plan->is_evaluated && moves_alike(&plan->clock, clock);
     /* What only one scene has, straight under the root, stands still while the clock runs. */
-    bool keeps_loners = plan->is_evaluated && !plan->has_non_finite && plan->bends.count == 0;
+    bool keeps_unmatched = plan->is_evaluated && !plan->has_non_finite && plan->distortions.count == 0;
     plan->clock = *clock;
     if (is_current)
         return true;
 
     vr_quad_bits non_finite = {0};
-    vr_distortion *bend_room = plan->bend_room.items;
+    vr_distortion *distortion_room = plan->distortion_room.items;
     for (size_t i = 0; i < plan->runs.count; i++) {
         const vr_step_run *run = &plan->runs.items[i];
-        if (keeps_loners && run->at_root && !run->blends)
+        if (keeps_unmatched && run->at_root && !run->blends)
             continue;
         if (is_direct(plan, run)) {
             non_finite |= blend_directly(plan, run);
@@ -183,7 +183,8 @@ bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
         }
         uint32_t end = run->first + run->count;
         for (uint32_t slot = run->first; slot < end; slot += BATCH)
-            non_finite |= place_batch(plan, run, slot, end - slot < BATCH ? end - slot : BATCH, &bend_room);
+            non_finite |=
+                place_batch(plan, run, slot, end - slot < BATCH ? end - slot : BATCH, &distortion_room);
     }
     plan->has_non_finite = !vr_all_finite(non_finite);
     plan->is_evaluated = true;

@@ -28,7 +28,7 @@ static inline uint32_t grade_after(uint32_t first_input, uint32_t second_input, 
 /* Either system may be VR_NONE. Gives 0 when memory runs out. */
 static uint32_t classify_pointwise(compiler *c, vr_step step)
 {
-    bool is_bent = false;
+    bool is_distorted = false;
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         vr_vob_scene *scene = c->plan->scenes[side];
         if (step.systems[side] == VR_NONE)
@@ -39,9 +39,9 @@ static uint32_t classify_pointwise(compiler *c, vr_step step)
                 return 0;
             c->is_evaluated[side] = true;
         }
-        is_bent = is_bent || vr_vob_scene_is_bent(scene, step.systems[side]);
+        is_distorted = is_distorted || vr_vob_scene_is_distorted(scene, step.systems[side]);
     }
-    return grade_after(0, 0, BLENDS + (is_bent ? VR_STEP_BENT_POINTWISE : VR_STEP_POINTWISE));
+    return grade_after(0, 0, BLENDS + (is_distorted ? VR_STEP_DISTORTED_POINTWISE : VR_STEP_POINTWISE));
 }
 
 static inline vr_quad_bits system_bits(const vr_system *system)
@@ -335,7 +335,7 @@ static bool link_steps(vr_vob_plan *plan)
     uint32_t *parents = plan->parents.items;
     uint32_t *basis_of = plan->basis_of.items;
     uint32_t bases = 1;
-    size_t bends = 0;
+    size_t distortions = 0;
     size_t chains = 0;
     parents[0] = basis_of[0] = 0;
     for (const vr_step_run *run = plan->runs.items; run && run < plan->runs.items + plan->runs.count; run++) {
@@ -353,18 +353,19 @@ static bool link_steps(vr_vob_plan *plan)
         else
             for (uint32_t slot = run->first; slot < end; slot++)
                 basis_of[slot] = shares ? basis_of[parents[slot]] : bases++;
-        bends += run->kind == VR_SYSTEM_FISHEYE ? run->count : 0;
-        bends += run->kind == VR_STEP_BENT_POINTWISE ? 3 * (size_t)run->count : 0;
+        distortions += run->kind == VR_SYSTEM_FISHEYE ? run->count : 0;
+        distortions += run->kind == VR_STEP_DISTORTED_POINTWISE ? 3 * (size_t)run->count : 0;
         chains += run->kind == VR_SYSTEM_CONCAT ? run->count : 0;
     }
-    size_t bent_slots = bends ? plan->steps.count : 0;
-    if (!VR_RESIZE(plan->bases, bases) || !VR_RESIZE(plan->bend_room, bends ? bends + chains : 0) ||
-        !VR_RESIZE(plan->bends, bent_slots))
+    size_t distorted_slots = distortions ? plan->steps.count : 0;
+    if (!VR_RESIZE(plan->bases, bases) ||
+        !VR_RESIZE(plan->distortion_room, distortions ? distortions + chains : 0) ||
+        !VR_RESIZE(plan->distortions, distorted_slots))
         return false;
     plan->bases.items[0] = VR_UNIT_AXES;
     plan->origins.items[0] = (vr_quad){0, 0, 0, 0};
-    if (bends)
-        plan->bends.items[0] = NULL;
+    if (distortions)
+        plan->distortions.items[0] = NULL;
     return true;
 }
 
@@ -419,9 +420,9 @@ void vr_vob_plan_free(vr_vob_plan *plan)
     VR_FREE(plan->basis_of);
     VR_FREE(plan->turns);
     VR_FREE(plan->origins);
-    VR_FREE(plan->bends);
+    VR_FREE(plan->distortions);
     VR_FREE(plan->bases);
-    VR_FREE(plan->bend_room);
+    VR_FREE(plan->distortion_room);
     VR_FREE(plan->leavers);
     VR_FREE(plan->buckets);
 }

@@ -11,7 +11,7 @@
 /* Steps are of a system's type, or of one of these. */
 enum {
     VR_STEP_POINTWISE = VR_SYSTEM_TYPE_COUNT, /* its parameters are a vr_affine to the scene's frame */
-    VR_STEP_BENT_POINTWISE,                   /* it has none */
+    VR_STEP_DISTORTED_POINTWISE,              /* it has none */
     VR_STEP_KIND_COUNT
 };
 
@@ -45,10 +45,10 @@ typedef struct vr_vob_plan {
     VR_ARRAY(uint32_t) basis_of; /* a system that only moves its origin shares its parent's basis */
     VR_ARRAY(float) turns;       /* for stagger; empty until needed */
     VR_ARRAY(vr_quad) origins;
-    VR_ARRAY(const vr_distortion *) bends; /* empty unless there is a fisheye */
+    VR_ARRAY(const vr_distortion *) distortions; /* empty unless there is a fisheye */
 
     VR_ARRAY(vr_axes) bases;
-    VR_ARRAY(vr_distortion) bend_room;
+    VR_ARRAY(vr_distortion) distortion_room;
     VR_ARRAY(uint32_t) leavers, buckets; /* scratch for compiling */
 
     vr_vob_clock clock; /* as evaluated */
@@ -67,7 +67,7 @@ void vr_vob_plan_free(vr_vob_plan *plan);
 static inline vr_spacemap vr_vob_plan_map(const vr_vob_plan *plan, uint32_t slot)
 {
     return (vr_spacemap){{plan->bases.items[plan->basis_of.items[slot]], plan->origins.items[slot]},
-                         plan->bends.count ? plan->bends.items[slot] : NULL};
+                         plan->distortions.count ? plan->distortions.items[slot] : NULL};
 }
 
 static inline bool vr_vob_plan_is_placed(const vr_vob_plan *plan, uint32_t slot)

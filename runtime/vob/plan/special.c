@@ -5,7 +5,7 @@
 
 static vr_spacemap within(const vr_spacemap *parent, vr_affine local)
 {
-    return (vr_spacemap){vr_affine_mul(&parent->matrix, &local), parent->bend};
+    return (vr_spacemap){vr_affine_mul(&parent->matrix, &local), parent->distortion};
 }
 
 /* The determining system's origin in the parent's frame, in x and y. Not finite if that has no inverse. */
@@ -81,7 +81,7 @@ static vr_affine connection(const vr_vob_plan *plan, const uint32_t ends[2], flo
                        frames[0].origin + line * (cuts[0] / vr_max(1, cut))};
 }
 
-static vr_spacemap bent_pointwise(const vr_vob_plan *plan, uint32_t slot, vr_distortion room[3])
+static vr_spacemap distorted_pointwise(const vr_vob_plan *plan, uint32_t slot, vr_distortion room[3])
 {
     const vr_vob_clock *clock = &plan->clock;
     const uint32_t *systems = plan->steps.items[slot].systems;
@@ -112,7 +112,7 @@ static vr_spacemap determined(const vr_vob_plan *plan, vr_system_type type, uint
     uint32_t inputs[2] = {plan->parents.items[slot], vr_vob_plan_determining(plan, slot)};
     vr_spacemap parent = vr_vob_plan_map(plan, inputs[0]);
     if (inputs[1] == VR_NONE)
-        return type == VR_SYSTEM_CONNECTION ? (vr_spacemap){.bend = NULL} : parent;
+        return type == VR_SYSTEM_CONNECTION ? (vr_spacemap){.distortion = NULL} : parent;
     vr_spacemap determining = vr_vob_plan_map(plan, inputs[1]);
     vr_affine inverse;
     switch (type) {
@@ -139,17 +139,17 @@ vr_distortion *vr_vob_plan_place_special(vr_vob_plan *plan, const vr_step_run *r
         map.matrix.basis = vr_axes_scaled(&map.matrix.basis, (vr_quad){size[0], size[1], 1, 0});
     } else if (run->kind == VR_SYSTEM_FISHEYE) {
         map = vr_spacemap_fisheye(&map, parameters[0], room++);
-    } else if (run->kind == VR_STEP_BENT_POINTWISE) {
-        map = bent_pointwise(plan, slot, room);
+    } else if (run->kind == VR_STEP_DISTORTED_POINTWISE) {
+        map = distorted_pointwise(plan, slot, room);
         room += 3;
     } else {
         map = determined(plan, (vr_system_type)run->kind, slot, parameters, room);
-        if (room && map.bend == room)
+        if (room && map.distortion == room)
             room++;
     }
     plan->bases.items[plan->basis_of.items[slot]] = map.matrix.basis;
     plan->origins.items[slot] = map.matrix.origin;
-    if (plan->bends.count)
-        plan->bends.items[slot] = map.bend;
+    if (plan->distortions.count)
+        plan->distortions.items[slot] = map.distortion;
     return room;
 }
