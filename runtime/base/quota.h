@@ -40,6 +40,10 @@ vr_quotas vr_quotas_default(void);
  * reported once until the log's fault is cleared, since all who ask later are refused too. */
 bool vr_within(const vr_quotas *quotas, vr_quota quota, uint64_t amount, vr_log *log, vr_place place);
 
+/* vr_within for a level of recursion. The default limits fit a stack of 1 MB. Beyond them, it also fails when
+ * the call stack is nearly used up. */
+bool vr_may_recurse(const vr_quotas *quotas, vr_quota quota, uint64_t depth, vr_log *log, vr_place place);
+
 /* Adds to the memory in use, which is for what a small file can multiply. Past VR_QUOTA_MEMORY it adds
  * nothing, and fails as vr_within does. */
 bool vr_take_memory(vr_quotas *quotas, uint64_t bytes, vr_log *log, vr_place place);

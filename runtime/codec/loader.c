@@ -170,7 +170,7 @@ bool vr_load(vr_loader *loader, vr_scope *scope, const vr_source *source)
     vr_graph *graph = loader->graph;
     if (!source->path && !source->text)
         return vr_fail(graph->log, source->origin, "there is nothing to load: give a path or a text");
-    if (!vr_within(&graph->quotas, VR_QUOTA_PROTO_NESTING, loader->loads, graph->log, source->origin))
+    if (!vr_may_recurse(&graph->quotas, VR_QUOTA_PROTO_NESTING, loader->loads, graph->log, source->origin))
         return false;
 
     /* The faults of this load are told apart from those that the log's owner has not cleared yet. */

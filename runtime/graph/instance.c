@@ -217,8 +217,8 @@ bool vr_instance_expand(vr_instance *instance)
     /* Inlines in bodies nest instances that no count of templates foresees, hence the depth. */
     uint64_t nodes = graph->nodes.count - state->free_indices.count + proto->expansion;
     if (!vr_within(&graph->quotas, VR_QUOTA_NODES, nodes, graph->log, place) ||
-        !vr_within(&graph->quotas, VR_QUOTA_PROTO_NESTING, (uint64_t)state->expanding + proto->nesting,
-                   graph->log, place))
+        !vr_may_recurse(&graph->quotas, VR_QUOTA_PROTO_NESTING, (uint64_t)state->expanding + proto->nesting,
+                        graph->log, place))
         return false;
     instance->body = vr_scope_create(graph, false);
     if (!instance->body || proto->nesting == 0)

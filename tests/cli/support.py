@@ -35,6 +35,11 @@ def file_size_limit(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def small_stack():
+    """For preexec_fn: the call stack is 1 MB."""
+    resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
+
+
 class Picture:
     """An 8-bit RGB or RGBA PNG. picture[x, y] is (r, g, b), from the top left."""
 

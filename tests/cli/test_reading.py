@@ -4,7 +4,7 @@ import gzip
 import os
 import unittest
 
-from support import Case, wrl, x3d
+from support import Case, small_stack, wrl, x3d
 
 DECLARATION = "<?xml version='1.0' encoding='UTF-8'?>\n"
 XML = DECLARATION + x3d("<WorldInfo DEF='Tür' info='\"größe\" \"b\"'/>\n<TimeSensor DEF='T' loop='true'/>\n"
@@ -180,6 +180,17 @@ class Limits(Reading):
             for content in wrl("Group { children " * (depth - 1) + "Group {" + "}" * depth), x3d("<Group>" * depth + "</Group>" * depth):
                 self.says(content, *["--max-nesting"] * status, status=status)
                 self.vobroute("convert", "scene", "-o", "out.x3d", status=status)
+
+    def test_nesting_under_a_raised_limit_does_not_overflow_the_stack(self):
+        depth = 30000
+        self.write("deep.wrl", wrl("Group { children " * depth + "VobScene {}" + "}" * depth))
+        self.write("protos.wrl", wrl("PROTO P0 [] { Group {} }" + "".join(
+            f"PROTO P{i + 1} [] {{ P{i} {{}} }}" for i in range(8000)) + "P8000 {}"))
+        for command in (["convert", "deep.wrl", "-o", "out.x3d"], ["convert", "deep.wrl", "-o", "out.wrl"],
+                        ["convert", "--bake", "deep.wrl", "-o", "out.x3d"], ["check", "protos.wrl"]):
+            done = self.vobroute(*command, "--max-nesting", 2 * depth, "--max-proto-nesting", depth, status=1,
+                                 preexec_fn=small_stack)
+            self.assertIn("ulimit -s", done.stderr)
 
     def test_what_expands_meets_the_limit_of_bytes(self):
         limit = ("--max-bytes", "200000")

@@ -1,18 +1,13 @@
 """Script errors, limits and output, as a user of the command line sees them."""
-import resource
 import unittest
 
-from support import Case, wrl, x3d
+from support import Case, small_stack, wrl, x3d
 
 WITNESS = 'Script { url "javascript: function initialize() { print(\'the scene plays on\'); }" }'
 
 
 def script(code, fields=""):
     return f'Script {{ {fields} url "javascript: {code}" }}\n'
-
-
-def small_stack():
-    resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
 
 
 class ScriptCase(Case):

@@ -41,7 +41,7 @@ bool vr_bake_descend(vr_baker *baker, const vr_node *node)
 {
     vr_graph *graph = baker->graph;
     if (!baker->failed &&
-        !vr_within(&graph->quotas, VR_QUOTA_NESTING, baker->depth + 1, graph->log, node->place))
+        !vr_may_recurse(&graph->quotas, VR_QUOTA_NESTING, baker->depth + 1, graph->log, node->place))
         baker->failed = true;
     baker->depth += !baker->failed;
     return !baker->failed;

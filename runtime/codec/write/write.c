@@ -15,8 +15,8 @@ void vr_write_line(vr_writer *writer, const char *start)
 bool vr_write_descend(vr_writer *writer, const vr_node *node)
 {
     vr_graph *graph = writer->graph;
-    writer->failed = writer->failed ||
-                     !vr_within(&graph->quotas, VR_QUOTA_NESTING, writer->depth + 1, graph->log, node->place);
+    writer->failed = writer->failed || !vr_may_recurse(&graph->quotas, VR_QUOTA_NESTING, writer->depth + 1,
+                                                       graph->log, node->place);
     writer->depth += !writer->failed;
     return !writer->failed;
 }
