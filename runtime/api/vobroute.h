@@ -504,8 +504,8 @@ VR_API void vr_offscreen_free(vr_offscreen *offscreen);
 typedef struct vr_renderer vr_renderer;
 
 typedef struct vr_renderer_options {
-    vr_offscreen
-        *offscreen;   /* without one, your OpenGL 3.3 or OpenGL ES 3.0 context must be current in each call */
+    /* Without one, your OpenGL 3.3 or OpenGL ES 3.0 context must be current in each call. */
+    vr_offscreen *offscreen;
     uint32_t samples; /* for each pixel that vr_renderer_read draws: 4 by default, 1 for no antialiasing */
     bool overlay;     /* draws over what is there, with no background */
     void *reserved[8];
