@@ -2,7 +2,7 @@
 #include "draw/cairo/painter.h"
 
 /* In pixels. Cairo's coordinates are fixed-point numbers, which overflow far outside the picture. */
-#define MOST_STRAY 0.05
+#define MOST_STRAY 0.05f
 #define FARTHEST 1e5f
 
 static bool is_invertible(cairo_matrix_t matrix)
@@ -22,7 +22,7 @@ static bool find_affine_map(const vr_projection *projection, vr_box box, cairo_m
             return false;
     cairo_matrix_init(matrix, at[1].x - at[0].x, at[1].y - at[0].y, at[2].x - at[0].x, at[2].y - at[0].y,
                       at[0].x, at[0].y);
-    double stray = hypot(at[1].x + at[2].x - at[0].x - at[3].x, at[1].y + at[2].y - at[0].y - at[3].y);
+    float stray = hypotf(at[1].x + at[2].x - at[0].x - at[3].x, at[1].y + at[2].y - at[0].y - at[3].y);
     cairo_matrix_scale(matrix, 1.0 / side, 1.0 / side);
     cairo_matrix_translate(matrix, -box.min.x, -box.min.y);
     return stray < MOST_STRAY && is_invertible(*matrix);
