@@ -8,12 +8,8 @@
 #define VR_SHOWN_AS_TRANSFORM .receive = vr_group_receive, .role = &vr_transform_role
 
 /* clang-format off */
-/* X3DLayerNode has no bounding box, but its first three fields are a vr_group's, which is all that
- * vr_group_receive reads. */
 #define VR_LAYER_FIELDS(F) \
-    F(IN,    MFNode, addChildren, "[]", .accepts = "X3DChildNode") \
-    F(IN,    MFNode, removeChildren, "[]", .accepts = "X3DChildNode") \
-    F(INOUT, MFNode, children, "[]", .accepts = "X3DChildNode") \
+    VR_PARENT_FIELDS(F) \
     F(INOUT, MFString, objectType, "[\"ALL\"]") \
     F(INOUT, SFBool, pickable, "TRUE") \
     F(INOUT, SFNode, viewport, "NULL", .accepts = "X3DViewportNode") \

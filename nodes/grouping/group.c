@@ -37,7 +37,7 @@ static bool keep_others(vr_MFNode *kept, vr_MFNode children, vr_MFNode removed, 
 
 void vr_group_receive(vr_node *node, const void *field)
 {
-    vr_group *self = VR_NODE_CAST(vr_group, node);
+    vr_parent *self = VR_NODE_CAST(vr_parent, node);
     if (field != &self->addChildren && field != &self->removeChildren)
         return;
 

@@ -11,12 +11,15 @@
     F(INOUT, SFBool,  bboxDisplay, "FALSE")                                \
     F(INOUT, SFBool,  visible,     "TRUE", .reshapes = true)
 
-/* These come first in a grouping node's table, so that its struct starts as a vr_group does. */
-#define VR_GROUP_FIELDS_AS(F, children_alias)                                                    \
-    F(IN,    MFNode, addChildren,    "[]", .accepts = "X3DChildNode")                            \
-    F(IN,    MFNode, removeChildren, "[]", .accepts = "X3DChildNode")                            \
-    F(INOUT, MFNode, children,       "[]", .accepts = "X3DChildNode", .alias = (children_alias)) \
-    VR_BOUNDED_FIELDS(F)
+/* These come first in the table of a layer or a grouping node, so that its struct starts as a vr_parent. */
+#define VR_PARENT_FIELDS_AS(F, children_alias)                        \
+    F(IN,    MFNode, addChildren,    "[]", .accepts = "X3DChildNode") \
+    F(IN,    MFNode, removeChildren, "[]", .accepts = "X3DChildNode") \
+    F(INOUT, MFNode, children,       "[]", .accepts = "X3DChildNode", .alias = (children_alias))
+#define VR_PARENT_FIELDS(F) VR_PARENT_FIELDS_AS(F, NULL)
+
+/* A grouping node's struct starts as a vr_group does. */
+#define VR_GROUP_FIELDS_AS(F, children_alias) VR_PARENT_FIELDS_AS(F, children_alias) VR_BOUNDED_FIELDS(F)
 #define VR_GROUP_FIELDS(F) VR_GROUP_FIELDS_AS(F, NULL)
 
 /* These follow the group's in a node whose struct starts as a vr_transform does. */
@@ -31,14 +34,17 @@
 
 #define VR_IS_A_GROUP "X3DChildNode|X3DGroupingNode|X3DBoundedObject"
 
+VR_NODE_BASE(vr_parent, VR_PARENT_FIELDS);
 VR_NODE_BASE(vr_group, VR_GROUP_FIELDS);
 VR_NODE_BASE(vr_transform, VR_TRANSFORM_FIELDS);
 
 VR_DECLARE_NODE(Group);
 VR_DECLARE_NODE(Transform);
 
-/* The hooks for a node that starts as a vr_group does. The first serves addChildren and removeChildren. */
+/* Serves addChildren and removeChildren, for a node that starts as a vr_parent does. */
 void vr_group_receive(vr_node *node, const void *field);
+
+/* The hooks for a node that starts as a vr_group does. */
 vr_node_span vr_group_children(const vr_node *node, uint32_t part);
 extern const vr_role vr_group_role;
 
