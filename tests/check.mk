@@ -74,6 +74,7 @@ stress_scenes = $(srcdir)/tests/stress/churn.x3dv $(srcdir)/examples/buoys.x3d $
 	$(srcdir)/examples/resort.x3d $(srcdir)/examples/rotation.x3d $(srcdir)/examples/slides.x3d \
 	$(srcdir)/examples/sorting.x3d
 .PHONY: stress
+stress: export LSAN_OPTIONS = suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0
 stress: $(BUILT_SOURCES)
 	@$(MAKE) $(AM_MAKEFLAGS) tests/stress/stress$(EXEEXT)
 	TSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/tsan.supp' tests/stress/stress threads 5 $(stress_scenes) \

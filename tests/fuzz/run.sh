@@ -14,8 +14,8 @@ fi
 
 mkdir -p fuzz
 cd fuzz
-[ -f Makefile ] || "$source/configure" --quiet CC="${CLANG:-clang}" CFLAGS="-O1 -g1 -fno-omit-frame-pointer \
-    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
+[ -f Makefile ] || "$source/configure" --quiet CC="${CLANG:-clang}" CPPFLAGS=-DVR_CHECK_CASTS \
+    CFLAGS="-O1 -g1 -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 make -s -j"$(nproc)" fuzzers
 
 own() {
