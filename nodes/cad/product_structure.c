@@ -18,7 +18,7 @@ static vr_node_span face_shape(const vr_node *node, uint32_t part)
 {
     (void)part;
     const cad_face *self = (const cad_face *)node;
-    return self->visible ? (vr_node_span){&self->shape, 1} : VR_NO_NODES;
+    return (vr_node_span){&self->shape, 1};
 }
 
 static const vr_role face_role = {.children = face_shape};

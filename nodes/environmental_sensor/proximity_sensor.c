@@ -22,10 +22,11 @@ static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params
     vr_vec3 position = vr_mat4_point(&inverse, eye->position);
     /* Many browsers take a size of -1 -1 -1 for all of space. */
     bool is_endless = self->size.x == -1 && self->size.y == -1 && self->size.z == -1;
-    if (!is_endless && !vr_region_holds(self->center, self->size, position))
+    bool inside = is_endless || vr_region_holds(self->center, self->size, position);
+    if (!inside && (self->observation.is_known || !self->isActive))
         return;
     self->observation =
-        (vr_observation){true, position, vr_rotation_of(vr_quat_in(&inverse, eye->orientation))};
+        (vr_observation){inside, position, vr_rotation_of(vr_quat_in(&inverse, eye->orientation)), true};
     self->center_of_rotation = vr_mat4_point(&inverse, eye->center);
 }
 

@@ -20,13 +20,14 @@ void vr_region_report(vr_node *node, bool inside)
 void vr_tracker_report(vr_node *node, vr_observation *observation)
 {
     vr_tracker *self = VR_NODE_CAST(vr_tracker, node);
-    bool enters = observation->inside && !self->isActive;
+    bool crosses = observation->inside != self->isActive;
+    bool is_told = observation->is_known && (observation->inside || crosses);
     vr_region_report(node, observation->inside);
-    if (!observation->inside)
+    observation->inside = observation->is_known = false;
+    if (!is_told)
         return;
-    observation->inside = false;
-    if (enters || !vr_value_equal(VR_SFVec3f, &observation->position, &self->position_changed))
+    if (crosses || !vr_value_equal(VR_SFVec3f, &observation->position, &self->position_changed))
         VR_EMIT(self, position_changed, observation->position);
-    if (enters || !vr_value_equal(VR_SFRotation, &observation->orientation, &self->orientation_changed))
+    if (crosses || !vr_value_equal(VR_SFRotation, &observation->orientation, &self->orientation_changed))
         VR_EMIT(self, orientation_changed, observation->orientation);
 }

@@ -33,6 +33,7 @@ typedef struct vr_observation {
     bool inside;
     vr_vec3 position;
     vr_rotation orientation;
+    bool is_known; /* the position and the orientation are set, though they may lie outside */
 } vr_observation;
 
 bool vr_region_is_enabled(const vr_node *node);

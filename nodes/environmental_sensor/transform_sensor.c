@@ -51,7 +51,7 @@ static vr_traversal_step find_target(vr_traversal *traversal, vr_node *node, con
     if (!vr_region_holds(self->center, vr_add(self->size, vr_sub(box.max, box.min)), middle) ||
         !vr_mat4_is_finite(&frame))
         return VR_TRAVERSAL_SKIP;
-    self->observation = (vr_observation){true, middle, vr_pose_of_mat4(&frame).rotation};
+    self->observation = (vr_observation){true, middle, vr_pose_of_mat4(&frame).rotation, true};
     return VR_TRAVERSAL_STOP;
 }
 

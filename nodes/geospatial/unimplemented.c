@@ -65,7 +65,7 @@ static vr_node_span root_tile(const vr_node *node, uint32_t part)
 {
     (void)part;
     const geo_lod *self = (const geo_lod *)node;
-    return self->visible ? VR_SPAN(self->rootNode) : VR_NO_NODES;
+    return VR_SPAN(self->rootNode);
 }
 
 static const vr_role geo_lod_role = {.children = root_tile};

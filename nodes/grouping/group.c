@@ -67,7 +67,7 @@ vr_node_span vr_group_children(const vr_node *node, uint32_t part)
 {
     (void)part;
     const vr_group *self = VR_NODE_CAST(vr_group, node);
-    return self->visible ? VR_SPAN(self->children) : VR_NO_NODES;
+    return VR_SPAN(self->children);
 }
 
 const vr_role vr_group_role = {.children = vr_group_children};
@@ -86,7 +86,7 @@ static vr_node_span static_children(const vr_node *node, uint32_t part)
 {
     (void)part;
     const static_group *self = (const static_group *)node;
-    return self->visible ? VR_SPAN(self->children) : VR_NO_NODES;
+    return VR_SPAN(self->children);
 }
 
 static const vr_role static_role = {.children = static_children};

@@ -9,7 +9,7 @@
     F(INIT,  SFVec3f, bboxCenter,  "0 0 0", .quantity = VR_LENGTH)         \
     F(INIT,  SFVec3f, bboxSize,    "-1 -1 -1")                             \
     F(INOUT, SFBool,  bboxDisplay, "FALSE")                                \
-    F(INOUT, SFBool,  visible,     "TRUE", .reshapes = true)
+    F(INOUT, SFBool,  visible,     "TRUE", .reshapes = true, .hides = true)
 
 /* These come first in the table of a layer or a grouping node, so that its struct starts as a vr_parent. */
 #define VR_PARENT_FIELDS_AS(F, children_alias)                        \

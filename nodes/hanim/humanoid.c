@@ -253,7 +253,7 @@ static vr_node_span children(const vr_node *node, uint32_t part)
 {
     const humanoid *self = (const humanoid *)node;
     const vr_node_span parts[] = {VR_SPAN(self->skeleton), VR_SPAN(self->skin), VR_SPAN(self->viewpoints)};
-    return self->visible ? parts[part] : VR_NO_NODES;
+    return parts[part];
 }
 
 static void joint_matrix(const vr_node *node, vr_mat4 *matrix)

@@ -20,6 +20,7 @@ typedef struct navigation_info {
     VR_NODE_MEMBERS(NAVIGATION_FIELDS)
     vr_navigation_type first_type;
     unsigned allowed_types;
+    bool allows_any;
     transition transition;
 } navigation_info;
 
@@ -46,6 +47,7 @@ static void read_types(navigation_info *self)
             self->allowed_types |= 1U << known[k].first_type;
         }
     }
+    self->allows_any = any;
     if (any || self->allowed_types == 0)
         self->allowed_types |= usual.allowed_types;
 
@@ -91,8 +93,9 @@ static void describe_navigation(const vr_node *node, vr_navigation *navigation)
     navigation->headlight = self->headlight;
     navigation->speed = length_or(self->speed, 1);
     navigation->visibility_limit = length_or(self->visibilityLimit, 0);
-    navigation->transition_time =
-        self->transition != TELEPORT && isfinite(self->transitionTime) ? self->transitionTime : 0;
+    /* ISO/IEC 14772-1, 6.29: without ANY, a link cuts to its viewpoint. */
+    bool cuts = self->transition == TELEPORT || (vr_node_version(node) == VR_VRML97 && !self->allows_any);
+    navigation->transition_time = !cuts && isfinite(self->transitionTime) ? self->transitionTime : 0;
     navigation->eased = self->transition == ANIMATE;
 }
 

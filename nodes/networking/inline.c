@@ -6,7 +6,7 @@
 #define INLINE_FIELDS(F) \
     VR_URL_FIELDS(F)     \
     VR_BOUNDED_FIELDS(F) \
-    F(INOUT, SFBool, global, "FALSE")
+    F(INOUT, SFBool, global, "FALSE", .reshapes = true)
 /* clang-format on */
 
 typedef struct inline_node {
@@ -68,14 +68,18 @@ static vr_node_span children(const vr_node *node, uint32_t part)
 {
     (void)part;
     const inline_node *self = (const inline_node *)node;
-    return self->scene && self->visible ? VR_SPAN(self->scene->roots) : (vr_node_span){0};
+    return self->scene ? VR_SPAN(self->scene->roots) : (vr_node_span){0};
 }
 
-static const vr_role role = {.children = children};
+/* Before X3D 4 there was no `global`, and lights shone out of an Inline. */
+static bool keeps_lights_in(const vr_node *node)
+{
+    return !((const inline_node *)node)->global && vr_node_version(node) >= VR_X3D_4_0;
+}
 
-#define MISSING "autoRefresh; `global` is always taken as TRUE"
+static const vr_role role = {.children = children, .keeps_lights_in = keeps_lights_in};
 
 VR_NODE_TYPE(Inline, inline_node, INLINE_FIELDS, .component = "Networking",
-             .is_a = "X3DChildNode|X3DBoundedObject|X3DUrlObject", .missing = MISSING, .finish = finish,
+             .is_a = "X3DChildNode|X3DBoundedObject|X3DUrlObject", .missing = "autoRefresh", .finish = finish,
              .receive = receive, .events_processed = events_processed, .dispose = dispose,
              .inner_scope = inner_scope, .role = &role);

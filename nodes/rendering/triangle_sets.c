@@ -112,10 +112,19 @@ static assembly assembly_of(const vr_node_type *type)
                                                                                            : TRIANGLES;
 }
 
+/* These sets take a colour for each vertex, whatever colorPerVertex says: ISO/IEC 19775-1, 11.4. Too few
+ * colours for that can only be meant for the faces. */
+static bool read_set(const vr_node *node, vr_polygons *polygons)
+{
+    bool ok = vr_read_surface(node, VR_NODE_CAST(vr_composed_node, node)->coord, polygons);
+    polygons->colors.per_face &= polygons->colors.count < polygons->point_count;
+    return ok;
+}
+
 static bool mesh_plain(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     vr_polygons polygons = {0};
-    return vr_read_surface(node, VR_NODE_CAST(vr_composed_node, node)->coord, &polygons) &&
+    return read_set(node, &polygons) &&
            mesh_set(node, assembly_of(node->type), (vr_indices){NULL, polygons.point_count}, &polygons,
                     request, mesh);
 }
@@ -128,7 +137,7 @@ static bool mesh_counted(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
     vr_polygons polygons = {0};
     vr_index_list index = {0};
     bool ok =
-        vr_read_surface(node, VR_NODE_CAST(vr_composed_node, node)->coord, &polygons) &&
+        read_set(node, &polygons) &&
         vr_list_runs(node, kind == FANS ? "fanCount" : "stripCount", lengths, polygons.point_count, &index) &&
         mesh_set(node, kind, VR_INDICES(index), &polygons, request, mesh);
     VR_FREE(index);
@@ -139,7 +148,7 @@ static bool mesh_indexed(vr_node *node, vr_mesh_request *request, vr_mesh *mesh)
 {
     const indexed_set *self = (indexed_set *)node;
     vr_polygons polygons = {0};
-    return vr_read_surface(node, self->coord, &polygons) &&
+    return read_set(node, &polygons) &&
            mesh_set(node, assembly_of(node->type), VR_INDICES(self->index), &polygons, request, mesh);
 }
 

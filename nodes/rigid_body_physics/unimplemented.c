@@ -55,7 +55,7 @@ static vr_node_span held_node(const vr_node *node, uint32_t part)
 {
     (void)part;
     const collidable_offset *self = (const collidable_offset *)node;
-    return self->visible ? (vr_node_span){&self->collidable, 1} : VR_NO_NODES;
+    return (vr_node_span){&self->collidable, 1};
 }
 
 static void offset_matrix(const vr_node *node, vr_mat4 *matrix)

@@ -45,6 +45,12 @@ static void reshape(vr_graph *graph)
     vr_scene_reshape(graph->scene);
 }
 
+static void world_replaced(vr_graph *graph)
+{
+    vr_scene_reshape(graph->scene);
+    vr_viewer_begin_world(graph->scene->viewer);
+}
+
 static vr_vec3 viewer_position(const vr_graph *graph)
 {
     vr_mat4 eye = vr_viewer_eye_to_world(graph->scene->viewer);
@@ -124,6 +130,7 @@ const vr_script_host *vr_script_node_host(void)
                                         .write = write_text,
                                         .open = open_scene,
                                         .reshape = reshape,
+                                        .world_replaced = world_replaced,
                                         .enclosure = enclosure_of,
                                         .viewer_position = viewer_position};
     return &host;

@@ -3,8 +3,9 @@
 static void begin_program(vr_node *node)
 {
     vr_script_node *self = (vr_script_node *)node;
-    if (self->has_begun)
+    if (self->has_begun || !vr_node_is_live(node))
         return;
+    self->must_restart = false;
     self->has_begun = true;
     vr_string source = {0};
     vr_place origin;
@@ -60,8 +61,19 @@ static void events_processed(vr_node *node)
     self->restart_stamp = node->graph->stamp;
     vr_script_free(self->program);
     self->program = NULL;
-    self->must_restart = self->has_begun = false;
+    self->has_begun = false;
     begin_program(node);
+}
+
+/* A Script that comes back starts anew. */
+static void liveness_changed(vr_node *node)
+{
+    vr_script_node *self = (vr_script_node *)node;
+    vr_script_free(self->program);
+    self->program = NULL;
+    self->has_begun = false;
+    self->must_restart = vr_node_is_live(node);
+    vr_node_request_events_processed(node);
 }
 
 static void dispose(vr_node *node)
@@ -78,4 +90,4 @@ VR_NODE_TYPE(Script, vr_script_node, VR_SCRIPT_FIELDS, .component = "Scripting",
              .is_a = "X3DScriptNode|X3DChildNode|X3DUrlObject", .declares_fields = true,
              .missing = "Java, ECMAScript after 5.1, autoRefresh", .initialize = begin_program,
              .receive = receive, .prepare = prepare, .events_processed = events_processed,
-             .dispose = dispose);
+             .liveness_changed = liveness_changed, .dispose = dispose);

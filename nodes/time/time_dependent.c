@@ -99,6 +99,9 @@ static void go_on(vr_time_dependent *self, vr_run *run, double cycle, vr_time_st
     resume_if_due(self, run);
     double end = natural_end(self, run);
     double stop = fmin(stop_time(self, run->started_at), self->enabled && cycle > 0 ? INFINITY : now);
+    /* A stopTime that has passed when it arrives counts as now. */
+    if (run->stop_sent_at == self->base.graph->stamp)
+        stop = fmax(stop, now);
     double pause = pause_time(self, run);
     double time = fmin(fmin(now, pause), fmin(end, stop));
     if (!run->paused)

@@ -40,7 +40,7 @@ static void advance_sensor(vr_node *node)
         VR_EMIT(self, cycleTime, step.cycle_start);
     }
     VR_EMIT(self, fraction_changed, (float)step.fraction);
-    VR_EMIT(self, time, node->graph->now);
+    VR_EMIT(self, time, step.stopped ? self->run.shown_at : node->graph->now);
 }
 
 static bool accept_event(vr_node *node, const void *field, const void *value)

@@ -132,11 +132,11 @@ static bool leaves(const parting *parts, const vr_node *node)
 
 static void drop_statement(vr_route_statement *route)
 {
-    vr_node_release(route->from.node);
-    vr_node_release(route->to.node);
+    vr_node_release_for_statement(route->from.node);
+    vr_node_release_for_statement(route->to.node);
 }
 
-/* The root scope's names and ROUTE statements would keep what leaves alive, and running. */
+/* The root scope's names and ROUTE statements would keep what leaves in memory. */
 static void forget_leavers(vr_scope *root, const parting *parts)
 {
     size_t kept = 0;

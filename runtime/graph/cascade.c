@@ -199,11 +199,13 @@ void vr_deliver(vr_node *node, const vr_field *input, const void *value)
     }
 }
 
-/* False for a gap. */
+/* False for a gap. The routes of a removed node stay, in case it comes back, but carry nothing. */
 static inline bool follow_route(vr_graph *graph, const vr_port *port, vr_route route, const void *value)
 {
     if (!route_is_live(route))
         return false;
+    if ((port->node->flags | route.to->flags) & VR_NODE_REMOVED)
+        return true;
     if (graph->traced)
         trace_route(graph, port, route);
     deliver(route.to, route.input, value, NULL);

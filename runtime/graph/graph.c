@@ -62,6 +62,8 @@ static void drop_pending_work(vr_graph_state *state)
     release_weak_nodes(&state->fresh);
     release_weak_nodes(&state->awake);
     release_weak_nodes(&state->after_cascade);
+    release_weak_nodes(&state->recounted);
+    release_weak_nodes(&state->removed);
     release_weak_fields(&state->waiting);
     release_weak_fields(&state->unheard);
     for (size_t i = 0; i < state->posted.count; i++) {

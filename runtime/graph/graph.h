@@ -23,10 +23,11 @@ struct vr_graph {
     vr_quotas quotas;
     vr_node_list builtins;
     vr_names names;
-    vr_scope *root;   /* never NULL: the main file's statements go here */
-    double now;       /* seconds since 1970 */
-    double load_time; /* of the first tick */
-    uint32_t stamp;   /* counts ticks */
+    vr_scope *root;     /* never NULL: the main file's statements go here */
+    vr_version version; /* of the main file; 0 if there is none */
+    double now;         /* seconds since 1970 */
+    double load_time;   /* of the first tick */
+    uint32_t stamp;     /* counts ticks */
     bool ticking;
     bool before_sensors; /* the event being delivered was caused by one that preceded this tick's sensors */
     uint64_t edits; /* grows when an inputOutput field of a built-in node changes, and with vr_node_touch */

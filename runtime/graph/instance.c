@@ -137,6 +137,26 @@ static bool finish_copies(const expansion *job)
     return true;
 }
 
+/* An output that stands for an inputOutput field starts with its value: ISO/IEC 14772-1, 4.8.2. */
+static void start_output(vr_node *instance, const vr_field *outer, const vr_node *node, const vr_field *inner)
+{
+    if (outer->access == VR_OUT && outer->type == inner->type &&
+        (inner->access == VR_INOUT || node->type->proto))
+        vr_value_assign(outer->type, vr_node_value(instance, outer), vr_node_value(node, inner));
+}
+
+/* After the copies are finished, so that the instances among them have started theirs. */
+static void start_outputs(const expansion *job)
+{
+    const vr_scope *template = job->proto->body;
+    for (size_t i = 0; i < template->links.count; i++) {
+        vr_is_statement link = template->links.items[i];
+        vr_node *const *copy = copy_slot(job, link.node);
+        if (copy && *copy)
+            start_output(job->instance, link.proto_field, *copy, link.field);
+    }
+}
+
 static bool copy_statements(const expansion *job)
 {
     const vr_scope *template = job->proto->body;
@@ -174,6 +194,8 @@ static bool expand_template(vr_instance *instance)
                      .copies = room,
                      .pending = room + count};
     bool ok = copy_nodes(&job) && copy_links(&job) && finish_copies(&job) && copy_statements(&job);
+    if (ok)
+        start_outputs(&job);
     for (size_t i = 0; i < count; i++)
         vr_node_release(job.copies[i]);
     free(room);
@@ -198,8 +220,10 @@ static bool expand_external(vr_instance *instance)
     /* Default nodes went in as templates, and come back as that node's copies. */
     for (size_t i = 1; ok && i < proto->type.field_count; i++) {
         const vr_field *field = &proto->type.fields[i];
-        const vr_field *counterpart = vr_field_holds_nodes(field) ? vr_proto_counterpart(proto, field) : NULL;
-        if (counterpart && vr_field_holds_state(counterpart))
+        const vr_field *counterpart = vr_proto_counterpart(proto, field);
+        if (counterpart)
+            start_output(outer, field, inner, counterpart);
+        if (counterpart && vr_field_holds_nodes(field) && vr_field_holds_state(counterpart))
             vr_value_assign(field->type, vr_node_value(outer, field), vr_node_value(inner, counterpart));
     }
     vr_node_release(inner);

@@ -159,15 +159,49 @@ static void free_if_unreferenced(vr_node *node)
         vr_node_type_release(type);
 }
 
+/* Call before the count changes. What is loaded before the first tick is live, wherever it stands. */
+static void note_recount(vr_node *node)
+{
+    const uint32_t skipped = VR_NODE_RECOUNTED | VR_NODE_TEMPLATE | VR_NODE_DEAD;
+    vr_graph_state *state = node->graph->state;
+    if (node->graph->stamp == 0 || (node->flags & skipped) || state->clearing ||
+        !vr_push_weak(&state->recounted, node))
+        return;
+    node->holders_before = node->flags & VR_NODE_FINISHED ? node->refs - node->statement_refs : 0;
+    node->flags |= VR_NODE_RECOUNTED;
+}
+
 void vr_node_retain(vr_node *node)
 {
-    if (node)
-        node->refs++;
+    if (!node)
+        return;
+    note_recount(node);
+    node->refs++;
+}
+
+void vr_node_retain_for_statement(vr_node *node)
+{
+    if (!node)
+        return;
+    vr_node_retain(node);
+    node->statement_refs++;
+}
+
+void vr_node_release_for_statement(vr_node *node)
+{
+    if (!node)
+        return;
+    note_recount(node);
+    node->statement_refs--;
+    vr_node_release(node);
 }
 
 void vr_node_release(vr_node *node)
 {
-    if (!node || --node->refs > 0)
+    if (!node)
+        return;
+    note_recount(node);
+    if (--node->refs > 0)
         return;
     if (node->flags & VR_NODE_DEAD) {
         free_if_unreferenced(node);
@@ -270,4 +304,12 @@ void vr_node_touch(vr_node *node, const void *value)
 void vr_node_reshape(vr_node *node)
 {
     vr_node_note_change(node, true);
+}
+
+bool vr_node_is_hidden(const vr_node *node)
+{
+    for (size_t i = 0; i < node->type->field_count; i++)
+        if (node->type->fields[i].hides)
+            return !*(const bool *)vr_node_value(node, &node->type->fields[i]);
+    return false;
 }

@@ -12,9 +12,10 @@ typedef enum vr_node_flag {
     VR_NODE_AWAKE = 1 << 4,
     VR_NODE_DEAD = 1 << 5, /* disposed; only weak references are left */
     VR_NODE_AFTER_CASCADE = 1 << 6,
-    VR_NODE_ON_PATH = 1 << 7,          /* for a walk that looks for cycles, which clears it again */
-    VR_NODE_WALKED = 1 << 8,           /* the scene is flattening its children now */
-    VR_NODE_WRITEBACK_PENDING = 1 << 9 /* see vr_node_write_back */
+    VR_NODE_ON_PATH = 1 << 7,           /* for a walk that looks for cycles, which clears it again */
+    VR_NODE_WALKED = 1 << 8,            /* the scene is flattening its children now */
+    VR_NODE_WRITEBACK_PENDING = 1 << 9, /* see vr_node_write_back */
+    VR_NODE_REMOVED = 1 << 10 /* it has left the world, and only a name or a ROUTE keeps it: see liveness.c */
 } vr_node_flag;
 
 /* The first member of every node's struct. */
@@ -31,6 +32,8 @@ struct vr_node {
     vr_node *metadata;
     vr_place place;
     uint32_t refs, weak_refs;
+    uint32_t statement_refs; /* those of `refs` that do not keep it live */
+    uint32_t holders_before; /* the other references, before the first change that liveness.c has not seen */
 };
 
 /* With default values and one reference, the caller's. NULL after an error. */
@@ -46,9 +49,19 @@ bool vr_node_finish(vr_node *node);
 /* The name is interned, or NULL. */
 void vr_node_set_name(vr_node *node, const char *name);
 
+/* The reference of a DEF name, a ROUTE, an IMPORT or an EXPORT. It keeps the node's fields, but does not keep
+ * the node live. Both take NULL. */
+void vr_node_retain_for_statement(vr_node *node);
+void vr_node_release_for_statement(vr_node *node);
+
 /* A weak reference keeps the struct readable, so that VR_NODE_DEAD can be seen. */
 void vr_node_retain_weak(vr_node *node);
 void vr_node_release_weak(vr_node *node);
+
+static inline bool vr_node_is_live(const vr_node *node)
+{
+    return !(node->flags & (VR_NODE_DEAD | VR_NODE_REMOVED));
+}
 
 static inline void *vr_node_value(const vr_node *node, const vr_field *field)
 {
@@ -65,6 +78,9 @@ const void *vr_type_default(vr_type type);
 void vr_node_touch(vr_node *node, const void *value);
 /* Call when what the node shows has changed though no field did, as when an Inline loads. */
 void vr_node_reshape(vr_node *node);
+
+/* Whether it has a `visible` field that is FALSE. */
+bool vr_node_is_hidden(const vr_node *node);
 
 /* Follows PROTO instances to the built-in node that they stand for. NULL for NULL or an empty body. */
 vr_node *vr_node_resolve(const vr_node *node);

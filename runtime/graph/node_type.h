@@ -26,6 +26,7 @@ typedef struct vr_field {
     vr_quantity quantity; /* the angle of a rotation needs none */
     bool reshapes; /* a change of it changes which nodes are shown, so stages are flattened again; implied for
                       node fields */
+    bool hides;    /* an SFBool; while it is FALSE, nothing in the node is drawn */
 } vr_field;
 
 typedef struct vr_node_type {
@@ -55,6 +56,8 @@ typedef struct vr_node_type {
     void (*tick)(vr_node *node);
     /* When the event queue is empty, if vr_node_request_events_processed asked for it. It may send. */
     void (*events_processed)(vr_node *node);
+    /* It has left the world though a name keeps it, or it has come back: see vr_node_is_live. */
+    void (*liveness_changed)(vr_node *node);
     /* Frees what is no field. It also runs for nodes that were never finished. */
     void (*dispose)(vr_node *node);
     /* For an Inline: the scene that it holds now, or NULL. */

@@ -29,6 +29,14 @@ typedef struct vr_instance {
     vr_scope *body; /* NULL in a template */
 } vr_instance;
 
+/* The scope inside a PROTO instance or an Inline; NULL for any other node. */
+static inline vr_scope *vr_enclosed_scope(const vr_node *node)
+{
+    if (node->type->proto)
+        return ((const vr_instance *)node)->body;
+    return node->type->inner_scope ? node->type->inner_scope(node) : NULL;
+}
+
 /* `interface` gives names, types and access. With one reference, the caller's. NULL after an error. */
 vr_proto *vr_proto_create(vr_graph *graph, const char *name, const vr_field *interface, size_t count,
                           vr_place place);

@@ -33,18 +33,18 @@ void vr_scope_free(vr_scope *scope)
     vr_value_clear(VR_MFNode, &scope->roots);
     for (size_t i = 0; i < scope->names.capacity; i++) {
         vr_names_release(&scope->graph->names, vr_scope_name_in(&scope->names.slots[i]));
-        vr_node_release(scope->names.slots[i].pointer);
+        vr_node_release_for_statement(scope->names.slots[i].pointer);
     }
     for (size_t i = 0; i < scope->routes.count; i++) {
-        vr_node_release(scope->routes.items[i].from.node);
-        vr_node_release(scope->routes.items[i].to.node);
+        vr_node_release_for_statement(scope->routes.items[i].from.node);
+        vr_node_release_for_statement(scope->routes.items[i].to.node);
     }
     for (size_t i = 0; i < scope->links.count; i++)
         vr_node_release(scope->links.items[i].node);
     for (size_t i = 0; i < scope->imports.count; i++)
-        vr_node_release(scope->imports.items[i].inline_node);
+        vr_node_release_for_statement(scope->imports.items[i].inline_node);
     for (size_t i = 0; i < scope->exports.count; i++)
-        vr_node_release(scope->exports.items[i].node);
+        vr_node_release_for_statement(scope->exports.items[i].node);
     for (size_t i = 0; i < scope->protos.count; i++)
         vr_proto_release(scope->protos.items[i]);
     vr_map_free(&scope->names);
@@ -69,8 +69,8 @@ bool vr_scope_define_interned(vr_scope *scope, const char *name, vr_node *node)
         return vr_out_of_memory(scope->graph->log);
     if (!slot->pointer)
         vr_names_hold_again(name);
-    vr_node_retain(node);
-    vr_node_release(slot->pointer);
+    vr_node_retain_for_statement(node);
+    vr_node_release_for_statement(slot->pointer);
     slot->pointer = node;
     vr_node_set_name(node, name);
     return true;
@@ -90,7 +90,7 @@ void vr_scope_undefine(vr_scope *scope, const char *name)
     const vr_map_slot *slot = vr_map_find(&scope->names, vr_key(name));
     if (!slot)
         return;
-    vr_node_release(slot->pointer);
+    vr_node_release_for_statement(slot->pointer);
     vr_map_remove(&scope->names, vr_key(name));
     vr_names_release(&scope->graph->names, name);
 }
@@ -136,7 +136,7 @@ bool vr_scope_add_import(vr_scope *scope, vr_import import)
         return vr_out_of_memory(scope->graph->log);
     if (scope->imports.count == 1 && !scope->is_template)
         state->importers.items[state->importers.count++] = scope;
-    vr_node_retain(import.inline_node);
+    vr_node_retain_for_statement(import.inline_node);
     return true;
 }
 
@@ -148,7 +148,7 @@ bool vr_scope_add_export(vr_scope *scope, vr_export export)
         return false;
     if (!VR_PUSH(scope->exports, export))
         return vr_out_of_memory(scope->graph->log);
-    vr_node_retain(export.node);
+    vr_node_retain_for_statement(export.node);
     return true;
 }
 
@@ -216,8 +216,8 @@ bool vr_scope_add_route(vr_scope *scope, vr_route_statement route)
         return false;
     if (!VR_PUSH(scope->routes, route))
         return vr_out_of_memory(graph->log);
-    vr_node_retain(route.from.node);
-    vr_node_retain(route.to.node);
+    vr_node_retain_for_statement(route.from.node);
+    vr_node_retain_for_statement(route.to.node);
     return scope->is_template || connect_statement(scope, &route);
 }
 

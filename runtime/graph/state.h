@@ -14,7 +14,8 @@ enum {
     VR_NODE_WIRED = 1 << 19,        /* it has had a port, or a route to it */
     VR_NODE_BATCHED = 1 << 20,      /* it is a curve in a batch */
     VR_NODE_IN_SET = 1 << 21,       /* it is in a batch's vr_change_set */
-    VR_NODE_DEFAULTS = 1 << 22      /* it holds a PROTO's defaults, and the PROTO's memory goes with it */
+    VR_NODE_DEFAULTS = 1 << 22,     /* it holds a PROTO's defaults, and the PROTO's memory goes with it */
+    VR_NODE_RECOUNTED = 1 << 23     /* it is in `recounted` */
 };
 
 typedef struct vr_node_field {
@@ -52,6 +53,8 @@ typedef struct vr_graph_state {
 
     /* These hold their nodes weakly. */
     vr_node_array fresh, awake, after_cascade;
+    vr_node_array recounted; /* retained or released since liveness was last updated */
+    vr_node_array removed;   /* with VR_NODE_REMOVED */
     vr_node_field_array waiting, unheard;
     VR_ARRAY(vr_posted) posted;
     bool awake_unsorted;
@@ -123,6 +126,9 @@ const char *vr_graph_intern(vr_graph *graph, const char *name);
 void vr_node_dispose(vr_node *node);
 /* Disposes of the nodes that nothing refers to. */
 void vr_graph_collect(vr_graph *graph);
+
+/* liveness.c: sets and clears VR_NODE_REMOVED. True if a node has changed so. */
+bool vr_graph_update_liveness(vr_graph *graph);
 
 /* declared.c: types that are made while loading. */
 /* Lays the fields out after `type->size` and puts their rows at `rows`. False after an error. */

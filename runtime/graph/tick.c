@@ -3,14 +3,9 @@
 
 #include <string.h>
 
-static bool is_dead(const vr_node *node)
-{
-    return node->flags & VR_NODE_DEAD;
-}
-
 static bool takes_part(const vr_node *node)
 {
-    return !(node->flags & (VR_NODE_DEAD | VR_NODE_TEMPLATE));
+    return !(node->flags & (VR_NODE_DEAD | VR_NODE_REMOVED | VR_NODE_TEMPLATE));
 }
 
 /* Forgets the first items of an array, which hooks may have added to. */
@@ -25,7 +20,7 @@ bool vr_post(vr_node *node, const vr_field *input, const void *value)
 {
     vr_graph *graph = node->graph;
     vr_graph_state *state = graph->state;
-    if (!takes_part(node))
+    if (node->flags & (VR_NODE_DEAD | VR_NODE_TEMPLATE))
         return true;
     if (!vr_within(&graph->quotas, VR_QUOTA_EVENTS, state->posted.count + 1, graph->log, node->place))
         return false;
@@ -110,7 +105,7 @@ static void initialize_fresh(vr_graph_state *state)
     size_t count = state->fresh.count;
     for (size_t i = 0; i < count; i++) {
         vr_node *node = state->fresh.items[i];
-        if (!is_dead(node))
+        if (!(node->flags & VR_NODE_DEAD))
             node->type->initialize(node);
         vr_node_release_weak(node);
     }
@@ -188,6 +183,8 @@ static void run_awake(vr_graph_state *state, bool preparing)
 void vr_tick_begin(vr_graph *graph, double now)
 {
     vr_graph_state *state = graph->state;
+    /* A node that the host has put back since the last tick takes part in this one. */
+    vr_graph_update_liveness(graph);
     graph->now = now;
     if (graph->stamp == 0)
         graph->load_time = now;
@@ -213,7 +210,7 @@ void vr_tick_run(vr_graph *graph)
     for (size_t i = 0; i < state->after_cascade.count; i++) {
         vr_node *node = state->after_cascade.items[i];
         node->flags &= ~(uint32_t)VR_NODE_AFTER_CASCADE;
-        if (!is_dead(node) && node->type->events_processed && vr_cascade_spend(graph, 1, node)) {
+        if (vr_node_is_live(node) && node->type->events_processed && vr_cascade_spend(graph, 1, node)) {
             node->type->events_processed(node);
             vr_cascade_drain(graph);
         }
@@ -242,6 +239,8 @@ void vr_tick_end(vr_graph *graph)
     graph->ticking = false;
     tell_listeners(graph);
     vr_graph_collect(graph);
+    if (vr_graph_update_liveness(graph))
+        vr_graph_collect(graph);
     drop_sleepers(graph->state);
 }
 

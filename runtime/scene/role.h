@@ -58,6 +58,8 @@ typedef struct vr_role {
      * can be placed is a plain group, that group's children get the cells. */
     bool has_cells;
     bool shows_geometry; /* a child that is geometry with a `shape` hook needs no Shape around it */
+    /* For an Inline: whether the global lights inside it shine only on what is inside it. */
+    bool (*keeps_lights_in)(const vr_node *node);
     /* Takes the children's points into the parent's frame. */
     void (*matrix)(const vr_node *node, vr_mat4 *matrix);
     uint32_t pose_offset; /* if not 0, the offset of the vr_pose that `matrix` converts, so that many can be

@@ -13,12 +13,14 @@ typedef struct vr_global_node {
     vr_light_partner partner; /* of a light; all zeroes outside a transition */
 } vr_global_node;
 
+typedef VR_ARRAY(vr_global_node) vr_global_node_array;
+
 struct vr_scene {
     vr_graph *graph;
-    VR_ARRAY(vr_global_node) global_nodes; /* in document order, as of the last tick */
-    uint64_t global_nodes_revision;        /* grows when `global_nodes` may have changed */
-    struct vr_viewer *viewer;              /* scene/viewer/viewer.h */
-    vr_map pictures;                       /* decoded image files, kept by the texture nodes */
+    vr_global_node_array global_nodes; /* in document order, as of the last tick */
+    uint64_t global_nodes_revision;    /* grows when `global_nodes` may have changed */
+    struct vr_viewer *viewer;          /* scene/viewer/viewer.h */
+    vr_map pictures;                   /* decoded image files, kept by the texture nodes */
     struct vr_fonts *fonts;
     vr_environment_blend environment_blends[VR_STACK_COUNT];
     uint64_t update_rounds; /* counts the rounds of director updates. A director that missed one may hold

@@ -113,3 +113,6 @@ bool vr_light_of(const vr_global_node *global, vr_light *light);
 
 /* list/global_nodes.c */
 void vr_scene_gather_global_nodes(vr_scene *scene);
+/* Sets `lights` to the global lights that an Inline keeps in. False after an error. */
+bool vr_gather_scoped_lights(vr_scene *scene, const vr_view *view, uint32_t light_scope,
+                             const vr_mat4 *to_world, vr_global_node_array *lights);

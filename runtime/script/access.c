@@ -32,17 +32,54 @@ void *vr_js_storage(vr_js_cell *cell)
     return &cell->value;
 }
 
+static void send_writes(vr_script_engine *engine);
+
+/* The object that stands for a Script's own vector, colour, rotation or matrix, or NULL. */
+static vr_js_cell *shared_tuple(const vr_script_engine *engine, vr_js_link link)
+{
+    bool is_one = link.is_variable && vr_js_is_tuple(link.field->type);
+    const vr_map_slot *slot = is_one ? vr_map_find(&engine->objects, link_key(link)) : NULL;
+    return slot ? slot->pointer : NULL;
+}
+
+/* False if there is none, or if an event has changed the field since. */
+static bool push_shared_tuple(duk_context *ctx, vr_js_link link)
+{
+    vr_js_cell *cell = shared_tuple(vr_js_engine(ctx), link);
+    if (!cell)
+        return false;
+    vr_any value;
+    vr_js_store_numbers(cell->type, &value, cell->numbers, 0, vr_types[cell->type].width);
+    if (vr_value_equal(cell->type, &value, vr_node_value(link.node, link.field)))
+        return vr_js_push_remembered(ctx, link_key(link));
+    vr_js_cell_forget(vr_js_engine(ctx), cell);
+    return false;
+}
+
+static void push_float(duk_context *ctx, vr_js_link link)
+{
+    double number;
+    vr_js_load_numbers(VR_SFFloat, vr_node_value(link.node, link.field), &number);
+    vr_js_restore_exact(ctx, link, &number);
+    duk_push_number(ctx, number);
+}
+
 void vr_js_push_field(duk_context *ctx, vr_js_link link)
 {
+    vr_script_engine *engine = vr_js_engine(ctx);
     vr_type type = link.field->type;
-    vr_js_cell *cell;
+    /* Scripts set an interpolator's fraction and read its value at once. A Script could not answer yet. */
+    if (!link.node->type->extends && vr_map_find(&engine->written, vr_key(link.node)))
+        send_writes(engine);
     vr_node_write_back(link.node);
-    if (!is_shared(type))
-        cell = vr_js_push_value(ctx, type, vr_node_value(link.node, link.field));
-    else if (vr_js_push_remembered(ctx, link_key(link)))
+    if (type == VR_SFFloat) {
+        push_float(ctx, link);
         return;
-    else
-        cell = vr_js_push_cell(ctx, type, NULL);
+    }
+    if (is_shared(type) ? vr_js_push_remembered(ctx, link_key(link)) : push_shared_tuple(ctx, link))
+        return;
+    vr_js_cell *cell = is_shared(type) ? vr_js_push_cell(ctx, type, NULL)
+                                       : vr_js_push_value(ctx, type, vr_node_value(link.node, link.field));
     if (!cell || type == VR_SFNode)
         return;
     cell->link = link;
@@ -50,7 +87,8 @@ void vr_js_push_field(duk_context *ctx, vr_js_link link)
         vr_node_retain_weak(link.node);
     else
         vr_node_retain(link.node);
-    if (is_shared(type))
+    vr_js_restore_exact(ctx, link, cell->numbers);
+    if (is_shared(type) || link.is_variable)
         vr_js_remember(ctx, link_key(link));
 }
 
@@ -89,6 +127,36 @@ static void send_or_store(vr_node *node, const vr_field *field, const void *valu
     vr_value_clear(field->type, &held);
 }
 
+static void send_writes(vr_script_engine *engine)
+{
+    for (size_t i = 0; i < engine->writes.count; i++) {
+        vr_js_write *write = &engine->writes.items[i];
+        send_or_store(write->link.node, write->link.field, &write->value);
+        vr_map_remove(&engine->written, link_key(write->link));
+        vr_map_remove(&engine->written, vr_key(write->link.node));
+        vr_value_clear(write->link.field->type, &write->value);
+        vr_node_release(write->link.node);
+    }
+    engine->writes.count = 0;
+}
+
+/* Several writes in one call send one event, with the last value: ISO/IEC 14772-1, C.5.2. */
+static void queue_write(duk_context *ctx, vr_js_link link, const void *value)
+{
+    vr_script_engine *engine = vr_js_engine(ctx);
+    vr_map_slot *slot = vr_map_find(&engine->written, link_key(link));
+    if (!slot) {
+        vr_js_need(ctx, VR_RESERVE(engine->writes, engine->writes.count + 1) &&
+                            vr_map_add(&engine->written, vr_key(link.node)));
+        slot = vr_map_add(&engine->written, link_key(link));
+        vr_js_need(ctx, slot != NULL);
+        slot->number = engine->writes.count;
+        engine->writes.items[engine->writes.count++] = (vr_js_write){link, VR_ZERO_VALUE};
+        vr_node_retain(link.node);
+    }
+    vr_value_assign(link.field->type, &engine->writes.items[slot->number].value, value);
+}
+
 static bool may_write(duk_context *ctx, vr_js_link link)
 {
     if (link.is_variable || link.field->access != VR_OUT)
@@ -103,7 +171,10 @@ static void write_linked_field(duk_context *ctx, vr_js_link link, const void *va
     if (link.is_variable) {
         vr_value_assign(link.field->type, vr_node_value(link.node, link.field), value);
         variable_changed(vr_js_engine(ctx)->running, link);
+    } else if (link.field->access == VR_IN && vr_type_item(link.field->type) != VR_SFNode) {
+        queue_write(ctx, link, value);
     } else if (may_write(ctx, link)) {
+        /* Nodes go at once, so that each write to addChildren in a loop adds its own. */
         send_or_store(link.node, link.field, value);
     }
 }
@@ -124,6 +195,14 @@ void vr_js_put_field(duk_context *ctx, vr_js_link link, duk_idx_t index)
     }
     if (is_shared(type))
         vr_map_remove(&engine->edited, link_key(link));
+    vr_js_cell *tuple = shared_tuple(engine, link);
+    const vr_js_cell *given = vr_js_cell_at(ctx, index);
+    if (tuple && tuple != given)
+        vr_js_cell_forget(engine, tuple);
+    if (type == VR_SFFloat && duk_is_number(ctx, index))
+        vr_js_keep_exact(ctx, link, &(double){duk_get_number(ctx, index)});
+    else if (given && vr_js_is_tuple(given->type))
+        vr_js_keep_exact(ctx, link, given->numbers);
     write_linked_field(ctx, link, value);
 }
 
@@ -197,10 +276,13 @@ void vr_js_set_numbers(duk_context *ctx, vr_js_cell *cell, const double *numbers
         }
     }
     memmove(cell->numbers + first, numbers, count * sizeof *numbers);
+    if (link_is_live(cell->link))
+        vr_js_keep_exact(ctx, cell->link, cell->numbers);
 }
 
 void vr_js_send_edits(vr_script_engine *engine)
 {
+    send_writes(engine);
     for (size_t i = 0; i < engine->edits.count; i++) {
         vr_js_link link = engine->edits.items[i];
         bool is_due = vr_map_find(&engine->edited, link_key(link)) != NULL;

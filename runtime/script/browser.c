@@ -119,7 +119,7 @@ static duk_ret_t replace_world(duk_context *ctx)
     vr_any scratch;
     const void *nodes = vr_js_to_value(ctx, 0, VR_MFNode, &scratch);
     vr_value_assign(VR_MFNode, &engine->graph->root->roots, nodes);
-    engine->running->host->reshape(engine->graph);
+    engine->running->host->world_replaced(engine->graph);
     return 0;
 }
 

@@ -59,7 +59,7 @@ void vr_js_cell_charge(duk_context *ctx, vr_js_cell *cell, size_t count)
     cell->charged = bytes;
 }
 
-static void forget_cell(vr_script_engine *engine, vr_js_cell *cell)
+void vr_js_cell_forget(vr_script_engine *engine, vr_js_cell *cell)
 {
     if (cell->key != 0)
         vr_map_remove(&engine->objects, cell->key);
@@ -68,7 +68,7 @@ static void forget_cell(vr_script_engine *engine, vr_js_cell *cell)
 
 void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell)
 {
-    forget_cell(engine, cell);
+    vr_js_cell_forget(engine, cell);
     if (cell->link.is_variable)
         vr_node_release_weak(cell->link.node);
     else
@@ -79,7 +79,7 @@ void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell)
 void vr_js_cell_leave(vr_script_engine *engine, vr_js_cell *cell, const void *object)
 {
     if (cell->object == object)
-        forget_cell(engine, cell);
+        vr_js_cell_forget(engine, cell);
     while (cell && --cell->refs == 0) {
         vr_js_cell *parent = cell->parent;
         vr_js_cell_unlink(engine, cell);

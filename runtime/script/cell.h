@@ -1,7 +1,8 @@
 /* A cell is the C data behind a script object: a field value, or a scene.
  *
  * A list or an image that was read from a node aliases that field, until the script assigns the field again.
- * A vector, colour, rotation or matrix is a copy, whose changes are written through to its origin. */
+ * A vector, colour, rotation or matrix is a copy, whose changes are written through to its origin. All who
+ * read one from a Script's own field share that copy, until the field gets another value. */
 #pragma once
 
 #include "script/engine/state.h"
@@ -46,6 +47,8 @@ vr_js_cell *vr_js_cell_at(duk_context *ctx, duk_idx_t index);
 void vr_js_cell_set_parent(vr_js_cell *cell, vr_js_cell *parent, size_t index);
 /* Counts the cell's own list against the memory quota. */
 void vr_js_cell_charge(duk_context *ctx, vr_js_cell *cell, size_t count);
+/* Takes it out of the cache of vr_js_remember. */
+void vr_js_cell_forget(vr_script_engine *engine, vr_js_cell *cell);
 void vr_js_cell_unlink(vr_script_engine *engine, vr_js_cell *cell);
 /* The object is being freed. */
 void vr_js_cell_leave(vr_script_engine *engine, vr_js_cell *cell, const void *object);
@@ -79,6 +82,12 @@ void vr_js_edited(duk_context *ctx, vr_js_cell *cell);
 /* Changes some of a tuple's numbers, here and where it came from. */
 void vr_js_set_numbers(duk_context *ctx, vr_js_cell *cell, const double *numbers, size_t first, size_t count);
 void vr_js_send_edits(vr_script_engine *engine);
+
+/* exact.c: a Script reads back the doubles that it stored in its own fields of floats (ISO/IEC 14772-1,
+ * C.6.2). */
+void vr_js_keep_exact(duk_context *ctx, vr_js_link link, const double *numbers);
+/* Puts the doubles in place of those of the field's numbers that they were narrowed to. */
+void vr_js_restore_exact(duk_context *ctx, vr_js_link link, double *numbers);
 
 /* lists.c: makes the list unshared, with that many items. Call vr_js_edited afterwards. */
 vr_list *vr_js_resize(duk_context *ctx, vr_js_cell *cell, size_t count);

@@ -126,6 +126,9 @@ void vr_js_tuple_from_arguments(duk_context *ctx, vr_type type, double *numbers)
 {
     size_t count = vr_min_size((size_t)duk_get_top(ctx), vr_types[type].width);
     vr_js_initial_numbers(type, numbers);
+    /* The constructor's axis is y, though a field's is z: ISO/IEC 14772-1, C.6.7.2. */
+    if (type == VR_SFRotation)
+        memcpy(numbers, (const double[]){0, 1, 0}, 3 * sizeof *numbers);
     if (count == 1 && (vr_js_cell_at(ctx, 0) || duk_is_array(ctx, 0))) {
         vr_js_tuple_at(ctx, 0, type, numbers);
         return;

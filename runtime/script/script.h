@@ -18,18 +18,12 @@ typedef struct vr_script_host {
     void (*open)(const vr_node *node, const vr_MFString *url);
     /* The root nodes of a scope that may be shown have changed. */
     void (*reshape)(vr_graph *graph);
+    /* The main scene's root nodes are those of another world now. */
+    void (*world_replaced)(vr_graph *graph);
     /* The PROTO instance or Inline in whose scope the Script stands; NULL for the main file. */
     vr_node *(*enclosure)(vr_node *node);
     vr_vec3 (*viewer_position)(const vr_graph *graph);
 } vr_script_host;
-
-/* The scope inside a PROTO instance or an Inline; NULL for any other node. */
-static inline vr_scope *vr_enclosed_scope(const vr_node *node)
-{
-    if (node->type->proto)
-        return ((const vr_instance *)node)->body;
-    return node->type->inner_scope ? node->type->inner_scope(node) : NULL;
-}
 
 /* `origin` is where the source's first line stands. NULL when memory runs out. */
 vr_script *vr_script_create(vr_node *node, const vr_script_host *host, vr_string source, vr_place origin);

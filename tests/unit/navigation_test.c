@@ -213,6 +213,36 @@ static void a_proxy_stands_in_and_a_disabled_collision_lets_through(void **state
     vr_world_free(r.world);
 }
 
+static void text_lets_through_and_an_outer_collision_hears_of_a_proxy(void **state)
+{
+    (void)state;
+    rig r =
+        open_scene("Transform { translation 0 0 5 children Collision { children Shape { geometry Text {\n"
+                   "  string \"H\" fontStyle FontStyle { size 3 justify [\"MIDDLE\" \"MIDDLE\"] } } } } }\n"
+                   "DEF OUTER Collision { children Collision { proxy Shape { geometry Box {} } } }");
+    move(&r, (vr_motion){.kind = VR_MOTION_FLY, .z = 100, .seconds = 1});
+    assert_eye(&r, 0, 0, 1.25);
+    assert_true(number(&r, "OUTER", "collideTime", 0) > VR_EPOCH);
+    vr_world_free(r.world);
+}
+
+static vr_navigation_mode first_mode(const char *text)
+{
+    rig r = {vr_world_create(NULL), 0};
+    assert_int_equal(vr_world_load_memory(r.world, text, strlen(text), "scene"), VR_OK);
+    tick(&r, 0);
+    vr_navigation_mode mode = info_of(&r).mode;
+    vr_world_free(r.world);
+    return mode;
+}
+
+static void vrml97_starts_walking(void **state)
+{
+    (void)state;
+    assert_int_equal(first_mode("#VRML V2.0 utf8\nShape { geometry Box {} }"), VR_NAVIGATE_WALK);
+    assert_int_equal(first_mode("#X3D V3.3 utf8\nShape { geometry Box {} }"), VR_NAVIGATE_EXAMINE);
+}
+
 static void the_target_and_the_pixel_matrix_agree(void **state)
 {
     (void)state;
@@ -264,5 +294,6 @@ TEST_GROUP(navigation, cmocka_unit_test(orbit_turns_about_the_center_of_rotation
            cmocka_unit_test(a_saved_camera_holds_in_the_same_scene_loaded_again),
            cmocka_unit_test(a_walker_falls_climbs_a_step_and_slides_along_a_wall),
            cmocka_unit_test(a_proxy_stands_in_and_a_disabled_collision_lets_through),
-           cmocka_unit_test(the_target_and_the_pixel_matrix_agree),
+           cmocka_unit_test(text_lets_through_and_an_outer_collision_hears_of_a_proxy),
+           cmocka_unit_test(vrml97_starts_walking), cmocka_unit_test(the_target_and_the_pixel_matrix_agree),
            cmocka_unit_test(wild_input_is_refused_or_harmless));

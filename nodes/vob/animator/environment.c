@@ -52,7 +52,7 @@ static const vr_view_environment *source_environment(const vr_animator *animator
 const vr_view *vr_animator_current(const vr_node *node)
 {
     const vr_animator *animator = vr_animator_of(node);
-    if (!animator || !animator->is_ready || !VR_NODE_CAST(vr_group, node)->visible)
+    if (!animator || !animator->is_ready)
         return NULL;
     if (vr_transition_side(&animator->transition) == VR_SOURCE) {
         const vr_view_environment *environment = source_environment(animator);

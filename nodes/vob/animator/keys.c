@@ -17,7 +17,7 @@ typedef struct key_reader {
 const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame)
 {
     const vr_node *node = view->stage->frames.items[frame].node;
-    if (!node)
+    if (!node || vr_stage_frame_is_hidden(view->stage, frame))
         return "";
     if (node->type->role->system)
         return vr_chars(VR_NODE_CAST(vr_system_node, node)->key);

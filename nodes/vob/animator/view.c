@@ -88,8 +88,11 @@ static void read_parameters(vr_vob_view *view, uint32_t frame)
 
 static bool is_item(const vr_vob_view *view, uint32_t cell)
 {
-    return view->stage->frames.items[cell].end > cell + 1 ||
-           (view->flags.items[cell] & VR_COORD_FRAME_HAS_CONTENT);
+    const vr_coord_frame *frames = view->stage->frames.items;
+    for (uint32_t frame = cell + 1; frame < frames[cell].end; frame = frames[frame].end)
+        if (!vr_stage_frame_is_hidden(view->stage, frame))
+            return true;
+    return view->flags.items[cell] & VR_COORD_FRAME_HAS_CONTENT;
 }
 
 static void arrange(vr_vob_view *view, uint32_t layout)

@@ -287,13 +287,15 @@ static void prune_statements(vr_baker *baker)
     root->protos.count = kept;
     for (size_t i = root->imports.count; i-- > 0;) {
         if (!(vr_bake_flags(baker, root->imports.items[i].inline_node) & VR_BAKE_WRITTEN)) {
-            vr_node_release(root->imports.items[i].inline_node);
+            vr_node_release_for_statement(root->imports.items[i].inline_node);
             root->imports.items[i] = root->imports.items[--root->imports.count];
         }
     }
     for (size_t i = root->exports.count; i-- > 0;) {
         vr_node *heir = heir_of(baker, root->exports.items[i].node);
-        vr_value_assign(VR_SFNode, &root->exports.items[i].node, &heir);
+        vr_node_retain_for_statement(heir);
+        vr_node_release_for_statement(root->exports.items[i].node);
+        root->exports.items[i].node = heir;
         if (!heir)
             root->exports.items[i] = root->exports.items[--root->exports.count];
     }

@@ -110,11 +110,19 @@ static vr_node *rebuild_light(piece_builder *self, vr_node *light, stage_cursor 
     return gate_within(self, &self->scene->leading, light, at);
 }
 
+/* What lies in a hidden group is baked as if it stood outside, so its frames are passed over. */
+static uint32_t take_frame(piece_builder *self)
+{
+    while (vr_stage_frame_is_hidden(self->scene->view->stage, self->next_frame))
+        self->next_frame++;
+    return self->next_frame++;
+}
+
 static vr_node *rebuild_child(piece_builder *self, vr_node *child, stage_cursor at)
 {
     if (at.cells != CELL_EACH || !vr_takes_cell(child))
         return rebuild_node(self, child, at, false);
-    uint32_t frame = self->next_frame++;
+    uint32_t frame = take_frame(self);
     vr_node *group = vr_bake_make(self->baker, "Group");
     vr_bake_add_child(self->baker, group, rebuild_node(self, child, (stage_cursor){frame, NO_CELLS}, false));
     add_tracked_piece(self, self->scene->tracks.items[frame], group, &self->showings.items[frame]);
@@ -124,6 +132,8 @@ static vr_node *rebuild_child(piece_builder *self, vr_node *child, stage_cursor 
 static bool is_shown(const vr_node *group, vr_node *const *slot, uint32_t level)
 {
     const vr_role *role = group->type->role;
+    if (vr_node_is_hidden(group))
+        return false;
     for (uint32_t part = 0; role->children && part <= role->more_parts; part++) {
         vr_node_span span = role->children(group, part);
         uintptr_t offset = (uintptr_t)slot - (uintptr_t)span.items;
@@ -201,7 +211,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
 {
     vr_baker *baker = self->baker;
     const vr_role *role = node->type->role;
-    uint32_t frame = role->matrix || role->facing_matrix || role->system ? self->next_frame++ : VR_NONE;
+    uint32_t frame = role->matrix || role->facing_matrix || role->system ? take_frame(self) : VR_NONE;
     uint32_t track = frame != VR_NONE ? self->scene->tracks.items[frame] : VR_NONE;
     stage_cursor inside = {track != VR_NONE ? frame : at.piece_frame,
                            at.cells == CELLS_FURTHER_IN ? CELL_EACH : NO_CELLS};
@@ -215,11 +225,14 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
         vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
     }
     size_t outer_sensors = self->sensors.count;
-    uint32_t level =
-        role->level ? self->scene->view->stage->state->levels.items[self->next_level++].level : 0;
+    bool is_hidden = vr_node_is_hidden(node);
+    uint32_t level = role->level && !is_hidden
+                         ? self->scene->view->stage->state->levels.items[self->next_level++].level
+                         : 0;
     if (role->handler && role->reach == VR_REACH_CHILDREN)
         vr_bake_check(baker, VR_PUSH(self->sensors, node));
-    rebuild_shown(self, &group, inside, level);
+    if (!is_hidden)
+        rebuild_shown(self, &group, inside, level);
     rebuild_hidden(self, &group, level);
     self->sensors.count = outer_sensors;
     vr_bake_close_gaps(baker, group.copy);

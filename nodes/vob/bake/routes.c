@@ -183,8 +183,8 @@ void vr_bake_routes(vr_baker *baker)
             add(&self, baker->routes.items[i]);
 
     for (size_t i = 0; i < old_count; i++) {
-        vr_node_release(old[i].from.node);
-        vr_node_release(old[i].to.node);
+        vr_node_release_for_statement(old[i].from.node);
+        vr_node_release_for_statement(old[i].to.node);
     }
     free(old);
     VR_FREE(self.edges);

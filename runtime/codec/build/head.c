@@ -11,7 +11,7 @@ bool vr_build_version(vr_builder *builder, vr_version version)
     if (builder->stands_at_origin)
         return true;
     if (builder->is_main)
-        builder->loader->head.version = version;
+        builder->graph->version = builder->loader->head.version = version;
     vr_file_record *record = vr_loader_record(builder->loader, builder->file);
     if (record)
         record->version = version;

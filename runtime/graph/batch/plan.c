@@ -62,7 +62,7 @@ void vr_graph_rewire(vr_graph *graph)
 
 static bool can_be_batched(const vr_node *node)
 {
-    return node && (node->flags & (VR_NODE_FINISHED | VR_NODE_DEAD)) == VR_NODE_FINISHED;
+    return node && (node->flags & (VR_NODE_FINISHED | VR_NODE_DEAD | VR_NODE_REMOVED)) == VR_NODE_FINISHED;
 }
 
 static vr_route_batch_store store_for(const vr_route_batch *batch, vr_node *node, const vr_field *field)

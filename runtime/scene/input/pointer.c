@@ -18,7 +18,7 @@ static vr_pointing_sensor *as_sensor(vr_node *node)
 
 static bool takes_pointer(vr_node *node)
 {
-    if (!vr_is_alive(node) || handler_role_of(node)->kind == VR_HANDLES_COLLISION)
+    if (!vr_node_is_live(node) || handler_role_of(node)->kind == VR_HANDLES_COLLISION)
         return false;
     const vr_pointing_sensor *sensor = as_sensor(node);
     return sensor ? sensor->enabled : handler_role_of(node)->enabled(node);
@@ -95,6 +95,7 @@ static bool find_handlers(vr_viewer *viewer, vr_vec2 pixel, vr_hit *hit)
         return true;
 
     uint32_t depth = 0;
+    viewer->pointer.found_vob = list->items.items[hit->item].is_vob;
     for (uint32_t at = list->items.items[hit->item].handler; at != VR_NONE;
          at = list->handlers.items[at].outer) {
         const vr_handler *handler = &list->handlers.items[at];
@@ -137,7 +138,7 @@ static vr_touch touch_in(const vr_viewer *viewer, const vr_engaged_sensor *engag
 
 static void send_over(vr_node *node, bool over)
 {
-    vr_pointing_sensor *sensor = vr_is_alive(node) ? as_sensor(node) : NULL;
+    vr_pointing_sensor *sensor = vr_node_is_live(node) ? as_sensor(node) : NULL;
     if (sensor)
         vr_viewer_send_state(node, &sensor->isOver, over);
 }
@@ -149,6 +150,17 @@ static void send_active(vr_node *node, bool active)
         vr_viewer_send_state(node, &sensor->isActive, active);
 }
 
+/* Ends the hover of the sensors that are not among those found. */
+static void leave_others(vr_pointer *pointer)
+{
+    for (size_t i = pointer->over.count; i-- > 0;) {
+        if (!holds(&pointer->found, pointer->over.items[i].node)) {
+            send_over(pointer->over.items[i].node, false);
+            remove_engaged(&pointer->over, i);
+        }
+    }
+}
+
 /* While some sensors are active, no others hear of the pointer. */
 static void update_over(vr_viewer *viewer, bool moved, vr_hit *hit)
 {
@@ -158,13 +170,8 @@ static void update_over(vr_viewer *viewer, bool moved, vr_hit *hit)
     else
         clear_engaged_list(&pointer->found);
     pointer->stale = false;
-
-    for (size_t i = pointer->over.count; i-- > 0;) {
-        if (!holds(&pointer->found, pointer->over.items[i].node)) {
-            send_over(pointer->over.items[i].node, false);
-            remove_engaged(&pointer->over, i);
-        }
-    }
+    leave_others(pointer);
+    pointer->is_over_vob = pointer->found_vob;
     for (size_t i = 0; i < pointer->found.count; i++) {
         const vr_engaged_sensor *engaged = &pointer->found.items[i];
         if (pointer->active.count > 0 && !holds(&pointer->active, engaged->node))
@@ -200,7 +207,7 @@ static void drag(vr_viewer *viewer)
 {
     for (size_t i = 0; i < viewer->pointer.active.count; i++) {
         const vr_engaged_sensor *engaged = &viewer->pointer.active.items[i];
-        if (vr_is_alive(engaged->node) && handler_role_of(engaged->node)->drag)
+        if (vr_node_is_live(engaged->node) && handler_role_of(engaged->node)->drag)
             handler_role_of(engaged->node)->drag(engaged->node, bearing_in(viewer, engaged));
     }
 }
@@ -209,7 +216,7 @@ static void release_sensors(vr_pointer *pointer)
 {
     for (size_t i = 0; i < pointer->active.count; i++) {
         vr_node *node = pointer->active.items[i].node;
-        if (!vr_is_alive(node))
+        if (!vr_node_is_live(node))
             continue;
         send_active(node, false);
         if (handler_role_of(node)->release)
@@ -255,12 +262,41 @@ static bool sensors_have_changed(const vr_viewer *viewer)
     return viewer->pointer.inside && viewer->pointer.stale;
 }
 
+static bool is_drawn_under(const vr_draw_list *list, const vr_node *sensor)
+{
+    for (size_t i = 0; i < list->handlers.count; i++)
+        if (list->handlers.items[i].node == sensor)
+            return true;
+    return false;
+}
+
+/* A hover does end when a vob leaves the pointer, or when its sensor leaves the picture. */
+static void end_lost_hovers(vr_viewer *viewer)
+{
+    vr_pointer *pointer = &viewer->pointer;
+    vr_hit hit;
+    if (pointer->is_over_vob && find_handlers(viewer, pointer->pixel, &hit))
+        leave_others(pointer);
+    const vr_draw_list *list = vr_scene_draw_list(viewer->scene);
+    for (size_t i = pointer->over.count; list && i-- > 0;) {
+        if (!is_drawn_under(list, pointer->over.items[i].node)) {
+            send_over(pointer->over.items[i].node, false);
+            remove_engaged(&pointer->over, i);
+        }
+    }
+}
+
 void vr_pointer_follow_scene(vr_viewer *viewer)
 {
+    vr_pointer *pointer = &viewer->pointer;
     if (sensors_have_changed(viewer)) {
         vr_hit hit = {0};
         update_over(viewer, false, &hit);
+    } else if (pointer->over.count > 0 && pointer->active.count == 0 &&
+               pointer->scene_revision != vr_scene_revision(viewer->scene)) {
+        end_lost_hovers(viewer);
     }
+    pointer->scene_revision = vr_scene_revision(viewer->scene);
 }
 
 bool vr_pointer_needs_tick(const vr_viewer *viewer)

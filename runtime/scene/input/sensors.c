@@ -11,7 +11,7 @@ static void drop_dead(vr_weak_nodes *nodes)
 {
     size_t kept = 0;
     for (size_t i = 0; i < nodes->count; i++) {
-        if (vr_is_alive(nodes->items[i]))
+        if (!(nodes->items[i]->flags & VR_NODE_DEAD))
             nodes->items[kept++] = nodes->items[i];
         else
             vr_node_release_weak(nodes->items[i]);
@@ -74,7 +74,8 @@ bool vr_sensors_hide(const vr_viewer *viewer, const vr_node *viewpoint)
 {
     for (size_t i = 0; i < viewer->sensors.environment_sensors.count; i++) {
         const vr_node *node = viewer->sensors.environment_sensors.items[i];
-        if (vr_is_alive(node) && sensor_role_of(node)->hides && sensor_role_of(node)->hides(node, viewpoint))
+        if (vr_node_is_live(node) && sensor_role_of(node)->hides &&
+            sensor_role_of(node)->hides(node, viewpoint))
             return true;
     }
     return false;
@@ -82,7 +83,7 @@ bool vr_sensors_hide(const vr_viewer *viewer, const vr_node *viewpoint)
 
 static bool is_listening(const vr_node *typist)
 {
-    return vr_is_alive(typist) && sensor_role_of(typist)->enabled(typist);
+    return vr_node_is_live(typist) && sensor_role_of(typist)->enabled(typist);
 }
 
 void vr_sensors_take_keys(vr_viewer *viewer)

@@ -45,6 +45,7 @@ struct vr_list_builder {
     vr_map appearances;      /* by appearance */
     vr_map inherited_states; /* by context, view and influence */
     VR_ARRAY(uint32_t) chain;
+    vr_global_node_array inline_lights;
     vr_warper warper;
     VR_ARRAY(vr_mesh *) warped_meshes;
     size_t warped_count;

@@ -29,6 +29,7 @@ void vr_list_builder_free(vr_list_builder *builder)
     }
     VR_FREE(builder->warped_meshes);
     VR_FREE(builder->chain);
+    VR_FREE(builder->inline_lights);
     vr_warper_free(&builder->warper);
     vr_map_free(&builder->appearances);
     vr_map_free(&builder->inherited_states);

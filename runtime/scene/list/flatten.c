@@ -4,6 +4,7 @@
 /* Where the walk stands. */
 typedef struct walk_position {
     uint32_t frame, influence, enclosure;
+    bool is_hidden; /* nothing here is drawn, but sensors, viewpoints and sounds work */
 } walk_position;
 
 typedef struct open_group {
@@ -44,9 +45,19 @@ static vr_reach reach_of(const vr_node *node, const vr_role *role)
 
 static bool add_influence(flattener *self, vr_node *node, walk_position *at, size_t depth)
 {
-    if (!VR_PUSH(self->stage->influences, (vr_influence){node, at->frame, at->influence, (uint32_t)depth}))
+    vr_stage *stage = self->stage;
+    uint32_t index = (uint32_t)stage->influences.count;
+    vr_influence influence = {
+        .node = node,
+        .frame = at->frame,
+        .outer = at->influence,
+        .depth = (uint32_t)depth,
+        .light_scope = node->type->role->keeps_lights_in ? index : vr_stage_light_scope(stage, at->influence),
+        .first_global_node = (uint32_t)stage->global_nodes.count,
+        .first_director = (uint32_t)stage->directors.count};
+    if (!VR_PUSH(stage->influences, influence))
         return false;
-    at->influence = (uint32_t)self->stage->influences.count - 1;
+    at->influence = index;
     return true;
 }
 
@@ -54,7 +65,7 @@ static bool add_influence(flattener *self, vr_node *node, walk_position *at, siz
 static bool add_sibling_influences(flattener *self)
 {
     open_group *group = &VR_LAST(self->path);
-    for (size_t i = 0; i < group->children.count; i++) {
+    for (size_t i = 0; !group->inside.is_hidden && i < group->children.count; i++) {
         vr_node *child = resolve(group->children.items[i]);
         const vr_role *role = child ? child->type->role : NULL;
         if (role && reach_of(child, role) == VR_REACH_SIBLINGS &&
@@ -85,6 +96,8 @@ static bool add_frame(vr_stage *stage, vr_node *node, vr_stage_dependency *depen
         return false;
     uint32_t next_use = dependency ? dependency->first_frame : VR_NONE;
     if (!VR_PUSH(stage->frames, (vr_coord_frame){node, at->frame, index + 1, at->enclosure, next_use}))
+        return false;
+    if (at->is_hidden && state->kind == VR_STAGE_VIEW && !VR_PUSH(stage->hidden_frames, index))
         return false;
     if (dependency)
         dependency->first_frame = index;
@@ -134,6 +147,15 @@ static bool open_cell(flattener *self, vr_node *const *child, walk_position at)
     return add_frame(self->stage, NULL, NULL, &cell.inside) && VR_PUSH(self->path, cell);
 }
 
+/* An Inline that is all of a vob scene stands for a main file, so its lights are the scene's. */
+static bool scopes_lights(const flattener *self, const vr_node *node, const vr_role *role)
+{
+    const open_group *parent = &VR_LAST(self->path);
+    bool is_whole_view =
+        self->stage->state->kind == VR_STAGE_VIEW && self->path.count <= 2 && parent->children.count == 1;
+    return role->keeps_lights_in && !is_whole_view && role->keeps_lights_in(node);
+}
+
 static bool enter_group(flattener *self, vr_node *node, const vr_role *role, walk_position at)
 {
     vr_stage *stage = self->stage;
@@ -146,15 +168,18 @@ static bool enter_group(flattener *self, vr_node *node, const vr_role *role, wal
         role->matrix || role->facing_matrix || (role->system && stage->state->kind == VR_STAGE_VIEW);
     if (group.has_frame && !add_frame(stage, node, dependency, &group.inside))
         return false;
+    group.inside.is_hidden |= vr_node_is_hidden(node);
     if (role->children)
         group.children = role->children(node, 0);
-    if (role->has_cells && stage->state->kind == VR_STAGE_VIEW)
+    if (group.inside.is_hidden)
+        group.cells = NO_CELLS;
+    else if (role->has_cells && stage->state->kind == VR_STAGE_VIEW)
         group.cells = vr_cells_lie_further_in(group.children) ? CELLS_FURTHER_IN : CELL_EACH;
     else if (VR_LAST(self->path).cells == CELLS_FURTHER_IN)
         group.cells = CELL_EACH;
-    if (role->level && !choose_level(stage, &group))
+    if (role->level && !group.inside.is_hidden && !choose_level(stage, &group))
         return false;
-    if (reach_of(node, role) == VR_REACH_CHILDREN &&
+    if ((reach_of(node, role) == VR_REACH_CHILDREN || scopes_lights(self, node, role)) &&
         !add_influence(self, node, &group.inside, self->path.count + 1))
         return false;
     if (!VR_PUSH(self->path, group))
@@ -194,8 +219,10 @@ static bool enter_node(flattener *self, vr_node *written, walk_position at)
                      "it is inside itself, and the inner use is not shown; remove it from its own children");
         return true;
     }
-    if (stage->state->kind == VR_STAGE_VIEW && (written != node || node->type->inner_scope) &&
-        !add_enclosure(stage, written, &at))
+    if (at.is_hidden && (role->shape || role->light || (role->system && stage->state->kind == VR_STAGE_VIEW)))
+        return true;
+    if (stage->state->kind == VR_STAGE_VIEW && !at.is_hidden &&
+        (written != node || node->type->inner_scope) && !add_enclosure(stage, written, &at))
         return false;
 
     vr_node_use use = {node, at.frame, at.influence};
@@ -203,7 +230,7 @@ static bool enter_node(flattener *self, vr_node *written, walk_position at)
         return true;
     if (role->shape)
         return VR_PUSH(stage->content, use);
-    if (is_closed_to(self, node, role))
+    if (!at.is_hidden && is_closed_to(self, node, role))
         return VR_PUSH(stage->directors, (uint32_t)stage->content.count) && VR_PUSH(stage->content, use);
     if (role->reach_now && !vr_stage_depend_on(stage, node))
         return false;
@@ -249,7 +276,7 @@ static bool within_quota(flattener *self, const vr_node *node)
 static bool run_walk(flattener *self)
 {
     vr_log *log = self->graph->log;
-    open_group top = {.children = self->roots, .inside = {0, VR_NONE, VR_NONE}, .has_frame = true};
+    open_group top = {.children = self->roots, .inside = {0, VR_NONE, VR_NONE, false}, .has_frame = true};
     if (!add_frame(self->stage, NULL, NULL, &top.inside) || !VR_PUSH(self->path, top) ||
         !add_sibling_influences(self))
         return vr_out_of_memory(log);

@@ -3,6 +3,7 @@
 
 typedef struct gathering {
     vr_scene *scene;
+    vr_global_node_array *found;
     const vr_node *path[VR_DEEPEST_DIRECTOR];
     size_t depth;
     uint64_t visits;
@@ -30,40 +31,97 @@ static const vr_view *view_of(const gathering *self, const vr_node *node)
     return substage ? &substage->view : NULL;
 }
 
-static bool gather_from_view(gathering *self, const vr_view *view, const vr_mat4 *to_world)
+typedef enum wanted_nodes { ALL_NODES, LIGHTS_ONLY, ALL_BUT_LIGHTS, NO_NODES } wanted_nodes;
+
+/* A part of a view: all of it, or what lies in one Inline that keeps its lights in. */
+typedef struct view_part {
+    const vr_view *view;
+    uint32_t light_scope;
+    const vr_mat4 *to_world;
+    wanted_nodes wanted;
+} view_part;
+
+/* Scopes are numbered in document order, so one that lies inside another has the higher number. */
+static bool lies_in(const view_part *part, vr_node_use use)
+{
+    const vr_stage *stage = part->view->stage;
+    uint32_t scope = vr_stage_light_scope(stage, use.influence);
+    while (part->light_scope != VR_NONE && scope != VR_NONE && scope > part->light_scope)
+        scope = vr_stage_light_scope(stage, stage->influences.items[scope].outer);
+    return part->light_scope == VR_NONE || scope == part->light_scope;
+}
+
+static wanted_nodes without_lights(wanted_nodes wanted)
+{
+    return wanted == LIGHTS_ONLY ? NO_NODES : ALL_BUT_LIGHTS;
+}
+
+static wanted_nodes wanted_at(const view_part *part, vr_node_use use)
+{
+    bool shines_out = vr_stage_light_scope(part->view->stage, use.influence) == part->light_scope;
+    return shines_out ? part->wanted : without_lights(part->wanted);
+}
+
+static bool gather_use(gathering *self, const view_part *part, vr_node_use use)
+{
+    wanted_nodes wanted = wanted_at(part, use);
+    vr_global_node global = {.node = use.node};
+    if ((wanted != ALL_NODES && wanted != (use.node->type->role->light ? LIGHTS_ONLY : ALL_BUT_LIGHTS)) ||
+        !find_use(part->view, use, part->to_world, &global.matrix))
+        return true;
+    if (part->to_world)
+        global.partner = vr_light_partner_of(part->view, global.node, part->to_world);
+    return VR_PUSH(*self->found, global) || vr_out_of_memory(self->scene->graph->log);
+}
+
+static bool gather_part(gathering *self, const view_part *part);
+
+static bool gather_director(gathering *self, const view_part *part, vr_node_use use)
 {
     vr_graph *graph = self->scene->graph;
-    const vr_stage *stage = view->stage;
     vr_mat4 matrix;
-    for (size_t i = 0; i < stage->global_nodes.count; i++) {
-        vr_global_node global = {.node = stage->global_nodes.items[i].node};
-        if (!find_use(view, stage->global_nodes.items[i], to_world, &global.matrix))
-            continue;
-        if (to_world)
-            global.partner = vr_light_partner_of(view, global.node, to_world);
-        if (!VR_PUSH(self->scene->global_nodes, global))
-            return vr_out_of_memory(graph->log);
-    }
+    view_part inner = {view_of(self, use.node), VR_NONE, &matrix, wanted_at(part, use)};
+    if (!inner.view || inner.view->stage->global_nodes.count + inner.view->stage->directors.count == 0 ||
+        inner.wanted == NO_NODES || !find_use(part->view, use, part->to_world, &matrix))
+        return true;
+    if (vr_node_is_hidden(use.node))
+        inner.wanted = without_lights(inner.wanted);
+    self->visits += 1 + inner.view->stage->global_nodes.count;
+    if (!vr_within(&graph->quotas, VR_QUOTA_INSTANCES, self->visits, graph->log, use.node->place) ||
+        !vr_within(&graph->quotas, VR_QUOTA_MEMORY, graph->quotas.memory + VR_BYTES_OF(*self->found),
+                   graph->log, use.node->place))
+        return false;
+    self->path[self->depth++] = use.node;
+    bool ok = inner.wanted == NO_NODES || gather_part(self, &inner);
+    self->depth--;
+    return ok;
+}
 
-    for (size_t i = 0; i < stage->directors.count; i++) {
-        vr_node_use use = stage->content.items[stage->directors.items[i]];
-        const vr_view *inner = view_of(self, use.node);
-        if (!inner || inner->stage->global_nodes.count + inner->stage->directors.count == 0 ||
-            !find_use(view, use, to_world, &matrix))
-            continue;
-        self->visits += 1 + inner->stage->global_nodes.count;
-        if (!vr_within(&graph->quotas, VR_QUOTA_INSTANCES, self->visits, graph->log, use.node->place) ||
-            !vr_within(&graph->quotas, VR_QUOTA_MEMORY,
-                       graph->quotas.memory + VR_BYTES_OF(self->scene->global_nodes), graph->log,
-                       use.node->place))
+static bool gather_part(gathering *self, const view_part *part)
+{
+    const vr_stage *stage = part->view->stage;
+    vr_influence scope =
+        part->light_scope == VR_NONE ? (vr_influence){0} : stage->influences.items[part->light_scope];
+    for (size_t i = scope.first_global_node;
+         i < stage->global_nodes.count && lies_in(part, stage->global_nodes.items[i]); i++)
+        if (!gather_use(self, part, stage->global_nodes.items[i]))
             return false;
-        self->path[self->depth++] = use.node;
-        bool ok = gather_from_view(self, inner, &matrix);
-        self->depth--;
-        if (!ok)
+    for (size_t i = scope.first_director; i < stage->directors.count; i++) {
+        vr_node_use use = stage->content.items[stage->directors.items[i]];
+        if (!lies_in(part, use))
+            break;
+        if (!gather_director(self, part, use))
             return false;
     }
     return true;
+}
+
+bool vr_gather_scoped_lights(vr_scene *scene, const vr_view *view, uint32_t light_scope,
+                             const vr_mat4 *to_world, vr_global_node_array *lights)
+{
+    gathering self = {.scene = scene, .found = lights};
+    lights->count = 0;
+    return gather_part(&self, &(view_part){view, light_scope, to_world, LIGHTS_ONLY});
 }
 
 void vr_scene_gather_global_nodes(vr_scene *scene)
@@ -71,10 +129,10 @@ void vr_scene_gather_global_nodes(vr_scene *scene)
     const vr_view *root = &scene->state->root.view;
     if (scene->global_nodes.count + root->stage->global_nodes.count + root->stage->directors.count == 0)
         return;
-    gathering self = {.scene = scene};
+    gathering self = {.scene = scene, .found = &scene->global_nodes};
     scene->global_nodes.count = 0;
     scene->global_nodes_revision++;
-    gather_from_view(&self, root, NULL);
+    gather_part(&self, &(view_part){root, VR_NONE, NULL, ALL_NODES});
 }
 
 /* A Transform is not a global node, but a stage that no director moves has its matrix. */

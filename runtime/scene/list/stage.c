@@ -53,6 +53,7 @@ void vr_stage_free(vr_stage *stage)
     VR_FREE(stage->influences);
     VR_FREE(stage->enclosures);
     VR_FREE(stage->directors);
+    VR_FREE(stage->hidden_frames);
     VR_FREE(stage->moved);
     free(stage);
 }
@@ -107,11 +108,22 @@ void vr_stage_place_frame(vr_stage *stage, uint32_t frame)
         matrices[frame] = vr_mat4_mul(&matrices[at->parent], &matrices[frame]);
 }
 
+static int by_index(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+bool vr_stage_frame_is_hidden(const vr_stage *stage, uint32_t frame)
+{
+    return stage->hidden_frames.count > 0 &&
+           bsearch(&frame, stage->hidden_frames.items, stage->hidden_frames.count, sizeof frame, by_index);
+}
+
 static void empty_stage(vr_stage *stage)
 {
     vr_stage_state *state = stage->state;
     stage->frames.count = stage->content.count = stage->global_nodes.count = stage->influences.count = 0;
-    stage->enclosures.count = stage->directors.count = stage->moved.count = 0;
+    stage->enclosures.count = stage->directors.count = stage->hidden_frames.count = stage->moved.count = 0;
     state->matrices.count = state->facing.count = state->levels.count = 0;
     state->keeps_matrices = state->kind != VR_STAGE_VIEW;
     state->first_dirty = VR_NONE;

@@ -27,6 +27,9 @@ typedef struct vr_influence {
     uint32_t frame;
     uint32_t outer; /* or VR_NONE */
     uint32_t depth; /* of the group that it acts in */
+    /* The innermost influence, this one included, that is an Inline which keeps its lights in; or VR_NONE. */
+    uint32_t light_scope;
+    uint32_t first_global_node, first_director; /* that come after it */
 } vr_influence;
 
 /* A PROTO instance or an Inline: DEF names inside it are its own. */
@@ -41,7 +44,8 @@ typedef struct vr_stage {
     VR_ARRAY(vr_node_use) global_nodes; /* nodes with VR_REACH_WORLD */
     VR_ARRAY(vr_influence) influences;
     VR_ARRAY(vr_enclosure) enclosures;
-    VR_ARRAY(uint32_t) directors; /* indices into `content` */
+    VR_ARRAY(uint32_t) directors;     /* indices into `content` */
+    VR_ARRAY(uint32_t) hidden_frames; /* in a view: those inside a hidden group, in rising order */
 
     uint32_t generation; /* grows when the arrays are made anew */
     VR_ARRAY(uint32_t)
@@ -63,6 +67,14 @@ bool vr_stage_refresh(vr_stage *stage, const vr_mat4 *eye);
 bool vr_stage_is_stale(const vr_stage *stage);
 /* The frame's matrix to its parent frame as of that refresh, by its `matrix` or `facing_matrix` hook. */
 vr_mat4 vr_stage_local_matrix(const vr_stage *stage, uint32_t frame);
+
+/* Whether the frame is there only for the sensors and viewpoints inside a hidden group. */
+bool vr_stage_frame_is_hidden(const vr_stage *stage, uint32_t frame);
+
+static inline uint32_t vr_stage_light_scope(const vr_stage *stage, uint32_t influence)
+{
+    return influence == VR_NONE ? VR_NONE : stage->influences.items[influence].light_scope;
+}
 
 /* For `has_cells`: whether a child gets a cell, and whether the only such child is a plain group, whose
  * children get them instead. */

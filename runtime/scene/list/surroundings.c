@@ -39,11 +39,31 @@ static vr_vec4 carry_plane(const vr_mat4 *matrix, vr_vec4 plane)
     return vr_mat4_apply(&transposed, plane);
 }
 
+static bool add_lights(vr_draw_list *list, const vr_global_node *lights, size_t count,
+                       vr_inherited_state *inherited)
+{
+    vr_surroundings around = list->surroundings.items[inherited->surroundings];
+    uint32_t before = around.lights.count;
+    for (size_t i = 0; i < count; i++) {
+        vr_light light;
+        if (!vr_light_of(&lights[i], &light))
+            continue;
+        if (!MOVE_TO_END(list->scoped_lights, around.lights) || !VR_PUSH(list->scoped_lights, light))
+            return false;
+        around.lights.count++;
+    }
+    return around.lights.count == before || add_surroundings(list, around, inherited);
+}
+
 static bool apply_influence(vr_list_builder *self, const vr_view *view, const vr_influence *influence,
                             vr_inherited_state *inherited)
 {
     vr_draw_list *list = &self->list;
     const vr_role *role = influence->node->type->role;
+    if (role->keeps_lights_in)
+        return vr_gather_scoped_lights(self->scene, view, influence->light_scope, &self->context->unwarped,
+                                       &self->inline_lights) &&
+               add_lights(list, self->inline_lights.items, self->inline_lights.count, inherited);
     vr_mat4 matrix;
     if (!view->locate(view, influence->frame, &matrix))
         return true;
@@ -61,12 +81,10 @@ static bool apply_influence(vr_list_builder *self, const vr_view *view, const vr
     vr_surroundings around = list->surroundings.items[inherited->surroundings];
     vr_global_node global = {influence->node, matrix,
                              vr_light_partner_of(view, influence->node, &self->context->unwarped)};
-    vr_light light;
     vr_fog fog = {0};
     vr_vec4 plane;
-    if (vr_light_of(&global, &light))
-        return MOVE_TO_END(list->scoped_lights, around.lights) && VR_PUSH(list->scoped_lights, light) &&
-               ++around.lights.count && add_surroundings(list, around, inherited);
+    if (role->light)
+        return add_lights(list, &global, 1, inherited);
     if (role->plane && role->plane(influence->node, &plane))
         return add_plane(list, &around, carry_plane(&matrix, plane)) &&
                add_surroundings(list, around, inherited);

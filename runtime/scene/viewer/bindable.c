@@ -19,7 +19,7 @@ vr_navigation vr_navigation_default(void)
 vr_node *vr_viewer_bound(const vr_viewer *viewer, vr_stack stack)
 {
     for (size_t i = viewer->stacks[stack].count; i-- > 0;)
-        if (vr_is_alive(viewer->stacks[stack].items[i].node))
+        if (vr_node_is_live(viewer->stacks[stack].items[i].node))
             return viewer->stacks[stack].items[i].node;
     return NULL;
 }
@@ -120,7 +120,7 @@ static void unbind(vr_viewer *viewer, vr_node *node)
 void vr_bindable_receive(vr_node *node, const void *field)
 {
     const vr_bindable *self = VR_NODE_CAST(vr_bindable, node);
-    if (field != &self->set_bind || !node->graph->scene)
+    if (field != &self->set_bind || !node->graph->scene || !vr_node_is_live(node))
         return;
     vr_viewer *viewer = node->graph->scene->viewer;
     if (self->set_bind)
@@ -201,7 +201,7 @@ void vr_stacks_bind_first(vr_viewer *viewer)
 
 static bool top_is_dead(const vr_viewer *viewer, vr_stack stack)
 {
-    return viewer->stacks[stack].count > 0 && !vr_is_alive(VR_LAST(viewer->stacks[stack]).node);
+    return viewer->stacks[stack].count > 0 && !vr_node_is_live(VR_LAST(viewer->stacks[stack]).node);
 }
 
 bool vr_stacks_have_dead(const vr_viewer *viewer)
@@ -219,9 +219,13 @@ void vr_stacks_drop_dead(vr_viewer *viewer)
         /* Nodes that come and go for ever must not pile up beneath the top. */
         if (!lost_top && viewer->graph->stamp % 256 != 0)
             continue;
-        for (size_t i = viewer->stacks[stack].count; i-- > 0;)
-            if (!vr_is_alive(viewer->stacks[stack].items[i].node))
-                vr_node_release_weak(take_out(viewer, stack, i).node);
+        for (size_t i = viewer->stacks[stack].count; i-- > 0;) {
+            vr_node *node = viewer->stacks[stack].items[i].node;
+            if (vr_node_is_live(node))
+                continue;
+            VR_NODE_CAST(vr_bindable, node)->isBound = false;
+            vr_node_release_weak(take_out(viewer, stack, i).node);
+        }
         if (lost_top)
             top_changed(viewer, stack, NULL, VR_BY_RETURN);
     }

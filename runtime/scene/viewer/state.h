@@ -54,6 +54,8 @@ typedef struct vr_pointer {
     VR_ARRAY(vr_queued_gesture) queue;
     vr_vec2 pixel;
     bool inside, stale;
+    bool is_over_vob, found_vob; /* whether `over` and `found` were met on a vob */
+    uint64_t scene_revision;     /* when `over` was last checked */
     vr_engaged_sensors over, active, found;
 } vr_pointer;
 
@@ -74,7 +76,7 @@ typedef struct vr_walker {
 struct vr_viewer {
     vr_scene *scene;
     vr_graph *graph;
-    bool started;
+    bool started, must_bind_first;
     uint32_t width, height;
     uint32_t first_stamp;
 
@@ -97,11 +99,6 @@ struct vr_viewer {
     vr_walker walker;
     vr_buffer link, link_viewpoint;
 };
-
-static inline bool vr_is_alive(const vr_node *node)
-{
-    return !(node->flags & VR_NODE_DEAD);
-}
 
 /* viewer.c */
 bool vr_weak_nodes_add(vr_weak_nodes *nodes, vr_node *node);

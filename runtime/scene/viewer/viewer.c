@@ -75,7 +75,7 @@ static void send_deferred_states(vr_viewer *viewer)
 {
     for (size_t i = 0; i < viewer->deferred.count; i++) {
         vr_deferred_state deferred = viewer->deferred.items[i];
-        if (vr_is_alive(deferred.node))
+        if (vr_node_is_live(deferred.node))
             send_if_new(deferred.node, deferred.output, deferred.state);
         vr_node_release_weak(deferred.node);
     }
@@ -96,9 +96,19 @@ void vr_viewer_begin_tick(vr_viewer *viewer)
     }
     send_deferred_states(viewer);
     vr_stacks_drop_dead(viewer);
+    if (viewer->must_bind_first) {
+        viewer->must_bind_first = false;
+        viewer->free_offset = VR_NO_CAMERA_OFFSET;
+        vr_stacks_bind_first(viewer);
+    }
     vr_walker_report(&viewer->walker);
     vr_pointer_take_input(viewer);
     vr_sensors_take_keys(viewer);
+}
+
+void vr_viewer_begin_world(vr_viewer *viewer)
+{
+    viewer->must_bind_first = true;
 }
 
 void vr_viewer_end_tick(vr_viewer *viewer)
@@ -110,8 +120,9 @@ void vr_viewer_end_tick(vr_viewer *viewer)
 
 bool vr_viewer_needs_tick(const vr_viewer *viewer)
 {
-    return viewer->deferred.count > 0 || viewer->walker.stale || vr_viewer_camera_is_stale(viewer) ||
-           vr_stacks_have_dead(viewer) || vr_pointer_needs_tick(viewer) || vr_sensors_need_tick(viewer);
+    return viewer->deferred.count > 0 || viewer->must_bind_first || viewer->walker.stale ||
+           vr_viewer_camera_is_stale(viewer) || vr_stacks_have_dead(viewer) ||
+           vr_pointer_needs_tick(viewer) || vr_sensors_need_tick(viewer);
 }
 
 void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height)
@@ -130,6 +141,8 @@ vr_navigation vr_viewer_navigation(const vr_viewer *viewer)
     const vr_node *info = vr_viewer_bound(viewer, VR_STACK_NAVIGATION);
     if (info)
         vr_role_of(info)->bindable->navigation(info, &navigation);
+    else if (viewer->graph->version == VR_VRML97)
+        navigation.type = VR_NAVIGATION_WALK;
     return navigation;
 }
 

@@ -58,3 +58,6 @@ typedef enum vr_navigation_type {
 } vr_navigation_type;
 
 /* Input is in input/pointer.h and input/sensors.h, and moving the camera in navigation.h. */
+
+/* Call when the root nodes are another world's: the next tick binds its first bindable nodes. */
+void vr_viewer_begin_world(vr_viewer *viewer);

@@ -1,4 +1,5 @@
 /* Walking and flying: the avatar slides along walls, climbs steps and falls to the ground. */
+#include "geom/flat/outline.h"
 #include "scene/traverse.h"
 #include "scene/viewer/navigation.h"
 #include "scene/viewer/state.h"
@@ -25,6 +26,12 @@ static const vr_handler_role *collision_role(const vr_node *node)
     return role && role->kind == VR_HANDLES_COLLISION ? role : NULL;
 }
 
+/* Text never collides: ISO/IEC 19775-1, 23.4.2. */
+static bool is_solid(const vr_mesh *mesh)
+{
+    return !mesh->outline || !mesh->outline->glyph_run;
+}
+
 static bool is_collidable(const vr_draw_list *list, const vr_draw_item *item)
 {
     for (uint32_t at = item->handler; at != VR_NONE; at = list->handlers.items[at].outer) {
@@ -33,7 +40,7 @@ static bool is_collidable(const vr_draw_list *list, const vr_draw_item *item)
         if (role && (!role->enabled(node) || role->proxy(node)))
             return false;
     }
-    return true;
+    return is_solid(item->mesh);
 }
 
 typedef struct proxy_search {
@@ -46,7 +53,7 @@ static vr_traversal_step add_proxy_shape(vr_traversal *traversal, vr_node *node,
 {
     proxy_search *search = (proxy_search *)traversal;
     const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(traversal->scene, node) : NULL;
-    if (!mesh)
+    if (!mesh || !is_solid(mesh))
         return VR_TRAVERSAL_ENTER;
     vr_draw_item item = {.matrix = *matrix,
                          .mesh = mesh,
@@ -57,21 +64,31 @@ static vr_traversal_step add_proxy_shape(vr_traversal *traversal, vr_node *node,
     return search->failed ? VR_TRAVERSAL_STOP : VR_TRAVERSAL_SKIP;
 }
 
+/* A Collision with no proxy gets a handler too, since it is told when a proxy inside it is hit. */
 static vr_traversal_step find_proxy(vr_traversal *traversal, vr_node *node, const vr_mat4 *matrix)
 {
     proxy_search *search = (proxy_search *)traversal;
     const vr_handler_role *role = collision_role(node);
-    if (role && !role->enabled(node))
+    if (!role)
+        return VR_TRAVERSAL_ENTER;
+    if (!role->enabled(node))
         return VR_TRAVERSAL_SKIP;
-    vr_node *proxy = role ? role->proxy(node) : NULL;
+
+    vr_draw_list *proxies = search->proxies;
+    uint32_t outer = VR_NONE;
+    for (size_t at = proxies->handlers.count - 1; outer == VR_NONE && at < proxies->handlers.count;
+         at = proxies->handlers.items[at].outer)
+        if (proxies->handlers.items[at].node->flags & VR_NODE_ON_PATH)
+            outer = (uint32_t)at;
+    if (!VR_PUSH(proxies->handlers, (vr_handler){.node = node, .outer = outer})) {
+        search->failed = !vr_out_of_memory(traversal->scene->graph->log);
+        return VR_TRAVERSAL_STOP;
+    }
+    vr_node *proxy = role->proxy(node);
     if (!proxy)
         return VR_TRAVERSAL_ENTER;
-
-    proxy_search inner = {{traversal->scene, add_proxy_shape, false}, search->proxies, false};
-    if (!VR_PUSH(search->proxies->handlers, (vr_handler){.node = node, .outer = VR_NONE}))
-        search->failed = !vr_out_of_memory(traversal->scene->graph->log);
-    else
-        search->failed = !vr_traverse(&inner.traversal, (vr_node_span){&proxy, 1}, matrix) || inner.failed;
+    proxy_search inner = {{traversal->scene, add_proxy_shape, false}, proxies, false};
+    search->failed = !vr_traverse(&inner.traversal, (vr_node_span){&proxy, 1}, matrix) || inner.failed;
     return search->failed ? VR_TRAVERSAL_STOP : VR_TRAVERSAL_SKIP;
 }
 
@@ -235,13 +252,13 @@ void vr_walker_report(vr_walker *walker)
     walker->stale = false;
     for (size_t i = 0; i < walker->told.count; i++) {
         vr_node *node = walker->told.items[i];
-        if (vr_is_alive(node) && !holds_node(&walker->touching, node))
+        if (vr_node_is_live(node) && !holds_node(&walker->touching, node))
             collision_role(node)->collide(node, false);
     }
     vr_weak_nodes_clear(&walker->told);
     for (size_t i = 0; i < walker->touching.count; i++) {
         vr_node *node = walker->touching.items[i];
-        if (vr_is_alive(node) && vr_weak_nodes_add(&walker->told, node))
+        if (vr_node_is_live(node) && vr_weak_nodes_add(&walker->told, node))
             collision_role(node)->collide(node, true);
     }
 }

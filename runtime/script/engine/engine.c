@@ -231,6 +231,7 @@ void vr_script_free(vr_script *script)
     engine->scripts.items[script->slot] = NULL;
     engine->free_slots.items[engine->free_slots.count++] = script->slot;
     vr_value_clear(VR_SFString, &script->source);
+    free(script->exact);
     free(script);
 }
 
@@ -300,6 +301,8 @@ void vr_script_engine_free(vr_script_engine *engine)
     VR_FREE(engine->waiting);
     VR_FREE(engine->edits);
     vr_map_free(&engine->edited);
+    VR_FREE(engine->writes);
+    vr_map_free(&engine->written);
     vr_map_free(&engine->objects);
     vr_buffer_free(&engine->text);
     free(engine);

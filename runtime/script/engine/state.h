@@ -65,6 +65,19 @@ typedef struct vr_js_link {
     bool is_variable; /* a Script's own field, as its program sees it; the node is then held weakly */
 } vr_js_link;
 
+/* A write to another node's inputOnly field, which waits in case the same call writes it again. */
+typedef struct vr_js_write {
+    vr_js_link link;
+    vr_any value;
+} vr_js_write;
+
+enum { VR_JS_MOST_EXACT = 4 };
+
+/* The numbers last assigned to a variable of floats, before they were narrowed. */
+typedef struct vr_js_exact {
+    double numbers[VR_JS_MOST_EXACT];
+} vr_js_exact;
+
 enum { VR_JS_RECENT = 16 };
 
 /* Heap pointers, which the stash keeps alive. */
@@ -95,7 +108,9 @@ struct vr_script_engine {
     VR_ARRAY(vr_js_job) waiting;
     VR_ARRAY(vr_js_link) edits; /* lists and images that were changed in place, and are still to be sent */
     vr_map edited;              /* the keys of those */
-    vr_map objects;             /* the one object for a node, or for a list in a node, while there is one */
+    VR_ARRAY(vr_js_write) writes;
+    vr_map written; /* a field's key to its index in `writes`, and the key of each node among them */
+    vr_map objects; /* the one object for a node, or for a list in a node, while there is one */
     uint32_t recent_count;
     uint32_t thrown_line;
     vr_buffer text; /* scratch space that an error cannot leak */
@@ -119,7 +134,8 @@ struct vr_script {
     bool has_prepare, has_events_processed, had_events;
     bool is_initializing, has_late_outputs;
     uint32_t start_stamp, processed_stamp, processed_calls;
-    uint8_t marks[]; /* a vr_js_mark for each field */
+    vr_js_exact *exact; /* for each field; NULL until one is needed */
+    uint8_t marks[];    /* a vr_js_mark for each field */
 };
 
 /* The events of initialize() count as earlier than the first tick's, so an output that it used may have
