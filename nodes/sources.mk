@@ -1,4 +1,5 @@
 node_headers += nodes/choice.h
+node_headers += nodes/dead_animations.h
 node_headers += nodes/environmental_effects/fog_coordinate.h
 node_headers += nodes/environmental_sensor/region_sensor.h
 node_headers += nodes/followers/follower.h
@@ -41,6 +42,7 @@ node_sources += nodes/choice.c
 node_sources += nodes/core/metadata.c
 node_sources += nodes/core/world_info.c
 node_sources += nodes/cube_map_texturing/unimplemented.c
+node_sources += nodes/dead_animations.c
 node_sources += nodes/dis/unimplemented.c
 node_sources += nodes/environmental_effects/background.c
 node_sources += nodes/environmental_effects/fog.c

@@ -61,7 +61,7 @@ static bool go_to_viewpoint(const vr_node *node, const char *name)
 
 static bool go_to_scene(const anchor *self, size_t entry)
 {
-    vr_url_search search = vr_url_begin(&self->base, &self->url);
+    vr_url_search search = vr_url_begin(&self->base, &self->url, VR_SCENE_FILE);
     search.next = entry;
     search.end = entry + 1;
     bool found = vr_url_next(&search) && vr_names_a_scene(vr_buffer_chars(&search.path));

@@ -79,7 +79,8 @@ static bool is_loaded(const vr_node *child, const vr_MFString *url)
         if (strstr(vr_chars(url->items[i]), "script:"))
             return true;
     }
-    vr_url_search search = vr_url_begin(child, url);
+    vr_url_search search = vr_url_begin(
+        child, url, VR_SCENE_FILE | VR_SCRIPT_FILE | VR_IMAGE_FILE | VR_SOUND_FILE | VR_MOVIE_FILE);
     bool found = vr_url_next(&search);
     search.exhausted = false;
     vr_url_end(&search);

@@ -1,4 +1,5 @@
 /* The loader's and the scene's services to a Script: the implementation of vr_script_host. */
+#include "codec/formats.h"
 #include "codec/loader.h"
 #include "codec/url_search.h"
 #include "codec/write/write.h"
@@ -34,10 +35,25 @@ static void open_scene(const vr_node *node, const vr_MFString *url)
             vr_node_warn(node, "loadURL ignored: the scene has no viewpoint \"%s\"", first + 1);
         return;
     }
-    vr_url_search search = vr_url_begin(node, url);
-    if (vr_url_next(&search) && search.path.length > 0)
+    vr_url_search search = vr_url_begin(node, url, VR_SCENE_FILE);
+    bool found = false;
+    while (!found && vr_url_next(&search))
+        found = vr_names_a_scene(vr_buffer_chars(&search.path));
+    if (found)
         vr_viewer_request_scene(viewer, vr_buffer_chars(&search.path), search.fragment);
+    else if (search.found > 0)
+        vr_node_warn(node, "loadURL ignored: it leads only to a file whose name ends in %s",
+                     vr_usual_endings(VR_SCENE_FILE));
     vr_url_end(&search);
+}
+
+static bool may_quote(const vr_node *node, vr_place origin)
+{
+    const vr_loader *loader = node->graph->loader;
+    char real[PATH_MAX];
+    return origin.file == node->place.file ||
+           (vr_io_real_path(&loader->io, vr_log_file(node->graph->log, origin), real) &&
+            vr_names_file_of(real, VR_SCRIPT_FILE));
 }
 
 static void reshape(vr_graph *graph)
@@ -129,6 +145,7 @@ const vr_script_host *vr_script_node_host(void)
                                         .load = vr_load_url,
                                         .write = write_text,
                                         .open = open_scene,
+                                        .may_quote = may_quote,
                                         .reshape = reshape,
                                         .world_replaced = world_replaced,
                                         .enclosure = enclosure_of,

@@ -97,7 +97,7 @@ bool vr_script_find_source(const vr_script_node *self, vr_string *source, vr_pla
 {
     const vr_node *node = &self->base;
     const char *language = NULL;
-    vr_url_search search = vr_url_begin(node, &self->url);
+    vr_url_search search = vr_url_begin(node, &self->url, VR_SCRIPT_FILE);
     bool found = false;
     for (size_t i = 0; !found && i < self->url.count; i++) {
         const char *url = vr_chars(self->url.items[i]);

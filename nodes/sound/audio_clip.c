@@ -72,7 +72,7 @@ static vr_sound_samples *load_samples(const vr_node *node, const vr_MFString *ur
 {
     vr_sound_samples *samples = NULL;
     vr_buffer unknown = {0};
-    vr_url_search search = vr_url_begin(node, url);
+    vr_url_search search = vr_url_begin(node, url, VR_SOUND_FILE);
     while (!samples && vr_url_next(&search))
         samples = vr_url_read(&search) ? decode_found(&search, &unknown) : NULL;
     vr_url_end(&search);

@@ -1,4 +1,4 @@
-/* Image files, each decoded once in a world. */
+/* Image files, each decoded once in a world, or again after its pixels made room for others. */
 #pragma once
 
 #include "codec/url_search.h"
@@ -13,6 +13,7 @@ typedef struct vr_image_slot {
     struct vr_image_file *file;
 } vr_image_slot;
 
-/* The first of the urls that is an image, loaded if they have changed. NULL, after one message, for none. */
+/* The first of the urls that is an image, loaded if they have changed. NULL, after one message, for none.
+ * Its pixels are sure to be there only when a draw list asks. */
 const vr_image *vr_image_slot_get(vr_image_slot *slot, vr_node *node, const vr_MFString *url);
 void vr_image_slot_clear(vr_image_slot *slot, const vr_node *node);

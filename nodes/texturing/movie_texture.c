@@ -30,7 +30,7 @@ static void read_duration(movie_texture *self)
 {
     self->duration = 0;
     self->is_still = false;
-    vr_url_search search = vr_url_begin(&self->base, &self->url);
+    vr_url_search search = vr_url_begin(&self->base, &self->url, VR_MOVIE_FILE | VR_IMAGE_FILE);
     while (self->load && self->url.count > 0 && self->duration == 0 && !self->is_still &&
            vr_url_next(&search)) {
         if (!vr_url_read(&search))

@@ -5,6 +5,7 @@
 #include "draw/cairo/vector.h"
 #include "draw/gl/headless.h"
 #include "draw/gl/renderer.h"
+#include "nodes/dead_animations.h"
 #include "nodes/vob/bake/bake.h"
 #include "scene/scene.h"
 
@@ -47,6 +48,32 @@ vr_status vr_world_prepare_picture(vr_world *world)
 {
     const vr_frame *frame;
     return begin_picture(world, (vr_frame_options){0}, &frame);
+}
+
+/* Loads the node's images or builds its mesh, as showing it would. */
+static void try_showing(vr_scene *scene, vr_node *node)
+{
+    const vr_role *role = node->type->role;
+    if (role->background)
+        role->background(node, &(vr_background){0});
+    vr_appearance appearance = vr_appearance_default();
+    if (role->appearance && vr_node_type_field(node->type, "url"))
+        role->appearance(node, &appearance);
+    if (role->shape && !vr_role_of(role->shape(node).geometry)->model &&
+        !vr_memory_is_tight(&scene->graph->quotas))
+        vr_scene_shape_mesh(scene, node);
+}
+
+vr_status vr_world_check(vr_world *world)
+{
+    VR_TRY(vr_world_prepare_picture(world));
+    vr_graph *graph = world->graph;
+    for (size_t i = 0; i < graph->nodes.count && world->log.fault == VR_FAULT_NONE; i++) {
+        vr_node *node = graph->nodes.items[i];
+        if (node && node->type->role && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE))
+            try_showing(graph->scene, node);
+    }
+    return vr_world_end(world, vr_warn_of_dead_animations(graph));
 }
 
 vr_offscreen *vr_offscreen_create(const char **why)

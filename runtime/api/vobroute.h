@@ -70,7 +70,9 @@ typedef struct vr_world_options {
     void *user;                 /* for `report` and `read` */
     const char *library_folder; /* where "protos/card.x3d" is sought last; by default the installed one */
     vr_file_reader *read;       /* with one, the scene reads no file from the file system */
-    void *reserved[7];
+    const char
+        *root_folder; /* with one, no file outside it and `library_folder` is read, even through a link */
+    void *reserved[6];
 } vr_world_options;
 
 /* An empty world. Copies the options, which may be NULL. NULL when memory runs out. */
@@ -492,6 +494,9 @@ VR_API void vr_vob_drawing_point(const vr_vob_drawing *drawing, const float loca
 VR_API uint64_t vr_world_revision(const vr_world *world);
 /* Builds all that a picture needs, with no OpenGL, so that bad indices and missing images are reported. */
 VR_API vr_status vr_world_prepare_picture(vr_world *world);
+/* The same for what is not shown now too. It also warns of animations that can never run, unless you drive
+ * them. */
+VR_API vr_status vr_world_check(vr_world *world);
 
 /* An OpenGL context that needs no display. Any number of worlds may share one, on one thread. */
 typedef struct vr_offscreen vr_offscreen;

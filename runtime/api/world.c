@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 const char *vr_library_version(void)
 {
@@ -79,6 +80,15 @@ vr_status vr_world_end(vr_world *world, bool ok)
     return status == VR_OK && !ok ? VR_BAD_INPUT : status;
 }
 
+/* A new world may get the address of one that was freed, but not its time as well. */
+static uint32_t make_salt(const vr_world *world)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const uint64_t facts[] = {vr_key(world), (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
+    return (uint32_t)vr_hash_bytes(0, facts, sizeof facts);
+}
+
 vr_world *vr_world_create(const vr_world_options *options)
 {
     vr_world *world = calloc(1, sizeof *world);
@@ -86,21 +96,22 @@ vr_world *vr_world_create(const vr_world_options *options)
         return NULL;
     world->log.listener = pass_on;
     world->log.user = world;
-    world->salt = (uint32_t)vr_hash_number(0, vr_key(world));
+    world->salt = make_salt(world);
+    if (!options)
+        options = &world->options;
 
     vr_quotas quotas = vr_quotas_default();
     vr_graph *graph = world->graph = vr_graph_create(&world->log, &quotas, vr_builtin_nodes());
-    const char *library = options && options->library_folder ? options->library_folder : VR_DATADIR;
+    const char *library = options->library_folder ? options->library_folder : VR_DATADIR;
     if (!graph || !vr_scene_create(graph) || !vr_loader_create(graph) || !vr_script_engine_create(graph) ||
-        !vr_mixer_create(graph) || !vr_loader_set_library(graph->loader, library)) {
+        !vr_mixer_create(graph) || !vr_loader_set_library(graph->loader, library) ||
+        !vr_loader_set_io(graph->loader, (vr_io){.read = options->read, .user = options->user},
+                          options->root_folder)) {
         vr_world_free(world);
         return NULL;
     }
     graph->user = world;
-    if (options) {
-        world->options = (vr_world_options){.report = options->report, .user = options->user};
-        vr_loader_set_io(graph->loader, (vr_io){options->read, options->user});
-    }
+    world->options = (vr_world_options){.report = options->report, .user = options->user};
     return world;
 }
 

@@ -8,9 +8,10 @@ enum { USUAL_LENGTH = 1024, MOST_WARNINGS = 10000 };
 
 uint16_t vr_log_add_file(vr_log *log, const char *path)
 {
-    for (size_t i = log->files.count; i > 0; i--)
-        if (strcmp(log->files.items[i - 1], path) == 0)
-            return (uint16_t)i;
+    uint64_t key = vr_hash_bytes(0, path, strlen(path)) | 1;
+    for (const vr_map_slot *known; (known = vr_map_find(&log->file_numbers, key)); key += 2)
+        if (strcmp(log->files.items[known->number - 1], path) == 0)
+            return (uint16_t)known->number;
     if (log->files.count == UINT16_MAX) {
         vr_fail(log, (vr_place){0}, "cannot read %s: a world holds at most %d files; join some of them", path,
                 UINT16_MAX);
@@ -18,12 +19,15 @@ uint16_t vr_log_add_file(vr_log *log, const char *path)
     }
     size_t size = strlen(path) + 1;
     char *copy = malloc(size);
-    if (!copy || !VR_PUSH(log->files, copy)) {
+    vr_map_slot *slot =
+        copy && VR_RESERVE(log->files, log->files.count + 1) ? vr_map_add(&log->file_numbers, key) : NULL;
+    if (!slot) {
         free(copy);
         vr_out_of_memory(log);
         return 0;
     }
-    memcpy(copy, path, size);
+    log->files.items[log->files.count++] = memcpy(copy, path, size);
+    slot->number = log->files.count;
     return (uint16_t)log->files.count;
 }
 
@@ -37,6 +41,7 @@ void vr_log_free(vr_log *log)
     for (size_t i = 0; i < log->files.count; i++)
         free(log->files.items[i]);
     VR_FREE(log->files);
+    vr_map_free(&log->file_numbers);
     vr_map_free(&log->reported);
 }
 

@@ -23,7 +23,8 @@ struct vr_log {
     uint32_t limits_reported; /* a bit for each vr_quota, while `fault` is VR_FAULT_LIMIT or worse */
     size_t warnings;
     VR_ARRAY(char *) files;
-    vr_map reported; /* hashes of the warnings so far: each is given once for a place and a text */
+    vr_map file_numbers; /* by the hash of a path */
+    vr_map reported;     /* hashes of the warnings so far: each is given once for a place and a text */
 };
 
 /* The file's number for a vr_place; the same path gives the same number. 0 after an error. */

@@ -28,22 +28,72 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
+/* Words that authors bring from other systems, each with X3D's or ours. */
+static bool is_synonym(const char *wanted, const char *candidate)
+{
+    static const char *const pairs[][2] = {{"center", "middle"},
+                                           {"centre", "middle"},
+                                           {"left", "begin"},
+                                           {"right", "end"},
+                                           {"start", "begin"},
+                                           {"top", "begin"},
+                                           {"bottom", "end"},
+                                           {"position", "translation"},
+                                           {"position", "location"},
+                                           {"location", "position"},
+                                           {"translation", "position"},
+                                           {"rotation", "orientation"},
+                                           {"orientation", "rotation"},
+                                           {"size", "scale"},
+                                           {"size", "radius"},
+                                           {"opacity", "transparency"},
+                                           {"alpha", "transparency"},
+                                           {"color", "diffuseColor"},
+                                           {"colour", "diffuseColor"},
+                                           {"text", "string"},
+                                           {"src", "url"},
+                                           {"href", "url"},
+                                           {"duration", "cycleInterval"},
+                                           {"repeat", "loop"},
+                                           {"cube", "box"},
+                                           {"camera", "viewpoint"},
+                                           {"monospace", "typewriter"},
+                                           {"circle", "ring"}};
+    for (size_t i = 0; i < VR_COUNT_OF(pairs); i++)
+        if (vr_same_letters(wanted, pairs[i][0]) && vr_same_letters(candidate, pairs[i][1]))
+            return true;
+    return false;
+}
+
+/* As "diffuse" and "color" are of "diffuseColor". */
+static bool is_part_of(const char *wanted, const char *candidate)
+{
+    for (const char *at = candidate; *at; at++)
+        if ((at == candidate || at[-1] == '_' || vr_lower_case(*at) != *at) && vr_begins_with(at, wanted))
+            return true;
+    return false;
+}
+
 void vr_nearest_offer(vr_nearest *nearest, const char *candidate)
 {
     size_t wanted_length = strnlen(nearest->wanted, LONGEST);
     size_t length = strnlen(candidate, LONGEST);
     size_t distance = edit_distance(nearest->wanted, wanted_length, candidate, length);
-    /* A name with a whole part left off, as "diffuse" for "diffuseColor", is a good guess too. */
-    if (wanted_length >= 4 && wanted_length < length && strstr(candidate, nearest->wanted))
+    bool is_part = wanted_length >= 4 && wanted_length < length && is_part_of(nearest->wanted, candidate);
+    if (is_part)
         distance = vr_min_size(distance, SLIP + 1 + (length - wanted_length) / 3);
+    if (distance > SLIP && is_synonym(nearest->wanted, candidate))
+        distance = SLIP;
     if (!nearest->best || distance < nearest->distance) {
         nearest->best = candidate;
         nearest->distance = distance;
+        nearest->is_part = is_part;
     }
 }
 
 bool vr_nearest_is_close(const vr_nearest *nearest)
 {
     size_t length = strnlen(nearest->wanted, LONGEST);
-    return nearest->best && nearest->distance <= SLIP * vr_max_size(1, (length + 1) / 3);
+    return nearest->best && (nearest->is_part ||
+                             nearest->distance <= SLIP * vr_max_size(length < 4 ? 1 : 2, (length + 1) / 3));
 }

@@ -55,4 +55,10 @@ static inline void vr_return_memory(vr_quotas *quotas, uint64_t bytes)
     quotas->memory -= bytes;
 }
 
+/* From here on, caches let go of what is not shown. */
+static inline bool vr_memory_is_tight(const vr_quotas *quotas)
+{
+    return quotas->memory > quotas->most[VR_QUOTA_MEMORY] / 2;
+}
+
 #define VR_BYTES_OF(array) ((uint64_t)(array).count * sizeof *(array).items)

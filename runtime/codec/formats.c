@@ -50,12 +50,17 @@ const vr_format *vr_format_of_encoding(vr_encoding encoding)
     return &formats[encoding];
 }
 
-bool vr_names_a_scene(const char *path)
+bool vr_format_has_ending(const char *ending)
 {
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < VR_COUNT_OF(formats); i++)
+    for (size_t i = 0; i < VR_COUNT_OF(formats); i++)
         for (size_t k = 0; k < VR_COUNT_OF(formats[i].endings) && formats[i].endings[k]; k++)
             if (vr_same_letters(ending, formats[i].endings[k]))
                 return true;
-    return ending && vr_same_letters(ending, ".gz");
+    return false;
+}
+
+bool vr_names_a_scene(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && (vr_format_has_ending(ending) || vr_same_letters(ending, ".gz"));
 }

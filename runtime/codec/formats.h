@@ -20,13 +20,15 @@ typedef struct vr_format {
     bool (*sniff)(const char *start);
     vr_format_reader *read;  /* NULL if it is only recognised, to be refused by name */
     vr_format_writer *write; /* or NULL */
-    const char *endings[4];  /* by which a link is known to lead to a scene */
+    const char *endings[4];  /* by which a file is known for a scene */
 } vr_format;
 
 /* The first binary format, or the first text format, whose sniffer accepts the input. Any text has one. */
 const vr_format *vr_format_sniff(const vr_input_stream *input, bool is_binary);
 const vr_format *vr_format_of_encoding(vr_encoding encoding);
-/* Whether the path ends as the files of a format that is read do, in any letter case. */
+/* Whether the files of a format that is read end so, in any letter case. */
+bool vr_format_has_ending(const char *ending);
+/* Whether a link to the path may lead to a scene: it has such an ending, or .gz. */
 bool vr_names_a_scene(const char *path);
 
 /* The functions in the table, each in its format's folder. Classic's serve VRML97 too. */

@@ -41,6 +41,7 @@ void vr_loader_free(vr_loader *loader)
     for (size_t i = 0; i < VR_COUNT_OF(maps); i++)
         vr_map_free(maps[i]);
     vr_buffer_free(&loader->last_folder);
+    vr_io_free(&loader->io);
     loader->graph->loader = NULL;
     free(loader);
 }
@@ -53,9 +54,10 @@ bool vr_loader_set_library(vr_loader *loader, const char *folder)
     return !loader->last_folder.failed || vr_out_of_memory(loader->graph->log);
 }
 
-void vr_loader_set_io(vr_loader *loader, vr_io io)
+bool vr_loader_set_io(vr_loader *loader, vr_io io, const char *root)
 {
     loader->io = io;
+    return !root || vr_io_confine(&loader->io, root, vr_buffer_chars(&loader->last_folder));
 }
 
 static void skip_white_space(vr_input_stream *input, size_t *line, size_t *column)
@@ -66,6 +68,16 @@ static void skip_white_space(vr_input_stream *input, size_t *line, size_t *colum
             *column = *input->at == '\n' ? 1 : *column + 1;
         }
     } while (input->at == input->end && vr_input_stream_advance(input));
+}
+
+/* Whether it is a file that a scene may have chosen, by a url or a link, and that its name does not mark as a
+ * scene. */
+static bool may_be_private(const vr_builder *builder)
+{
+    const vr_source *source = builder->source;
+    char real[PATH_MAX];
+    return !source->text && (source->is_optional || vr_names_a_scene(source->path)) &&
+           !(vr_io_real_path(&builder->loader->io, source->path, real) && vr_names_only_a_scene(real));
 }
 
 static bool read_input(vr_builder *builder, vr_input_stream *input)
@@ -84,10 +96,13 @@ static bool read_input(vr_builder *builder, vr_input_stream *input)
         vr_build_fail(builder, place,
                       "only VRML97 and X3D's XML and Classic encodings are read, and this is %s",
                       format->name);
-    bool ok = !input->failed && format->read && format->read(builder, input, line, column);
+    builder->must_not_quote = may_be_private(builder);
+    bool ok = !input->failed && format->read && format->read(builder, input, line, column) &&
+              !input->failed && vr_build_end(builder);
+    builder->must_not_quote = false;
     if (input->trouble)
         vr_build_fail(builder, place, "%s", input->trouble);
-    return ok && !input->failed && vr_build_end(builder) && !vr_loader_must_stop(builder->loader);
+    return ok && !vr_loader_must_stop(builder->loader);
 }
 
 static bool read_source(vr_builder *builder, vr_stream *stream)
@@ -160,8 +175,10 @@ static bool begin_load(vr_builder *builder, vr_scope *scope)
     if (builder->stands_at_origin && record->version)
         builder->version = record->version;
     builder->is_main = scope == builder->graph->root && !loader->main_file;
-    if (builder->is_main)
+    if (builder->is_main) {
         loader->main_file = builder->file;
+        loader->main_is_file = !source->text;
+    }
     return true;
 }
 
@@ -211,7 +228,7 @@ vr_scope *vr_load_url(const vr_node *node, const vr_MFString *url)
     vr_fault earlier = graph->log->fault;
     graph->log->fault = VR_FAULT_NONE;
     vr_scope *scope = NULL;
-    vr_url_search search = vr_url_begin(node, url);
+    vr_url_search search = vr_url_begin(node, url, VR_SCENE_FILE);
     while (!scope && !vr_loader_must_stop(graph->loader) && vr_url_next(&search)) {
         scope = vr_scope_create(graph, false);
         if (scope && !load_found(&search, scope)) {

@@ -14,8 +14,9 @@ void vr_loader_free(vr_loader *loader);
 /* A folder in which relative urls are looked for last. It is copied. False when memory runs out. */
 bool vr_loader_set_library(vr_loader *loader, const char *folder);
 
-/* Where files come from; the local file system at first. */
-void vr_loader_set_io(vr_loader *loader, vr_io io);
+/* Where files come from; the local file system at first. Unless `root` is NULL, none is opened outside that
+ * folder and the library's, which must be set first. False when memory runs out. */
+bool vr_loader_set_io(vr_loader *loader, vr_io io, const char *root);
 
 /* What to load. Members that do not apply are zeroes. */
 typedef struct vr_source {

@@ -38,6 +38,7 @@ struct vr_loader {
     vr_io io;
     vr_head head;
     uint16_t main_file;
+    bool main_is_file;
     vr_buffer last_folder; /* empty, or ends in a slash */
     VR_ARRAY(vr_file_record) records;
     VR_ARRAY(const char *) paths;

@@ -7,6 +7,42 @@
 #include <limits.h>
 #include <string.h>
 
+/* A scene that came as text has no folder that it shares with its parts, so each of its files has its own. */
+static const char *home_file(const vr_node *node)
+{
+    const vr_loader *loader = node->graph->loader;
+    return vr_log_file(node->graph->log,
+                       loader->main_is_file ? (vr_place){.file = loader->main_file} : node->place);
+}
+
+/* The real path is judged, so that a link cannot give a file another name or another place. */
+static vr_refusal judge_found(const vr_url_search *search)
+{
+    const vr_io *io = &search->node->graph->loader->io;
+    char real[PATH_MAX];
+    bool is_real = vr_io_real_path(io, search->path.chars, real);
+    if (is_real && !vr_io_allows(io, real))
+        return VR_OUTSIDE_ROOT;
+    return is_real && (vr_names_file_of(real, search->kinds) ||
+                       vr_io_is_beside(io, real, home_file(search->node)))
+               ? VR_NOT_REFUSED
+               : VR_WRONG_ENDING;
+}
+
+static bool find_beside(vr_url_search *search, const char *base, const char *name)
+{
+    vr_io *io = &search->node->graph->loader->io;
+    vr_io_join(io, &search->path, base, name);
+    if (!vr_io_find(io, &search->path))
+        return false;
+    vr_refusal refusal = judge_found(search);
+    if (search->refusal == VR_NOT_REFUSED) {
+        search->refusal = refusal;
+        search->refused_url = search->next - 1;
+    }
+    return refusal == VR_NOT_REFUSED;
+}
+
 static bool find_beside_files(vr_url_search *search, vr_string url, const char *name)
 {
     const vr_graph *graph = search->node->graph;
@@ -16,15 +52,11 @@ static bool find_beside_files(vr_url_search *search, vr_string url, const char *
         bool is_last = i + 1 == VR_COUNT_OF(files);
         if (!is_last && (files[i] == 0 || files[i] == files[i + 1]))
             continue;
-        vr_io_join(&graph->loader->io, &search->path, vr_log_file(graph->log, (vr_place){.file = files[i]}),
-                   name);
-        if (vr_io_find(&graph->loader->io, &search->path))
+        if (find_beside(search, vr_log_file(graph->log, (vr_place){.file = files[i]}), name))
             return true;
     }
-    if (graph->loader->last_folder.length == 0)
-        return false;
-    vr_io_join(&graph->loader->io, &search->path, graph->loader->last_folder.chars, name);
-    return vr_io_find(&graph->loader->io, &search->path);
+    return graph->loader->last_folder.length > 0 &&
+           find_beside(search, graph->loader->last_folder.chars, name);
 }
 
 static bool find_spelling(vr_url_search *search, vr_string url, const char *text, size_t length,
@@ -71,7 +103,7 @@ static bool find_file(vr_url_search *search, vr_string url)
     return text[length] && find_spelling(search, url, text, strlen(text), false);
 }
 
-/* A miss reads whole folders, and PROTOs can multiply it. */
+/* A miss looks in many places, and PROTOs can multiply it. */
 static bool find_file_within_limit(vr_url_search *search, vr_string url)
 {
     enum { MOST_MISSES = 10000 };
@@ -164,10 +196,24 @@ static void warn_of_nothing(const vr_url_search *search)
     }
 }
 
+static void warn_of_refusal(const vr_url_search *search)
+{
+    const char *url = vr_past_blanks(vr_chars(search->url->items[search->refused_url]));
+    if (search->refusal == VR_OUTSIDE_ROOT)
+        vr_node_warn(search->node,
+                     "not loaded: \"%.200s\" lies outside the folder that --root names; copy it there", url);
+    else
+        vr_node_warn(
+            search->node,
+            "not loaded: \"%.200s\" lies outside the scene's folder, where only a file named as its kind "
+            "is opened; copy it beside the scene, or end its name in %s",
+            url, vr_usual_endings(search->kinds));
+}
+
 void vr_url_end(vr_url_search *search)
 {
     if (search->exhausted && search->found == 0)
-        warn_of_nothing(search);
+        (search->refusal == VR_NOT_REFUSED ? warn_of_nothing : warn_of_refusal)(search);
     vr_buffer_free(&search->path);
     vr_buffer_free(&search->bytes);
 }

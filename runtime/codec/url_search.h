@@ -1,6 +1,6 @@
 /* Goes through a node's list of urls, and gets the bytes of each that names a file or holds its own data.
  *
- *     vr_url_search search = vr_url_begin(node, &self->url);
+ *     vr_url_search search = vr_url_begin(node, &self->url, VR_IMAGE_FILE);
  *     bool done = false;
  *     while (!done && vr_url_next(&search))
  *         done = vr_url_read(&search) && decode(search.bytes.chars, search.bytes.length);
@@ -8,23 +8,30 @@
  */
 #pragma once
 
+#include "codec/file_kinds.h"
 #include "graph/graph.h"
+
+typedef enum vr_refusal { VR_NOT_REFUSED, VR_OUTSIDE_ROOT, VR_WRONG_ENDING } vr_refusal;
 
 typedef struct vr_url_search {
     const vr_node *node;
     const vr_MFString *url;
+    vr_file_kinds kinds;
     size_t next, end;     /* the part of the list that is left */
     vr_buffer path;       /* of the file that was found; empty for a data: url */
     const char *fragment; /* what follows its #, or "" */
     vr_buffer bytes;      /* after vr_url_read; a NUL follows them */
     size_t found;
+    vr_refusal refusal; /* of the first file that exists but may not be opened */
+    size_t refused_url;
     bool exhausted;
 } vr_url_search;
 
-/* Urls count from the file that they were written in, then from the node's, then from the main file. */
-static inline vr_url_search vr_url_begin(const vr_node *node, const vr_MFString *url)
+/* Urls count from the file that they were written in, then from the node's, then from the main file.
+ * Outside the main file's folder, only a file with an ending of one of the kinds is found. */
+static inline vr_url_search vr_url_begin(const vr_node *node, const vr_MFString *url, vr_file_kinds kinds)
 {
-    return (vr_url_search){.node = node, .url = url, .end = url->count, .fragment = ""};
+    return (vr_url_search){.node = node, .url = url, .kinds = kinds, .end = url->count, .fragment = ""};
 }
 
 /* Goes on to the next url that names a regular file or holds its own data. It forgives backslashes, the wrong

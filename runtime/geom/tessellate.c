@@ -1,10 +1,12 @@
 #include "geom/tessellate.h"
 
+#include "geom/strips.h"
+
 #include <GL/glu.h>
 
 /* GLU cannot be stopped once it runs, and its work grows with the square of a tangle, so that is measured
  * first. */
-enum { ALWAYS_TAME = 32, MOST_CROSSINGS_PER_EDGE = 4, MOST_PAIRS = 100000000 };
+enum { ALWAYS_TAME = 32, MOST_CROSSINGS_PER_EDGE = 4, MOST_PAIRS = 100000000, MORE_PAIRS_PER_EDGE = 256 };
 
 typedef struct edge {
     vr_vec2 left, right;
@@ -52,42 +54,39 @@ static bool edges_cross(edge a, edge b)
            orientation_of(b.left, b.right, a.left) * orientation_of(b.left, b.right, a.right) < 0;
 }
 
-static bool are_tangled(edge *edges, size_t count)
+static bool are_tangled(vr_tessellator *self, edge *edges, size_t count)
 {
     qsort(edges, count, sizeof *edges, by_left_end);
-    size_t pairs = 0;
-    size_t crossings = 0;
     for (size_t i = 0; i < count; i++) {
+        size_t pairs = 0, crossings = 0;
         for (size_t j = i + 1; j < count && edges[j].left.x < edges[i].right.x; j++, pairs++)
             crossings += edges_cross(edges[i], edges[j]);
-        if (pairs > MOST_PAIRS || crossings > MOST_CROSSINGS_PER_EDGE * count)
+        if (pairs > self->spare_pairs || crossings > self->spare_crossings)
             return true;
+        self->spare_pairs -= pairs;
+        self->spare_crossings -= crossings;
     }
     return false;
 }
 
-static vr_tessellation check_outline(const vr_tessellator *self)
+static vr_tessellation check_rings(vr_tessellator *self, const vr_rings *rings)
 {
-    const vr_vec2 *points = self->contours.points.items;
-    for (size_t i = 0; i < self->contours.points.count; i++)
-        if (!isfinite(points[i].x) || !isfinite(points[i].y))
-            return VR_TOO_TANGLED;
-    if (self->contours.points.count <= ALWAYS_TAME)
+    if (rings->corners.count <= ALWAYS_TAME)
         return VR_TESSELLATED;
-
-    edge *edges = malloc(self->contours.points.count * sizeof *edges);
+    edge *edges = malloc(rings->corners.count * sizeof *edges);
     if (!edges)
         return VR_TESSELLATION_OUT_OF_MEMORY;
+    const vr_vec2 *points = self->contours.points.items;
     size_t count = 0;
-    for (size_t contour = 0; contour < self->contours.ends.count; contour++) {
+    for (size_t ring = 0; ring < rings->ends.count; ring++) {
         size_t first = count;
-        for (size_t end = self->contours.ends.items[contour]; count < end; count++) {
-            vr_vec2 a = points[count];
-            vr_vec2 b = points[count + 1 < end ? count + 1 : first];
+        for (size_t end = rings->ends.items[ring]; count < end; count++) {
+            vr_vec2 a = points[rings->corners.items[count]];
+            vr_vec2 b = points[rings->corners.items[count + 1 < end ? count + 1 : first]];
             edges[count] = a.x < b.x ? (edge){a, b} : (edge){b, a};
         }
     }
-    bool tangled = are_tangled(edges, count);
+    bool tangled = are_tangled(self, edges, count);
     free(edges);
     return tangled ? VR_TOO_TANGLED : VR_TESSELLATED;
 }
@@ -158,41 +157,53 @@ typedef struct glu_point {
     uint32_t label;
 } glu_point;
 
-static void run_glu(vr_tessellator *self, glu_point *given)
+static vr_tessellation run_glu(vr_tessellator *self, const vr_rings *rings)
 {
+    vr_tessellation verdict = check_rings(self, rings);
+    if (verdict != VR_TESSELLATED || rings->corners.count < 3)
+        return verdict;
+    vr_arena_reset(&self->labels);
+    glu_point *given = vr_arena_take(&self->labels, rings->corners.count * sizeof *given);
+    if (!given)
+        return VR_TESSELLATION_OUT_OF_MEMORY;
+
     gluTessBeginPolygon(self->glu, self);
-    uint32_t next = 0;
-    for (size_t contour = 0; contour < self->contours.ends.count; contour++) {
+    for (size_t ring = 0, next = 0; ring < rings->ends.count; ring++) {
         gluTessBeginContour(self->glu);
-        for (; next < self->contours.ends.items[contour]; next++) {
-            given[next] = (glu_point){
-                {self->contours.points.items[next].x, self->contours.points.items[next].y, 0}, next};
+        for (; next < rings->ends.items[ring]; next++) {
+            vr_vec2 point = self->contours.points.items[rings->corners.items[next]];
+            given[next] = (glu_point){{point.x, point.y, 0}, rings->corners.items[next]};
             gluTessVertex(self->glu, given[next].at, &given[next].label);
         }
         gluTessEndContour(self->glu);
     }
     gluTessEndPolygon(self->glu);
+    return self->out_of_memory ? VR_TESSELLATION_OUT_OF_MEMORY
+           : self->refused     ? VR_TOO_TANGLED
+                               : VR_TESSELLATED;
 }
 
 vr_tessellation vr_tessellate(vr_tessellator *self)
 {
+    size_t count = self->contours.points.count;
     self->triangles.count = self->crossings.count = 0;
     self->out_of_memory = self->refused = false;
-    vr_tessellation verdict = check_outline(self);
-    if (verdict != VR_TESSELLATED || self->contours.points.count < 3)
-        return verdict;
+    self->spare_pairs = MOST_PAIRS + (uint64_t)MORE_PAIRS_PER_EDGE * count;
+    self->spare_crossings = (uint64_t)MOST_CROSSINGS_PER_EDGE * count;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(self->contours.points.items[i].x) || !isfinite(self->contours.points.items[i].y))
+            return VR_TOO_TANGLED;
+    if (count < 3)
+        return VR_TESSELLATED;
 
     if (!self->glu)
         self->glu = create_glu();
-    vr_arena_reset(&self->labels);
-    glu_point *given = vr_arena_take(&self->labels, self->contours.points.count * sizeof *given);
-    if (!self->glu || !given)
-        return VR_TESSELLATION_OUT_OF_MEMORY;
-    run_glu(self, given);
-    if (!self->out_of_memory && !self->refused)
-        return VR_TESSELLATED;
-    self->triangles.count = self->crossings.count = 0;
-    return self->out_of_memory ? VR_TESSELLATION_OUT_OF_MEMORY : VR_TOO_TANGLED;
+    vr_tessellation result = self->glu ? vr_fill_in_strips(self, run_glu) : VR_TESSELLATION_OUT_OF_MEMORY;
+    if (result != VR_TESSELLATED) {
+        self->triangles.count = self->crossings.count = 0;
+        self->contours.points.count = count;
+    }
+    return result;
 }
 
 void vr_tessellator_free(vr_tessellator *self)

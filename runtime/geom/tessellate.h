@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "geom/flat/path.h"
 
-/* A point where edges cross, as a blend of earlier points. */
+/* A point where edges cross or one is cut, as a blend of earlier points. */
 typedef struct vr_crossing {
     uint32_t from[4];
     float weight[4];
@@ -18,6 +18,7 @@ typedef struct vr_tessellator {
 
     struct GLUtesselator *glu;
     vr_arena labels;
+    uint64_t spare_pairs, spare_crossings; /* of edges, before the outline counts as tangled */
     bool out_of_memory, refused;
 } vr_tessellator;
 

@@ -160,7 +160,7 @@ const char *vr_graph_nearest_type(const vr_graph *graph, const char *name)
     vr_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < graph->builtins.count; i++)
         vr_nearest_offer(&nearest, graph->builtins.types[i]()->name);
-    return nearest.best;
+    return vr_nearest_hint(&nearest);
 }
 
 bool vr_graph_set_version(vr_graph *graph, uint16_t file, vr_version version)

@@ -108,6 +108,14 @@ vr_label vr_node_label(const vr_node *node)
     return label;
 }
 
+vr_label vr_hint(const char *nearest)
+{
+    vr_label hint = {""};
+    if (nearest)
+        snprintf(hint.chars, sizeof hint.chars, "; try \"%.100s\"", nearest);
+    return hint;
+}
+
 void vr_node_warn(const vr_node *node, const char *format, ...)
 {
     char message[1024];

@@ -96,6 +96,8 @@ typedef struct vr_label {
     char chars[128];
 } vr_label;
 vr_label vr_node_label(const vr_node *node);
+/* `; try "nearest"`, or nothing for NULL. */
+vr_label vr_hint(const char *nearest);
 
 /* A warning at the node's place that starts with its label and a colon. */
 void vr_node_warn(const vr_node *node, const char *format, ...) VR_PRINTF(2, 3);

@@ -111,7 +111,7 @@ const char *vr_node_type_nearest(const vr_node_type *type, const char *name, vr_
             vr_nearest_offer(&stripped, type->fields[i].name);
         }
     }
-    return stripped.distance < whole.distance ? stripped.best : whole.best;
+    return vr_nearest_hint(stripped.distance < whole.distance ? &stripped : &whole);
 }
 
 static bool is_among(const char *word, size_t length, const char *words)

@@ -29,6 +29,11 @@ typedef struct vr_field {
     bool hides;    /* an SFBool; while it is FALSE, nothing in the node is drawn */
 } vr_field;
 
+static inline bool vr_field_holds_nodes(const vr_field *field)
+{
+    return vr_type_item(field->type) == VR_SFNode;
+}
+
 typedef struct vr_node_type {
     const char *name;
     const char *component;

@@ -8,16 +8,17 @@ static bool report_no_event(vr_log *log, vr_place place, const vr_node *node, co
 {
     const char *kind = direction == VR_IN ? "input" : "output";
     vr_label label = vr_node_label(node);
-    const char *nearest = vr_node_type_nearest(node->type, name, direction);
     const vr_field *field = vr_node_type_field(node->type, name);
     const vr_field *opposite =
         direction == VR_IN ? vr_node_type_output(node->type, name) : vr_node_type_input(node->type, name);
+    vr_label hint =
+        vr_hint(opposite && opposite->access == VR_INOUT ? opposite->name
+                                                         : vr_node_type_nearest(node->type, name, direction));
     if (field)
-        vr_warn(log, place, "ROUTE ignored: \"%s\" of %s is %s, so it is no %s; try \"%s\"", name,
-                label.chars, vr_access_name(field->access), kind, nearest);
+        vr_warn(log, place, "ROUTE ignored: \"%s\" of %s is %s, so it is no %s%s", name, label.chars,
+                vr_access_name(field->access), kind, hint.chars);
     else
-        vr_warn(log, place, "ROUTE ignored: %s has no %s \"%s\"; try \"%s\"", label.chars, kind, name,
-                opposite && opposite->access == VR_INOUT ? opposite->name : nearest);
+        vr_warn(log, place, "ROUTE ignored: %s has no %s \"%s\"%s", label.chars, kind, name, hint.chars);
     return false;
 }
 

@@ -295,5 +295,5 @@ const char *vr_scope_nearest(const vr_scope *scope, const char *name)
             offer_name(&nearest, vr_scope_name_in(&scope->names.slots[i]));
     for (size_t i = 0; i < scope->imports.count; i++)
         offer_name(&nearest, scope->imports.items[i].name);
-    return nearest.best;
+    return vr_nearest_hint(&nearest);
 }

@@ -100,11 +100,6 @@ static inline void vr_node_note_change(vr_node *node, bool reshapes)
         vr_node_list_change(node, reshapes);
 }
 
-static inline bool vr_field_holds_nodes(const vr_field *field)
-{
-    return vr_type_item(field->type) == VR_SFNode;
-}
-
 /* initializeOnly or inputOutput. */
 static inline bool vr_field_holds_state(const vr_field *field)
 {

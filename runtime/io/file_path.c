@@ -1,6 +1,5 @@
 #include "io/file_path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -54,48 +53,6 @@ void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, 
             vr_buffer_add_bytes(path, relative, step);
         relative += step;
     }
-}
-
-/* `name` points into `path`, at its last part. Of several spellings, the first in byte order wins. */
-static bool mend_case(char *path, char *name)
-{
-    char first = *name;
-    *name = '\0';
-    DIR *folder = opendir(name == path ? "." : path);
-    *name = first;
-    if (!folder)
-        return false;
-
-    bool found = false;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (vr_same_letters(entry->d_name, name) && (!found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            found = true;
-        }
-    }
-    closedir(folder);
-    return found;
-}
-
-bool vr_file_path_find(vr_buffer *path)
-{
-    if (path->failed || path->length == 0 || path->length >= PATH_MAX)
-        return false;
-    struct stat status;
-    if (stat(path->chars, &status) == 0)
-        return S_ISREG(status.st_mode);
-
-    for (char *name = path->chars; *name;) {
-        char *end = name + strcspn(name, "/");
-        char after = *end;
-        *end = '\0';
-        bool exists = end == name || stat(path->chars, &status) == 0 || mend_case(path->chars, name);
-        *end = after;
-        if (!exists)
-            return false;
-        name = after ? end + 1 : end;
-    }
-    return stat(path->chars, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 /* The real path of the file's folder, ending in a slash. */

@@ -10,8 +10,6 @@ typedef enum vr_link_rule { VR_HEED_LINKS, VR_NO_LINKS } vr_link_rule;
 
 /* `relative` as seen from the folder of the file `base`, with no . or .. that can be taken out. */
 void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, vr_link_rule links);
-/* Whether it names a regular file, if need be after its letter case has been mended. */
-bool vr_file_path_find(vr_buffer *path);
 /* The way from the folder of the file `from` to the file `to`. False unless that folder and `to` exist. */
 bool vr_file_path_between(vr_buffer *way, const char *from, const char *to);
 /* A descriptor for reading, without ever waiting. -1, and the reason, for all but a regular file. */

@@ -35,15 +35,16 @@ static bool find_first_frame(GifFileType *gif, int *clear)
     return record == IMAGE_DESC_RECORD_TYPE && DGifGetImageDesc(gif) == GIF_OK;
 }
 
-/* Leaves each row's indices at the start of that row of the image. */
-static void read_indices(GifFileType *gif, const vr_image *image)
+/* Leaves each row's indices at the start of that row of the image. False if some are missing. */
+static bool read_indices(GifFileType *gif, const vr_image *image)
 {
     static const size_t starts[] = {0, 4, 2, 1}, steps[] = {8, 8, 4, 2};
     bool is_interlaced = gif->Image.Interlace;
     for (size_t pass = 0; pass < (is_interlaced ? VR_COUNT_OF(starts) : 1); pass++)
         for (size_t y = starts[pass]; y < image->height; y += is_interlaced ? steps[pass] : 1)
             if (DGifGetLine(gif, vr_image_row_from_top(image, y), (int)image->width) != GIF_OK)
-                return;
+                return false;
+    return true;
 }
 
 static void apply_palette(vr_image *image, const ColorMapObject *palette, int clear)
@@ -80,7 +81,7 @@ vr_media_result vr_decode_gif(vr_bytes file, uint64_t most_pixels, vr_image *ima
         result =
             vr_image_allocate(image, (uint32_t)gif->Image.Width, (uint32_t)gif->Image.Height, most_pixels);
     if (result == VR_MEDIA_DECODED) {
-        read_indices(gif, image);
+        image->is_partial = !read_indices(gif, image);
         apply_palette(image, gif->Image.ColorMap ? gif->Image.ColorMap : gif->SColorMap, clear);
     }
     DGifCloseFile(gif, &error);

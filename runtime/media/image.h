@@ -13,7 +13,8 @@ typedef struct vr_image {
     uint32_t width, height;
     uint8_t components; /* in the source: 1 and 2 are grey, 2 and 4 have alpha */
     bool translucent;
-    uint8_t *rgba; /* the bottom row first */
+    bool is_partial; /* the file ends or breaks off before the picture does */
+    uint8_t *rgba;   /* the bottom row first */
 } vr_image;
 
 bool vr_is_image(vr_bytes file);

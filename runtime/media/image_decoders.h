@@ -10,6 +10,10 @@ vr_image_decoder vr_decode_png, vr_decode_jpeg, vr_decode_gif, vr_decode_bmp, vr
 /* Call when the header has been read. Sets the size and, if that is allowed, allocates `rgba`. */
 vr_media_result vr_image_allocate(vr_image *image, uint32_t width, uint32_t height, uint64_t most_pixels);
 
+/* exif.c: turns and mirrors a decoded image as its orientation says. `exif` is a whole JPEG file, or else the
+ * TIFF structure alone. */
+vr_media_result vr_image_orient(vr_image *image, vr_bytes exif);
+
 /* Files count rows from the top. */
 static inline uint8_t *vr_image_row_from_top(const vr_image *image, size_t row)
 {

@@ -8,14 +8,23 @@
 
 #include <jerror.h>
 
+typedef struct jpeg_reading {
+    jmp_buf escape;
+    bool is_partial;
+} jpeg_reading;
+
 static void on_jpeg_error(j_common_ptr jpeg)
 {
-    longjmp(*(jmp_buf *)jpeg->client_data, 1);
+    longjmp(((jpeg_reading *)jpeg->client_data)->escape, 1);
 }
 
-static void on_jpeg_message(j_common_ptr jpeg)
+/* A file that only lacks its end marker is whole: libjpeg then misses no data. */
+static void on_jpeg_message(j_common_ptr jpeg, int level)
 {
-    (void)jpeg;
+    (void)level;
+    int code = jpeg->err->msg_code;
+    ((jpeg_reading *)jpeg->client_data)->is_partial |=
+        code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
 }
 
 /* A CMYK file stores each ink inverted. */
@@ -52,19 +61,20 @@ static vr_media_result read_jpeg_rows(j_decompress_ptr jpeg, vr_bytes file, uint
 
 static vr_media_result try_jpeg(j_decompress_ptr jpeg, vr_bytes file, uint64_t most_pixels, vr_image *image)
 {
-    if (setjmp(*(jmp_buf *)jpeg->client_data))
+    if (setjmp(((jpeg_reading *)jpeg->client_data)->escape))
         return jpeg->err->msg_code == JERR_OUT_OF_MEMORY ? VR_MEDIA_OUT_OF_MEMORY : VR_MEDIA_DAMAGED;
     return read_jpeg_rows(jpeg, file, most_pixels, image);
 }
 
 vr_media_result vr_decode_jpeg(vr_bytes file, uint64_t most_pixels, vr_image *image)
 {
-    jmp_buf escape;
+    jpeg_reading reading = {.is_partial = false};
     struct jpeg_error_mgr errors;
-    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = &escape};
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = &reading};
     errors.error_exit = on_jpeg_error;
-    errors.output_message = on_jpeg_message;
+    errors.emit_message = on_jpeg_message;
     vr_media_result result = try_jpeg(&jpeg, file, most_pixels, image);
     jpeg_destroy_decompress(&jpeg);
-    return result;
+    image->is_partial = reading.is_partial;
+    return result == VR_MEDIA_DECODED ? vr_image_orient(image, file) : result;
 }

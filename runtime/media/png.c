@@ -67,9 +67,10 @@ static uint8_t png_components(png_structp png, png_infop info)
 
 static vr_media_result read_png_rows(png_structp png, png_infop info, uint64_t most_pixels, vr_image *image)
 {
-    /* `most_pixels` bounds the size. Of the chunks that hold no pixels, only the palette and tRNS matter. */
+    /* `most_pixels` bounds the size. Of the chunks that hold no pixels, only PLTE, tRNS and eXIf matter. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
     png_read_info(png, info);
     vr_media_result result = vr_image_allocate(image, png_get_image_width(png, info),
                                                png_get_image_height(png, info), most_pixels);
@@ -88,7 +89,10 @@ static vr_media_result read_png_rows(png_structp png, png_infop info, uint64_t m
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < image->height; y++)
             png_read_row(png, vr_image_row_from_top(image, y), NULL);
-    return VR_MEDIA_DECODED;
+    png_uint_32 size = 0;
+    png_bytep exif = NULL;
+    return png_get_eXIf_1(png, info, &size, &exif) ? vr_image_orient(image, (vr_bytes){exif, size})
+                                                   : VR_MEDIA_DECODED;
 }
 
 static vr_media_result try_png(png_structp png, png_infop info, uint64_t most_pixels, vr_image *image)

@@ -29,6 +29,7 @@ typedef enum vr_cli_flag {
     VR_FLAG_BAKE,
     VR_FLAG_TICKS,
     VR_FLAG_RENDER,
+    VR_FLAG_ROOT, /* every command takes it */
     VR_FLAG_COUNT
 } vr_cli_flag;
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef enum value_kind { SWITCH, WORD, NUMBER, WHOLE_NUMBER, SIZE } value_kind;
 
@@ -39,6 +40,7 @@ static const flag_row rows[VR_FLAG_COUNT] = {
     [VR_FLAG_BAKE]       = {"bake", "", SWITCH, "turn vob transitions into standard nodes", 0, 0, 0},
     [VR_FLAG_TICKS]      = {"ticks", "N", WHOLE_NUMBER, "how many ticks to time (default 60)", 1, 1e7, 60},
     [VR_FLAG_RENDER]     = {"render", "", SWITCH, "draw and time a frame after each tick", 0, 0, 0},
+    [VR_FLAG_ROOT]       = {"root", "DIR", WORD, "let scenes read only in DIR and the installed data", 0, 0, 0},
 };
 /* clang-format on */
 
@@ -54,7 +56,7 @@ double vr_cli_number_or(const vr_cli_call *call, vr_cli_flag flag, double otherw
     return call->text[flag] ? call->number[flag] : otherwise;
 }
 
-/* One of the command's own flags, or else a limit. */
+/* One of the command's own flags, --root, or else a limit. */
 typedef struct option {
     const flag_row *row;
     const char *name;
@@ -68,8 +70,8 @@ static bool option_at(const vr_cli_command *command, size_t index, option *found
     size_t own = 0;
     while (own < VR_CLI_COUNT_OF(command->flags) && command->flags[own] != VR_FLAG_END)
         own++;
-    if (index < own) {
-        vr_cli_flag flag = command->flags[index];
+    if (index < ++own) {
+        vr_cli_flag flag = index + 1 < own ? command->flags[index] : VR_FLAG_ROOT;
         *found = (option){&rows[flag], rows[flag].name, flag, 0};
         return true;
     }
@@ -157,6 +159,9 @@ static vr_cli_exit store_flag(vr_cli_call *call, const option *given, const char
                                      VR_CLI_MOST_FIELDS);
         call->fields[call->field_count++] = value;
     }
+    struct stat status;
+    if (given->flag == VR_FLAG_ROOT && value && (stat(value, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return vr_cli_wrong_call(call->command, "--root takes a folder, and \"%s\" is none", value);
     if (kind == SWITCH || kind == WORD)
         return VR_CLI_DONE;
     return kind == SIZE ? read_size(call, value) : read_flag_number(call, given, value);

@@ -5,6 +5,7 @@
 #include "player/print.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,8 +128,18 @@ static vr_cli_exit run_arguments(char **arguments, size_t count)
     return status == VR_CLI_DONE ? run_command(&call) : status;
 }
 
+/* A file that got the number of a closed stream would be taken for that stream, here and in ffmpeg. Each gets
+ * /dev/null for reading, so that a write to it still fails. */
+static void fill_closed_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+}
+
 int main(int argc, char **argv)
 {
+    fill_closed_streams();
     /* A reader that has gone ends us quietly; a file that may not grow is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);

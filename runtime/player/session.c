@@ -10,8 +10,10 @@ vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter
 {
     char data_folder[PATH_MAX];
     vr_cli_find_data_folder(data_folder);
-    vr_world_options options = {
-        .library_folder = data_folder, .report = report ? report : vr_cli_report, .user = user};
+    vr_world_options options = {.library_folder = data_folder,
+                                .root_folder = call->text[VR_FLAG_ROOT],
+                                .report = report ? report : vr_cli_report,
+                                .user = user};
     vr_world *world = vr_world_create(&options);
     if (!world) {
         options.report(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, user);
@@ -53,6 +55,31 @@ bool vr_cli_run_to(vr_cli_clock *clock, double time)
     if ((double)clock->next / clock->rate <= time + VR_CLI_INSTANT)
         clock->next++;
     return tick_clock(clock, time);
+}
+
+double vr_cli_number_in(vr_world *world, vr_node_id node, const char *field)
+{
+    double number = 0;
+    vr_world_get_numbers(world, node, field, &number, 1, NULL);
+    return number;
+}
+
+double vr_cli_first_picture_time(vr_world *world)
+{
+    const double moment = 1e-5;
+    vr_node_info info;
+    for (vr_node_id node = {0}; vr_world_next_node(world, &node);)
+        if (vr_world_describe_node(world, node, &info) == VR_OK && strcmp(info.type, "TimeSensor") == 0 &&
+            vr_cli_number_in(world, node, "loop") != 0 &&
+            vr_cli_number_in(world, node, "startTime") < VR_EPOCH)
+            return moment;
+    return 0;
+}
+
+bool vr_cli_run_to_first_picture(vr_cli_clock *clock)
+{
+    clock->next = 1;
+    return tick_clock(clock, vr_cli_first_picture_time(clock->world));
 }
 
 vr_status vr_cli_find_field(vr_world *world, const char *path, vr_node_id *node, const char **field)

@@ -24,6 +24,14 @@ typedef struct vr_cli_clock {
 /* Ticks at the clock's rate, the last time exactly at `time`. False after an error, which was reported. */
 bool vr_cli_run_to(vr_cli_clock *clock, double time);
 
+/* The clock starts where a looping TimeSensor ends a cycle and sends 1, which would make a loop's last view
+ * its first picture. So where there are pictures, such a scene's first tick comes a moment after 0. */
+double vr_cli_first_picture_time(vr_world *world);
+bool vr_cli_run_to_first_picture(vr_cli_clock *clock);
+
+/* The field's first number, or 0. */
+double vr_cli_number_in(vr_world *world, vr_node_id node, const char *field);
+
 /* "NODE.field", where a node's name may hold dots too. `field` points into `path`. */
 vr_status vr_cli_find_field(vr_world *world, const char *path, vr_node_id *node, const char **field);
 

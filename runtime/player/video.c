@@ -16,16 +16,14 @@ extern char **environ;
 
 enum { MOST_ARGUMENTS = 48, MOST_COMPLAINTS = 6 };
 
-/* Players want even sides, and take an untagged picture's colours by guess. */
-#define TO_YUV "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p"
+/* Players take an untagged picture's colours by guess. */
 #define BT709 "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
 
 /* clang-format off */
 static const char *const encoders[][20] = {
-    [VR_CLI_GIF]  = {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5", "-loop", "0",
-                     "-f", "gif"},
-    [VR_CLI_MP4]  = {"-vf", TO_YUV, BT709, "-crf", "18", "-f", "mp4"},
-    [VR_CLI_WEBM] = {"-vf", TO_YUV, BT709, "-crf", "24", "-b:v", "0", "-f", "webm"},
+    [VR_CLI_GIF]  = {"-loop", "0", "-f", "gif"},
+    [VR_CLI_MP4]  = {BT709, "-crf", "18", "-f", "mp4"},
+    [VR_CLI_WEBM] = {BT709, "-crf", "24", "-b:v", "0", "-f", "webm"},
 };
 /* clang-format on */
 
@@ -52,29 +50,47 @@ static int spawn(vr_cli_video *video, const char *const *arguments, int frames)
     return error;
 }
 
+static void write_filters(char *filters, size_t size, const vr_cli_call *call, vr_cli_video_options options)
+{
+    if (options.format == VR_CLI_GIF) {
+        snprintf(filters, size, "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5");
+        return;
+    }
+    /* Players want even sides, so the last column and row are repeated. */
+    char even[96] = "";
+    uint32_t right = call->width % 2, bottom = call->height % 2;
+    if (right || bottom)
+        snprintf(even, sizeof even, "format=gbrap,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,",
+                 right, bottom, right, bottom);
+    snprintf(filters, size, "%sscale=out_color_matrix=bt709,format=%s", even,
+             options.has_alpha ? "yuva420p" : "yuv420p");
+}
+
 /* 0, or the error's number. */
-static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_format format, double rate)
+static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_options options)
 {
     char size[32];
     char frame_rate[32];
+    char filters[192];
+    write_filters(filters, sizeof filters, call, options);
     snprintf(size, sizeof size, "%ux%u", call->width, call->height);
-    snprintf(frame_rate, sizeof frame_rate, "%.9g", rate);
+    snprintf(frame_rate, sizeof frame_rate, "%.9g", options.rate);
     const char *arguments[MOST_ARGUMENTS] = {
-        "ffmpeg", "-v",          "error", "-xerror",    "-y",       "-f", "rawvideo", "-pixel_format",
-        "rgba",   "-video_size", size,    "-framerate", frame_rate, "-i", "pipe:0"};
+        "ffmpeg",      "-v", "error",      "-xerror",  "-y", "-f",     "rawvideo", "-pixel_format", "rgba",
+        "-video_size", size, "-framerate", frame_rate, "-i", "pipe:0", "-vf",      filters};
     size_t count = 0;
     while (arguments[count])
         count++;
-    for (const char *const *word = encoders[format]; *word; word++)
+    for (const char *const *word = encoders[options.format]; *word; word++)
         arguments[count++] = *word;
     /* Players take a GIF's frame of a hundredth of a second for one of a tenth. */
-    if (format == VR_CLI_GIF && rate > 50) {
+    if (options.format == VR_CLI_GIF && options.rate > 50) {
         arguments[count++] = "-r";
         arguments[count++] = "50";
     }
     /* As a file it can go back to write the index; an MP4 in a pipe has to come in fragments. */
     bool is_file = video->output.temporary != NULL;
-    if (format == VR_CLI_MP4) {
+    if (options.format == VR_CLI_MP4) {
         arguments[count++] = "-movflags";
         arguments[count++] = is_file ? "+faststart" : "+frag_keyframe+empty_moov";
     }
@@ -91,7 +107,7 @@ static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_vid
     return error;
 }
 
-bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_format format, double rate)
+bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_options options)
 {
     *video = (vr_cli_video){0};
     if (!vr_cli_output_open(&video->output, call->text[VR_FLAG_OUTPUT]))
@@ -99,7 +115,7 @@ bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_vide
     if (!vr_cli_output_takes_binary(&video->output))
         return vr_cli_output_close(&video->output, false);
     video->complaints = tmpfile();
-    int error = video->complaints ? start_ffmpeg(video, call, format, rate) : errno;
+    int error = video->complaints ? start_ffmpeg(video, call, options) : errno;
     if (!error) {
         signal(SIGPIPE, SIG_IGN);
         return true;
@@ -138,13 +154,23 @@ static bool wait_for_ffmpeg(const vr_cli_video *video, bool is_wanted)
     return ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-/* Whether there was any. Some versions of ffmpeg tell of a full disk and still end with status 0. */
-static bool has_complaints(const vr_cli_video *video)
+/* Some versions of ffmpeg tell of a full disk and still end with status 0. */
+static bool tells_of_failed_write(const vr_cli_video *video)
 {
-    return fseek(video->complaints, 0, SEEK_END) == 0 && ftell(video->complaints) > 0;
+    static const int errors[] = {ENOSPC, EDQUOT, EFBIG, EIO, EPIPE};
+    char line[1024];
+    fseek(video->complaints, 0, SEEK_SET);
+    while (fgets(line, sizeof line, video->complaints)) {
+        for (size_t i = 0; i < VR_CLI_COUNT_OF(errors); i++)
+            if (strstr(line, strerror(errors[i])))
+                return true;
+        if (strstr(line, "Error writing") || strstr(line, "Error closing file"))
+            return true;
+    }
+    return false;
 }
 
-static void pass_on_complaints(const vr_cli_video *video)
+static void pass_on_complaints(const vr_cli_video *video, bool encoded)
 {
     char lines[MOST_COMPLAINTS][256];
     size_t count = 0;
@@ -154,7 +180,10 @@ static void pass_on_complaints(const vr_cli_video *video)
             raise(SIGPIPE); /* our reader has gone */
         lines[count][strcspn(lines[count], "\n")] = '\0';
     }
-    vr_cli_fail("ffmpeg could not write %s", video->output.path);
+    if (!encoded)
+        vr_cli_fail("ffmpeg could not write %s", video->output.path);
+    else if (count > 0)
+        vr_cli_print(stderr, "vobroute: warning: ffmpeg wrote %s, and said:", video->output.path);
     for (size_t i = 0; i < count; i++)
         vr_cli_print(stderr, "  %s", lines[i]);
 }
@@ -164,9 +193,9 @@ bool vr_cli_video_close(vr_cli_video *video, bool whole)
     close(video->frames);
     signal(SIGPIPE, SIG_DFL);
     bool is_wanted = whole || video->was_cut_off;
-    bool encoded = wait_for_ffmpeg(video, is_wanted) && !video->was_cut_off && !has_complaints(video);
-    if (is_wanted && !encoded && !vr_cli_output_is_interrupted(&video->output))
-        pass_on_complaints(video);
+    bool encoded = wait_for_ffmpeg(video, is_wanted) && !video->was_cut_off && !tells_of_failed_write(video);
+    if (is_wanted && !vr_cli_output_is_interrupted(&video->output))
+        pass_on_complaints(video, encoded);
     fclose(video->complaints);
     return vr_cli_output_close(&video->output, whole && encoded);
 }

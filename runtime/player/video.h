@@ -7,6 +7,12 @@
 
 typedef enum vr_cli_video_format { VR_CLI_GIF, VR_CLI_MP4, VR_CLI_WEBM } vr_cli_video_format;
 
+typedef struct vr_cli_video_options {
+    vr_cli_video_format format;
+    double rate;
+    bool has_alpha; /* for WebM */
+} vr_cli_video_options;
+
 typedef struct vr_cli_video {
     vr_cli_output output;
     pid_t ffmpeg;
@@ -16,7 +22,7 @@ typedef struct vr_cli_video {
 } vr_cli_video;
 
 /* To the call's --output, with its --size. */
-bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_format format, double rate);
+bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_options options);
 /* If this fails, closing tells why. */
 bool vr_cli_video_add(vr_cli_video *video, const uint8_t *rgba, size_t size);
 bool vr_cli_video_close(vr_cli_video *video, bool whole);

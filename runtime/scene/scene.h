@@ -21,6 +21,8 @@ struct vr_scene {
     uint64_t global_nodes_revision;    /* grows when `global_nodes` may have changed */
     struct vr_viewer *viewer;          /* scene/viewer/viewer.h */
     vr_map pictures;                   /* decoded image files, kept by the texture nodes */
+    uint64_t lists_made;               /* counts the draw lists that were begun */
+    bool is_listing;                   /* one is being made */
     struct vr_fonts *fonts;
     vr_environment_blend environment_blends[VR_STACK_COUNT];
     uint64_t update_rounds; /* counts the rounds of director updates. A director that missed one may hold

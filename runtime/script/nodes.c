@@ -44,8 +44,8 @@ static duk_ret_t set_field(duk_context *ctx)
         vr_js_put_field(ctx, (vr_js_link){node, field, false}, VALUE);
     } else {
         const char *nearest = vr_node_type_nearest(node->type, name, VR_IN);
-        vr_js_warn(ctx, "assignment ignored: %s has no field \"%s\"; try \"%s\"", vr_node_label(node).chars,
-                   name, nearest ? nearest : "metadata");
+        vr_js_warn(ctx, "assignment ignored: %s has no field \"%s\"%s", vr_node_label(node).chars, name,
+                   vr_hint(nearest).chars);
     }
     duk_push_true(ctx);
     return 1;

@@ -16,6 +16,8 @@ typedef struct vr_script_host {
     bool (*write)(vr_buffer *out, const vr_scope *scope, vr_script_format format);
     /* Asks for the world to be replaced by a local scene. */
     void (*open)(const vr_node *node, const vr_MFString *url);
+    /* Whether messages may quote the program that starts there: a file of another kind may be private. */
+    bool (*may_quote)(const vr_node *node, vr_place origin);
     /* The root nodes of a scope that may be shown have changed. */
     void (*reshape)(vr_graph *graph);
     /* The main scene's root nodes are those of another world now. */

@@ -40,7 +40,7 @@ typedef struct vr_typeface {
 typedef struct vr_shaped_glyph {
     vr_font *font;
     uint32_t number;
-    uint32_t byte; /* where its characters start in the line */
+    uint32_t byte, end; /* where its characters start and stop in the line */
     vr_vec2 at;
     float advance;
 } vr_shaped_glyph;

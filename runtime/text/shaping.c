@@ -1,6 +1,8 @@
 /* A line of characters becomes glyphs: it is cut into runs of one font, script and direction for HarfBuzz. */
 #include "text/font.h"
 
+#include <string.h>
+
 static bool is_common(hb_script_t script)
 {
     return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN;
@@ -13,8 +15,9 @@ static bool decode_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8
     unsigned count;
     const hb_glyph_info_t *decoded = hb_buffer_get_glyph_infos(fonts->buffer, &count);
     if (!hb_buffer_allocation_successful(fonts->buffer) || !VR_RESIZE(fonts->codes, count) ||
-        !VR_RESIZE(fonts->characters, count))
+        !VR_RESIZE(fonts->characters, count + 1))
         return false;
+    fonts->characters.items[count].byte = (uint32_t)strlen(utf8);
 
     hb_unicode_funcs_t *unicode = hb_buffer_get_unicode_funcs(fonts->buffer);
     vr_character *characters = fonts->characters.items;
@@ -47,7 +50,7 @@ static bool order_characters(vr_fonts *fonts, vr_flow flow, bool *right_to_left)
         fonts->levels.items[i] = (FriBidiLevel)(flow == VR_FLOW_LEFTWARD);
         fonts->visual_order.items[i] = (FriBidiStrIndex)(flow == VR_FLOW_LEFTWARD ? count - 1 - i : i);
     }
-    if (flow != VR_FLOW_NATURAL || count == 0)
+    if (flow == VR_FLOW_STACKED || count == 0)
         return true;
 
     FriBidiStrIndex length = (FriBidiStrIndex)count;
@@ -57,7 +60,8 @@ static bool order_characters(vr_fonts *fonts, vr_flow flow, bool *right_to_left)
     for (size_t i = 0; i < count; i++)
         all |= types[i];
     /* Most lines have nothing that could turn them round. */
-    if (!FRIBIDI_IS_RTL(all) && !FRIBIDI_IS_ARABIC(all))
+    *right_to_left = FRIBIDI_IS_RTL(all) || FRIBIDI_IS_ARABIC(all);
+    if (!*right_to_left || flow == VR_FLOW_LEFTWARD)
         return true;
 
     FriBidiParType direction = FRIBIDI_PAR_ON;
@@ -97,6 +101,14 @@ static bool shape_run(vr_fonts *fonts, size_t first, size_t count, hb_language_t
             .byte = fonts->characters.items[infos[i].cluster].byte,
             .at = {(float)positions[i].x_offset * unit, (float)positions[i].y_offset * unit},
             .advance = (float)positions[i].x_advance * unit};
+    }
+    /* From the last character back to the first. */
+    vr_shaped_glyph *made = fonts->shaped.items + fonts->shaped.count - glyphs;
+    uint32_t start = fonts->characters.items[first + count].byte, end = start;
+    for (unsigned i = 0; i < glyphs; i++) {
+        vr_shaped_glyph *glyph = &made[FRIBIDI_LEVEL_IS_RTL(fonts->levels.items[first]) ? i : glyphs - 1 - i];
+        end = glyph->end = glyph->byte == start ? end : start;
+        start = glyph->byte;
     }
     return true;
 }

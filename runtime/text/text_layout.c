@@ -4,6 +4,7 @@
 #include "text/font.h"
 
 #include <string.h>
+#include <unistr.h>
 
 /* For italics in a family that has none. */
 #define SLANT 0.2f
@@ -91,7 +92,33 @@ static void stack_line(const layout_job *self, vr_shaped_line *line)
     }
 }
 
-static bool shape_lines(layout_job *self)
+/* Glyph 0 is a font's sign for a character that it lacks. */
+static void warn_of_missing_character(const layout_job *self, const vr_mesh_job *job)
+{
+    for (size_t i = 0; i < self->fonts->lines.count; i++) {
+        const vr_shaped_line *line = &self->fonts->lines.items[i];
+        for (size_t k = line->first; k < line->first + line->count; k++) {
+            const vr_shaped_glyph *glyph = &self->fonts->shaped.items[k];
+            if (glyph->number != 0)
+                continue;
+            /* In a cluster it may be a mark, and not the first character. */
+            const uint8_t *utf8 = (const uint8_t *)vr_chars(self->text->lines.items[i]);
+            ucs4_t code = 0;
+            hb_codepoint_t found;
+            for (size_t at = glyph->byte;
+                 at < glyph->end &&
+                 (code == 0 || hb_font_get_nominal_glyph(glyph->font->shaper, code, &found));)
+                at += (size_t)u8_mbtouc(&code, utf8 + at, glyph->end - at);
+            vr_warn(job->log, job->place,
+                    "Text: no installed font has the character U+%04X, so a box is drawn; install one that "
+                    "has, such as fonts-noto",
+                    (unsigned)code);
+            return;
+        }
+    }
+}
+
+static bool shape_lines(layout_job *self, const vr_mesh_job *job)
 {
     const vr_text_layout *text = self->text;
     vr_flow flow = !text->horizontal     ? VR_FLOW_STACKED
@@ -104,6 +131,7 @@ static bool shape_lines(layout_job *self)
         if (flow == VR_FLOW_STACKED)
             stack_line(self, &VR_LAST(self->fonts->lines));
     }
+    warn_of_missing_character(self, job);
     return true;
 }
 
@@ -165,7 +193,7 @@ static bool lay_out(layout_job *self, const vr_mesh_job *job)
         return true;
     if (!vr_text_layout_is_allowed(job, self->text))
         return false;
-    if (!choose_typeface(self, job) || (self->typeface->font && !shape_lines(self)))
+    if (!choose_typeface(self, job) || (self->typeface->font && !shape_lines(self, job)))
         return vr_out_of_memory(job->log);
     if (self->typeface->font) {
         fit_lines(self);
@@ -197,15 +225,21 @@ bool vr_text_layout_measure(const vr_mesh_job *job, vr_fonts *fonts, const vr_te
     return true;
 }
 
-static bool add_glyphs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line)
+static bool add_glyphs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line,
+                       const char *utf8)
 {
-    for (size_t i = line->first; i < line->first + line->count; i++) {
-        vr_shaped_glyph shaped_glyph = self->fonts->shaped.items[i];
+    const vr_shaped_glyph *glyphs = self->fonts->shaped.items;
+    for (size_t i = line->first, stop = i + line->count; i < stop; i++) {
+        vr_shaped_glyph shaped_glyph = glyphs[i];
         vr_placed_glyph placed = {.glyph = vr_font_glyph(self->fonts, shaped_glyph.font, shaped_glyph.number),
                                   .origin = in_plane(self, line->start, line->offset),
                                   .scale = in_plane(self, line->stretch, self->text->size),
                                   .at = shaped_glyph.at,
                                   .slant = self->text->italic && !shaped_glyph.font->is_slanted ? SLANT : 0};
+        bool is_alone = (i == line->first || glyphs[i - 1].byte != glyphs[i].byte) &&
+                        end_of_cluster(glyphs, i, stop) == i + 1;
+        if (is_alone && glyphs[i].end - glyphs[i].byte < sizeof placed.letters)
+            memcpy(placed.letters, utf8 + glyphs[i].byte, glyphs[i].end - glyphs[i].byte);
         if (!placed.glyph || !VR_PUSH(glyph_run->glyphs, placed))
             return false;
     }
@@ -240,16 +274,12 @@ static bool add_character_runs(const layout_job *self, vr_glyph_run *glyph_run, 
     size_t stop = line->first + line->count;
     for (size_t first = line->first, end; first < stop; first = end) {
         end = end_of_cluster(glyphs, first, stop);
-        size_t from = glyphs[first].byte;
-        size_t next = self->text->horizontal ? first - 1 : end;
-        bool has_next = next >= line->first && next < stop && glyphs[next].byte > from;
         vr_text_line run = {
             .origin = {origin.x + glyphs[first].at.x * scale.x, origin.y + glyphs[first].at.y * scale.y},
             .size = scale.y,
             .width = span_width(glyphs, first, end) * scale.x,
             .stretch = scale.x / scale.y};
-        if (!add_text_line(glyph_run, utf8 + from, has_next ? glyphs[next].byte - from : strlen(utf8 + from),
-                           run))
+        if (!add_text_line(glyph_run, utf8 + glyphs[first].byte, glyphs[first].end - glyphs[first].byte, run))
             return false;
     }
     return true;
@@ -258,13 +288,14 @@ static bool add_character_runs(const layout_job *self, vr_glyph_run *glyph_run, 
 static bool add_runs(const layout_job *self, vr_glyph_run *glyph_run, const vr_shaped_line *line,
                      const char *utf8)
 {
-    if (!self->text->horizontal || !self->text->left_to_right)
+    if (!self->text->horizontal || (!self->text->left_to_right && !line->right_to_left))
         return add_character_runs(self, glyph_run, line, utf8);
     vr_text_line run = {.origin = {line->start, line->offset},
                         .size = self->text->size,
                         .width = line->length * line->stretch,
                         .stretch = line->stretch / self->text->size,
-                        .right_to_left = line->right_to_left};
+                        .right_to_left = line->right_to_left,
+                        .is_forced = !self->text->left_to_right};
     return line->count == 0 || add_text_line(glyph_run, utf8, strlen(utf8), run);
 }
 
@@ -277,7 +308,7 @@ static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run)
     bool ok = VR_RESERVE(glyph_run->glyphs, self->fonts->shaped.count);
     float largest = text->size;
     for (size_t i = 0; ok && i < self->fonts->lines.count; i++) {
-        ok = add_glyphs(self, glyph_run, &lines[i]) &&
+        ok = add_glyphs(self, glyph_run, &lines[i], vr_chars(text->lines.items[i])) &&
              add_runs(self, glyph_run, &lines[i], vr_chars(text->lines.items[i]));
         largest = vr_max(largest, lines[i].stretch);
     }

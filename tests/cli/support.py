@@ -40,6 +40,15 @@ def small_stack():
     resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
 
 
+def png(rows, *chunks):
+    """The bytes of a PNG with these rows of (r, g, b) or (r, g, b, a), and further (name, data) chunks."""
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 6 if len(rows[0][0]) == 4 else 2, 0, 0, 0)
+    pixels = zlib.compress(b"".join(b"\0" + b"".join(map(bytes, row)) for row in rows))
+    parts = [(b"IHDR", header), *chunks, (b"IDAT", pixels), (b"IEND", b"")]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data)) for name, data in parts)
+
+
 class Picture:
     """An 8-bit RGB or RGBA PNG. picture[x, y] is (r, g, b), from the top left."""
 
@@ -79,6 +88,9 @@ class Picture:
     def __getitem__(self, place):
         x, y = place
         return tuple(self.rows[y][x * self.step:x * self.step + 3])
+
+    def alpha(self, x, y):
+        return self.rows[y][x * 4 + 3] if self.step == 4 else 255
 
     def pixels(self):
         return [self[x, y] for y in range(self.height) for x in range(self.width)]

@@ -120,6 +120,7 @@ class Baking(Case):
               </UnlitMaterial></Appearance></Shape></VobTranslate></ProtoBody></ProtoDeclare>
             {player("<ProtoInstance DEF='TILE' name='Tile'/>", "<ProtoInstance USE='TILE'/>")}
             <ColorInterpolator DEF='PAINT' key='0' keyValue='0 1 0'/><TimeSensor DEF='LATER'/>
+            <ROUTE fromNode='LATER' fromField='fraction_changed' toNode='PAINT' toField='set_fraction'/>
             <ROUTE fromNode='PAINT' fromField='value_changed' toNode='TILE' toField='colour'/>
             <ROUTE fromNode='TILE' fromField='touchTime' toNode='LATER' toField='startTime'/>""")
         self.check("baked.x3d", ["send PAINT.set_fraction 0", "pointer press 320 240", "at 1", "pointer release 320 240",

@@ -40,7 +40,7 @@ vr_renderer_draw vr_renderer_free vr_renderer_read vr_vob_coorder_add vr_vob_coo
 vr_vob_default_options vr_vob_drawing_point vr_vob_map_add vr_vob_matcher_add vr_vob_matcher_pair
 vr_vob_scene_create vr_vob_scene_error vr_vob_scene_free vr_vob_scene_place vr_vob_transition_create
 vr_vob_transition_describe vr_vob_transition_draw vr_vob_transition_free vr_vob_transition_interrupt
-vr_vob_transition_seek vr_world_add vr_world_add_route vr_world_bake vr_world_create vr_world_describe_field
+vr_vob_transition_seek vr_world_add vr_world_add_route vr_world_bake vr_world_check vr_world_create vr_world_describe_field
 vr_world_describe_node vr_world_describe_player vr_world_describe_system vr_world_error vr_world_explain
 vr_world_field_at vr_world_file_at vr_world_find vr_world_free vr_world_get_node vr_world_get_numbers
 vr_world_get_string vr_world_get_text vr_world_key vr_world_listen vr_world_load_file vr_world_load_memory
@@ -73,7 +73,7 @@ class Interface(Case):
         self.assertCountEqual(re.findall(r"^  (\w+) ", self.vobroute("--help").stdout, re.M), FLAGS)
         for command, flags in FLAGS.items():
             listed = re.findall(r"^  (?:-., )?--([\w-]+)", self.vobroute(command, "--help").stdout, re.M)
-            self.assertCountEqual(listed, ["help", *flags.split(), *LIMITS], command)
+            self.assertCountEqual(listed, ["help", "root", *flags.split(), *LIMITS], command)
 
     def test_the_json_keys_are_these(self):
         self.write("a.wrl", SCENE)
@@ -94,7 +94,7 @@ class Interface(Case):
     def test_the_manual_and_the_man_page_name_every_flag_and_limit(self):
         manual = (TOP / "doc/commands.md").read_text()
         man_page = (TOP / "doc/vobroute.1").read_text().replace("\\-", "-")
-        for flag in {*" ".join(FLAGS.values()).split(), *LIMITS}:
+        for flag in {*" ".join(FLAGS.values()).split(), "root", *LIMITS}:
             self.assertIn(f"--{flag}", man_page)
             self.assertIn("-o " if flag == "output" else f"--{flag}", manual)
         defaults = re.findall(r"(--max-\S+) N .*\((\d+)\)", self.vobroute("check", "--help").stdout)

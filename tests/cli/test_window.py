@@ -194,6 +194,18 @@ class Window(Case):
         self.see_span(RED, (325, 50))
         self.quit()
 
+    @unittest.skipUnless(shutil.which("setxkbmap"), "needs setxkbmap")
+    def test_the_keys_work_under_a_russian_layout(self):
+        self.xdotool("key", "shift")  # The first key replaces the server's layout with that of the test keyboard.
+        self.addCleanup(subprocess.run, ["setxkbmap", "us"], env=self.tools_env, check=True)
+        subprocess.run(["setxkbmap", "ru"], env=self.tools_env, check=True)
+        self.play(crawler("1 0 0"))
+        self.xdotool("key", "space", "Home")
+        self.see_span(RED, (25, 50))
+        self.xdotool("key", "--delay", 0, *["Cyrillic_yu"] * 12)
+        self.see_span(RED, (26, 50))
+        self.quit("Cyrillic_shorti")
+
     def test_a_scene_that_could_be_a_clock_is_told_the_real_date(self):
         before = int(time.time())
         self.play("<Script><![CDATA[ecmascript: function initialize(now) { print('date', Math.floor(now)); }]]></Script>")

@@ -5,6 +5,7 @@
 #include "geom/grid_surfaces.h"
 #include "geom/skin.h"
 #include "geom/solids.h"
+#include "geom/tessellate.h"
 #include "text/text_layout.h"
 
 #include <string.h>
@@ -450,7 +451,41 @@ static void skinning_blends_bones_alike_on_every_processor(void **state)
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-TEST_GROUP(geom, TEST(solids_are_closed_and_face_outward), TEST(flat_figures_have_their_areas),
+static double twice_the_area(vr_vec2 a, vr_vec2 b, vr_vec2 c)
+{
+    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+}
+
+static void a_large_outline_with_a_hole_is_filled_exactly_in_strips(void **state)
+{
+    (void)state;
+    enum { CORNERS = 20000 };
+    vr_tessellator tessellator = {0};
+    double area = 0;
+    for (int ring = 0; ring < 2; ring++) {
+        for (int i = 0; i < CORNERS; i++) {
+            float angle = (ring ? -6.2831853f : 6.2831853f) * (float)i / CORNERS;
+            float radius = (ring ? 1 : 3) + 0.4f * sinf(37 * angle);
+            assert_true(
+                VR_PUSH(tessellator.contours.points, (vr_vec2){radius * cosf(angle), radius * sinf(angle)}));
+        }
+        assert_true(VR_PUSH(tessellator.contours.ends, (uint32_t)tessellator.contours.points.count));
+        const vr_vec2 *points = &VR_LAST(tessellator.contours.points) + 1 - CORNERS;
+        for (int i = 0; i < CORNERS; i++)
+            area += twice_the_area((vr_vec2){0, 0}, points[i], points[(i + 1) % CORNERS]);
+    }
+    assert_int_equal(vr_tessellate(&tessellator), VR_TESSELLATED);
+    assert_true(tessellator.crossings.count > 0);
+    double covered = 0;
+    const vr_vec2 *points = tessellator.contours.points.items;
+    for (const uint32_t *at = tessellator.triangles.items; at < &VR_LAST(tessellator.triangles); at += 3)
+        covered += fabs(twice_the_area(points[at[0]], points[at[1]], points[at[2]]));
+    assert_true(fabs(covered - area) < 1e-5 * area);
+    vr_tessellator_free(&tessellator);
+}
+
+TEST_GROUP(geom, cmocka_unit_test(a_large_outline_with_a_hole_is_filled_exactly_in_strips),
+           TEST(solids_are_closed_and_face_outward), TEST(flat_figures_have_their_areas),
            TEST(a_circle_stays_a_curve_until_its_lines_are_asked_for),
            TEST(a_flattened_cubic_keeps_within_its_tolerance), TEST(a_concave_face_is_covered_exactly),
            TEST(a_face_that_crosses_itself_gains_a_vertex), TEST(a_hopeless_tangle_is_fanned_with_a_warning),

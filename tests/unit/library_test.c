@@ -357,7 +357,23 @@ static void two_worlds_draw_their_own_pictures_in_one_context(void **state)
     vr_offscreen_free(offscreen);
 }
 
-TEST_GROUP(library, cmocka_unit_test(fields_are_read_as_numbers_and_as_text),
+static void a_handle_from_a_freed_world_is_stale_in_the_next(void **state)
+{
+    (void)state;
+    static const char text[] = "DEF A Group {}";
+    vr_node_id before = {0};
+    for (int round = 0; round < 20; round++) {
+        vr_world *world = vr_world_create(NULL);
+        vr_node_info info;
+        assert_int_equal(vr_world_load_memory(world, text, sizeof text - 1, NULL), VR_OK);
+        assert_int_equal(vr_world_describe_node(world, before, &info), round > 0 ? VR_STALE : VR_BAD_CALL);
+        assert_int_equal(vr_world_find(world, "A", &before), VR_OK);
+        vr_world_free(world);
+    }
+}
+
+TEST_GROUP(library, cmocka_unit_test(a_handle_from_a_freed_world_is_stale_in_the_next),
+           cmocka_unit_test(fields_are_read_as_numbers_and_as_text),
            cmocka_unit_test(what_is_set_arrives_in_the_next_tick),
            cmocka_unit_test(a_bad_value_is_refused_and_changes_nothing),
            cmocka_unit_test(calls_out_of_order_or_with_null_are_bad_calls),

@@ -6,6 +6,9 @@
 
 enum { MESSAGE_SIZE = 768, MOST_WARNINGS = 1000 };
 
+#define NOT_QUOTED \
+    "as the file is not known to be a scene; begin it with <X3D>, #X3D V4.0 utf8 or #VRML V2.0 utf8"
+
 bool vr_build_begin(vr_builder *builder, vr_scope *scope)
 {
     builder->version = VR_X3D_4_0;
@@ -66,6 +69,8 @@ bool vr_build_fail(vr_builder *builder, vr_place place, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
+    if (builder->must_not_quote)
+        snprintf(message, sizeof message, "this is no X3D or VRML97, and is not quoted, " NOT_QUOTED);
     if (!builder->source->is_optional)
         return vr_fail(builder->graph->log, place, "%s", message);
     vr_warn(builder->graph->log, place, "%s not loaded: %s", builder->source->text ? "text" : "file",
@@ -83,6 +88,11 @@ bool vr_build_warn(vr_builder *builder, vr_place place, const char *format, ...)
     builder->loader->bytes_read += VR_MISTAKE_COST;
     if (vr_build_is_silent(builder))
         return true;
+    if (builder->must_not_quote) {
+        vr_warn(builder->graph->log, vr_build_place(builder, 1, 1),
+                "its mistakes are not quoted, " NOT_QUOTED);
+        return true;
+    }
     if (++builder->loader->warnings > MOST_WARNINGS) {
         vr_warn(builder->graph->log, place, "more warnings are left out; mend the first %d", MOST_WARNINGS);
         return true;
@@ -96,18 +106,10 @@ bool vr_build_warn(vr_builder *builder, vr_place place, const char *format, ...)
     return true;
 }
 
-vr_label vr_build_hint(const char *nearest)
-{
-    vr_label hint = {""};
-    if (nearest)
-        snprintf(hint.chars, sizeof hint.chars, "; try \"%.100s\"", nearest);
-    return hint;
-}
-
 vr_label vr_build_name_hint(vr_builder *builder, const char *name)
 {
     const vr_scope *scope = VR_LAST(builder->scopes).scope;
-    return vr_build_hint(vr_build_is_silent(builder) ? NULL : vr_scope_nearest(scope, name));
+    return vr_hint(vr_build_is_silent(builder) ? NULL : vr_scope_nearest(scope, name));
 }
 
 vr_label vr_build_label(const vr_builder *builder)

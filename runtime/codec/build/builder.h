@@ -60,7 +60,8 @@ typedef struct vr_builder {
     uint16_t file;
     bool stands_at_origin; /* every place is the source's origin */
     bool is_main;
-    bool any_case; /* names in the wrong letter case pass without a warning, as in a web page */
+    bool must_not_quote; /* until a header or an X3D element shows that the file is a scene */
+    bool any_case;       /* names in the wrong letter case pass without a warning, as in a web page */
     vr_version version;
     double length_factor, angle_factor;
 
@@ -106,8 +107,6 @@ bool vr_build_fail(vr_builder *builder, vr_place place, const char *format, ...)
 /* Warns, and returns true. After very many warnings it says so and gives no more. */
 bool vr_build_warn(vr_builder *builder, vr_place place, const char *format, ...) VR_PRINTF(3, 4);
 bool vr_build_is_silent(const vr_builder *builder);
-/* `; try "nearest"`, or nothing for NULL. */
-vr_label vr_build_hint(const char *nearest);
 vr_label vr_build_name_hint(vr_builder *builder, const char *name);
 /* For messages: `Transform "Door"` or `PROTO Card`. */
 vr_label vr_build_label(const vr_builder *builder);
@@ -120,8 +119,12 @@ bool vr_build_profile(vr_builder *builder, const char *name);
 bool vr_build_component(vr_builder *builder, const char *name, int32_t level);
 bool vr_build_meta(vr_builder *builder, const char *name, const char *content);
 bool vr_build_unit(vr_builder *builder, const char *category, double factor, vr_place place);
-/* Brings a value of the field from the file's units into metres and radians. */
+
+/* units.c. Brings a value of the field from the file's units into metres and radians. */
 bool vr_build_convert_units(vr_builder *builder, const vr_node_type *owner, vr_slot slot);
+/* The values of an interpolator or a follower measure what its first route leads to, such as a scale or an
+ * angle. Call once the innermost scope has all its routes. */
+bool vr_build_convert_animators(vr_builder *builder);
 
 /* nodes.c. The type of that name, or NULL, with no message. `prefer_built_in` is for an XML element's
  * name. */

@@ -44,9 +44,12 @@ static void warn_of_unknown_field(vr_builder *builder, const char *what, const c
     if (vr_build_is_silent(builder))
         return;
     const vr_node_type *type = VR_LAST(builder->nodes).node->type;
-    vr_build_warn(builder, place, "%s ignored: %s has no field \"%.100s\"%s", what,
-                  vr_build_label(builder).chars, name,
-                  vr_build_hint(vr_node_type_nearest(type, name, VR_INIT)).chars);
+    const char *nearest = vr_node_type_nearest(type, name, VR_INIT);
+    bool wants_system = !nearest && vr_node_type_field(type, "children") &&
+                        (!strcmp(name, "key") || !strcmp(name, "keyScope") || !strcmp(name, "matchParent"));
+    vr_build_warn(
+        builder, place, "%s ignored: %s has no field \"%.100s\"%s", what, vr_build_label(builder).chars, name,
+        wants_system ? "; only a vob system has one, so try \"VobTransform\"" : vr_hint(nearest).chars);
 }
 
 vr_slot vr_build_slot(vr_builder *builder, const char *name, vr_place place)
@@ -88,7 +91,7 @@ static bool find_type(vr_builder *builder, const char *type_name, const char *na
     if (builder->any_case && nearest.best && vr_same_letters(nearest.best, type_name))
         return vr_type_find(nearest.best, type);
     vr_build_warn(builder, place, "field \"%.100s\" ignored: there is no type \"%.60s\"%s", name, type_name,
-                  vr_build_hint(nearest.best).chars);
+                  vr_hint(vr_nearest_hint(&nearest)).chars);
     return false;
 }
 
@@ -221,7 +224,7 @@ bool vr_build_link(vr_builder *builder, const char *field_name, const char *prot
         return vr_build_warn(
             builder, place, "IS ignored: PROTO %.100s has no field \"%.100s\"%s", open->proto_name,
             proto_field_name,
-            vr_build_hint(vr_node_type_nearest(&open->proto->type, proto_field_name, VR_INIT)).chars);
+            vr_hint(vr_node_type_nearest(&open->proto->type, proto_field_name, VR_INIT)).chars);
     }
     const vr_field *inner = linked_field(builder, field_name, outer, place);
     if (!inner) {

@@ -3,8 +3,6 @@
 
 #include "base/ascii.h"
 
-#include <float.h>
-
 bool vr_build_version(vr_builder *builder, vr_version version)
 {
     builder->version = version;
@@ -70,35 +68,5 @@ bool vr_build_unit(vr_builder *builder, const char *category, double factor, vr_
                       category);
     else if (factor != 1)
         vr_build_warn(builder, place, "UNIT ignored: no implemented node has a %s", category);
-    return true;
-}
-
-bool vr_build_convert_units(vr_builder *builder, const vr_node_type *owner, vr_slot slot)
-{
-    if (builder->length_factor == 1 && builder->angle_factor == 1)
-        return true;
-    vr_type type = slot.field->type;
-    const vr_type_info *info = &vr_types[type];
-    bool is_rotation = vr_type_item(type) == VR_SFRotation;
-    vr_quantity quantity = is_rotation ? VR_ANGLE : vr_innermost_field(owner, slot.field)->quantity;
-    if (quantity == VR_UNITLESS || (info->scalar != VR_SCALAR_FLOAT && info->scalar != VR_SCALAR_DOUBLE))
-        return true;
-
-    vr_list all = {slot.value, 1};
-    if (vr_type_is_list(type)) {
-        if (!vr_list_edit(type, slot.value, ((vr_list *)slot.value)->count))
-            return vr_out_of_memory(builder->graph->log);
-        all = *(vr_list *)slot.value;
-    }
-    double factor = quantity == VR_ANGLE ? builder->angle_factor : builder->length_factor;
-    for (size_t i = is_rotation ? 3 : 0; i < all.count * info->width; i += is_rotation ? 4 : 1) {
-        if (info->scalar == VR_SCALAR_FLOAT) {
-            float *number = (float *)all.items + i;
-            *number = (float)fmax(-FLT_MAX, fmin(FLT_MAX, *number * factor));
-        } else {
-            double *number = (double *)all.items + i;
-            *number = fmax(-DBL_MAX, fmin(DBL_MAX, *number * factor));
-        }
-    }
     return true;
 }

@@ -63,7 +63,7 @@ static const char *nearest_type(const vr_builder *builder, const char *name)
     const char *built_in = vr_graph_nearest_type(builder->graph, name);
     if (built_in)
         vr_nearest_offer(&nearest, built_in);
-    return nearest.best;
+    return vr_nearest_hint(&nearest);
 }
 
 const vr_node_type *vr_build_find_type(vr_builder *builder, const char *name, bool prefer_built_in,
@@ -88,7 +88,7 @@ const vr_node_type *vr_build_find_type(vr_builder *builder, const char *name, bo
         builder->loader->bytes_read += VR_UNKNOWN_NODE_COST;
     if (!type && !vr_build_is_silent(builder)) {
         vr_build_warn(builder, place, "unknown node \"%.100s\" ignored, with all that is in it%s", name,
-                      vr_build_hint(nearest_type(builder, name)).chars);
+                      vr_hint(nearest_type(builder, name)).chars);
     }
     return type;
 }

@@ -93,7 +93,7 @@ static const vr_node_type *definition_by_urn(vr_builder *builder, const vr_proto
         if (type)
             return type;
         vr_build_warn(builder, external->place, "url ignored: there is no built-in node \"%.100s\"%s", name,
-                      vr_build_hint(vr_graph_nearest_type(builder->graph, name)).chars);
+                      vr_hint(vr_graph_nearest_type(builder->graph, name)).chars);
     }
     return NULL;
 }
@@ -115,14 +115,14 @@ static const vr_node_type *definition_in(vr_builder *builder, const vr_scope *li
     }
     vr_build_warn(builder, search->node->place, "EXTERNPROTO %.100s: \"%.200s\" has no PROTO%s%.100s%s",
                   search->node->type->name, vr_buffer_chars(&search->path), *name ? " " : "", name,
-                  vr_build_hint(*name ? nearest.best : NULL).chars);
+                  vr_hint(*name ? vr_nearest_hint(&nearest) : NULL).chars);
     return NULL;
 }
 
 static const vr_node_type *find_definition(vr_builder *builder, const vr_proto *external)
 {
     const vr_node_type *type = definition_by_urn(builder, external);
-    vr_url_search search = vr_url_begin(external->defaults, &external->url);
+    vr_url_search search = vr_url_begin(external->defaults, &external->url, VR_SCENE_FILE);
     while (!type && !vr_loader_must_stop(builder->loader) && vr_url_next(&search)) {
         const vr_scope *library = vr_loader_library(builder->loader, &search);
         type = library ? definition_in(builder, library, &search) : NULL;
@@ -154,7 +154,7 @@ static void compare_interfaces(vr_builder *builder, const vr_proto *external)
                           "EXTERNPROTO %.100s: field %.100s does nothing, as %.100s has "
                           "none of that name%s",
                           external->type.name, field->name, definition->name,
-                          vr_build_hint(vr_node_type_nearest(definition, field->name, VR_INIT)).chars);
+                          vr_hint(vr_node_type_nearest(definition, field->name, VR_INIT)).chars);
         } else {
             vr_build_warn(builder, external->place,
                           "EXTERNPROTO %.100s: field %.100s does nothing, as it is %s %s "

@@ -42,7 +42,7 @@ static bool find_lone_field(vr_builder *builder, vr_route_end *end, const char *
     if (!end->field) {
         vr_build_warn(builder, place, "ROUTE ignored: %s has no %s \"%.100s\"%s",
                       vr_node_label(end->node).chars, access == VR_IN ? "input" : "output", name,
-                      vr_build_hint(vr_node_type_nearest(type, name, access)).chars);
+                      vr_hint(vr_node_type_nearest(type, name, access)).chars);
     }
     return end->field != NULL;
 }
@@ -121,7 +121,7 @@ bool vr_build_waiting_routes(vr_builder *builder)
         if (!add_route(builder, &open->routes.items[i]))
             return false;
     }
-    return true;
+    return vr_build_convert_animators(builder);
 }
 
 static void check_export(vr_builder *builder, const vr_import *import, const vr_scope *inner)

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/number.h"
+#include "field/css_color.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +19,7 @@ void vr_value_reader_begin(vr_value_reader *value_reader, vr_builder *builder, v
     value_reader->list = (vr_list){0};
     value_reader->used = 0;
     value_reader->failed = false;
+    value_reader->not_finite = 0;
     value_reader->bad_word[0] = '\0';
 }
 
@@ -106,6 +108,45 @@ static bool add_odd_number(vr_value_reader *value_reader, const char *word)
     return true;
 }
 
+static bool add_color(vr_value_reader *value_reader, const char *word)
+{
+    size_t width = vr_types[value_reader->list_type].width;
+    float rgba[4];
+    if (!vr_holds_colors(value_reader->list_type) || value_reader->used % width != 0 ||
+        !vr_parse_css_color(word, rgba))
+        return false;
+    memcpy(&value_reader->chunk.floats[value_reader->used], rgba, width * sizeof *rgba);
+    value_reader->used += width - 1;
+    return true;
+}
+
+/* Geometry leaves out the faces at a point that is NaN. */
+static bool keeps_nan(const vr_field *field)
+{
+    return field->quantity == VR_LENGTH &&
+           (!strcmp(field->name, "height") ||
+            (!strcmp(field->name, "point") && vr_types[field->type].width == 3));
+}
+
+/* One such number costs a list only its own item. Visual C++ prints them as 1.#QNAN and the like. */
+static bool add_not_finite(vr_value_reader *value_reader, const char *word)
+{
+    const vr_field *field = value_reader->slot.field;
+    word += *word == '-' || *word == '+';
+    if (!vr_type_is_list(field->type) || (vr_types[field->type].width == 1 && !keeps_nan(field)) ||
+        !(vr_begins_with(word, "nan") || vr_same_letters(word, "inf") || vr_same_letters(word, "infinity") ||
+          vr_begins_with(word, "1.#")))
+        return false;
+    if (value_reader->scalar == VR_SCALAR_FLOAT)
+        value_reader->chunk.floats[value_reader->used] = keeps_nan(field) ? NAN : 0;
+    else if (value_reader->scalar == VR_SCALAR_DOUBLE)
+        value_reader->chunk.doubles[value_reader->used] = keeps_nan(field) ? NAN : 0;
+    else
+        return false;
+    value_reader->not_finite++;
+    return true;
+}
+
 void vr_value_reader_add_word(vr_value_reader *value_reader, const char *word, size_t length, vr_place place)
 {
     if (value_reader->bad_word[0])
@@ -113,8 +154,10 @@ void vr_value_reader_add_word(vr_value_reader *value_reader, const char *word, s
     char text[sizeof value_reader->bad_word];
     snprintf(text, sizeof text, "%.*s", (int)vr_min_size(length, sizeof text), word);
     if (length >= sizeof text ||
-        !(value_reader->scalar == VR_SCALAR_BOOL ? add_bool(value_reader, text)
-                                                 : add_odd_number(value_reader, text))) {
+        !(value_reader->scalar == VR_SCALAR_BOOL
+              ? add_bool(value_reader, text)
+              : add_odd_number(value_reader, text) || add_color(value_reader, text) ||
+                    add_not_finite(value_reader, text))) {
         memcpy(value_reader->bad_word, text, sizeof text);
         value_reader->place = place;
     } else if (++value_reader->used == VR_VALUE_READER_SCALARS) {
@@ -127,6 +170,43 @@ static bool warn_of_value(const vr_value_reader *value_reader, const char *troub
     return vr_build_warn(value_reader->builder, value_reader->place, "%s: %s (%s) %s",
                          vr_build_label(value_reader->builder).chars, value_reader->slot.field->name,
                          vr_types[value_reader->slot.field->type].name, trouble);
+}
+
+/* Commas may stand anywhere, but a writer keeps to one way of parting the numbers of an item. So a list with
+ * no point, in which both a bare comma and a bare space do that, was written with decimal commas. */
+static bool has_decimal_commas(const char *text, const char *end, size_t width)
+{
+    bool comma_inside = false, space_inside = false, bare_space = false, spaced_comma = false;
+    text += strspn(text, "[ \t\n");
+    for (size_t count = 1; text < end; count++) {
+        const char *gap = text + strspn(text, "0123456789+-eE");
+        text = gap + strspn(gap, ", \t\n");
+        if (*gap == '.' || *text == '.')
+            return false;
+        if (text == gap || text >= end || !(vr_is_digit(*text) || *text == '-'))
+            break;
+        bool has_comma = memchr(gap, ',', (size_t)(text - gap)) != NULL;
+        bool is_inside = width == 1 || count % width != 0;
+        comma_inside |= is_inside && has_comma && text - gap == 1 && vr_is_digit(*text);
+        space_inside |= is_inside && !has_comma && *gap == ' ';
+        bare_space |= !has_comma && *gap == ' ';
+        spaced_comma |= gap[0] == ',' && gap[1] == ' ';
+    }
+    return comma_inside && (space_inside || (width == 2 && bare_space && spaced_comma));
+}
+
+void vr_value_reader_check_commas(const vr_value_reader *value_reader, const char *text, const char *end)
+{
+    enum { SAMPLE = 4096 };
+    const vr_field *field = value_reader->slot.field;
+    size_t width = vr_types[field->type].width;
+    /* Other lists of single numbers have rows, which a comma may part. */
+    if (vr_type_is_list(field->type) &&
+        (value_reader->scalar == VR_SCALAR_FLOAT || value_reader->scalar == VR_SCALAR_DOUBLE) &&
+        (width > 1 || vr_begins_with(field->name, "key")) &&
+        has_decimal_commas(text, end - text > SAMPLE ? text + SAMPLE : end, width))
+        warn_of_value(value_reader,
+                      "seems to have decimal commas, but a comma parts numbers; write decimals with a point");
 }
 
 static bool warn_of_bad_word(const vr_value_reader *value_reader)
@@ -168,6 +248,13 @@ static bool end_list(vr_value_reader *value_reader)
         char trouble[160];
         snprintf(trouble, sizeof trouble, "takes numbers in groups of %zu, so the last %zu left out", width,
                  value_reader->used % width);
+        warn_of_value(value_reader, trouble);
+    }
+    if (value_reader->not_finite > 0) {
+        char trouble[160];
+        snprintf(trouble, sizeof trouble, "has %zu number%s NaN or infinite, so %s; write finite ones",
+                 value_reader->not_finite, value_reader->not_finite == 1 ? " that is" : "s that are",
+                 keeps_nan(value_reader->slot.field) ? "the faces there are left out" : "0 is used there");
         warn_of_value(value_reader, trouble);
     }
     flush(value_reader);

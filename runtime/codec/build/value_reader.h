@@ -17,6 +17,7 @@ typedef struct vr_value_reader {
     size_t used; /* scalars in `chunk`, which follow those in `list` */
     bool failed; /* after an error */
     char bad_word[40];
+    size_t not_finite; /* numbers in a list that were NaN or infinite */
     union {
         bool bools[VR_VALUE_READER_SCALARS];
         int32_t ints[VR_VALUE_READER_SCALARS];
@@ -26,12 +27,19 @@ typedef struct vr_value_reader {
 } vr_value_reader;
 
 void vr_value_reader_begin(vr_value_reader *value_reader, vr_builder *builder, vr_slot slot, vr_place place);
+/* Looks at the start of the value's text, and warns if its commas seem to be decimal ones. */
+void vr_value_reader_check_commas(const vr_value_reader *value_reader, const char *text, const char *end);
 /* The fast path: takes plain numbers, spaces and commas. Returns the first byte that is anything else, a line
  * end included. */
 const char *vr_value_reader_scan(vr_value_reader *value_reader, const char *at);
-/* Takes a word that the scan stopped at: a boolean, an oddly written number, or a mistake, which invalidates
- * the value. */
+/* Takes a word that the scan stopped at: a boolean, a CSS colour, an oddly written number, or a mistake,
+ * which invalidates the value. */
 void vr_value_reader_add_word(vr_value_reader *value_reader, const char *word, size_t length, vr_place place);
 /* Stores the value, or warns and leaves the field as it was. False after an error. */
 bool vr_value_reader_end(vr_value_reader *value_reader);
 void vr_value_reader_abandon(vr_value_reader *value_reader);
+
+static inline bool vr_holds_colors(vr_type type)
+{
+    return vr_type_item(type) == VR_SFColor || vr_type_item(type) == VR_SFColorRGBA;
+}

@@ -413,14 +413,35 @@ static bool read_in_block(vr_classic_reader *reader, char next)
     return read_statement(reader, "a node");
 }
 
+/* What follows the # of a header on this line, or NULL. Below the first line, a comment that only begins with
+ * the format's name is no header. */
+static const char *header_in(const char *line, bool is_first)
+{
+    const char *word = *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
+    size_t length = vr_begins_with(word, "VRML") ? 4 : vr_begins_with(word, "X3D") ? 3 : 0;
+    if (length == 0)
+        return NULL;
+    const char *version = vr_past_blanks(word + length);
+    return is_first || (vr_lower_case(version[0]) == 'v' && vr_is_digit(version[1])) ? word : NULL;
+}
+
+/* The first header among the comments at the top, such as a licence. "" if there is none. */
+static const char *find_header(const char *text)
+{
+    for (const char *line = text; *line == '#'; line = vr_past_blanks(line + strcspn(line, "\n")))
+        if (header_in(line, false))
+            return header_in(line, false);
+    return header_in(text, true) ? header_in(text, true) : "";
+}
+
 /* The header is a comment to the lexer. */
-static bool read_header(vr_classic_reader *reader, const char *start)
+static bool read_header(vr_classic_reader *reader, const char *word)
 {
     vr_builder *builder = reader->builder;
     vr_place place = vr_lexer_place(&reader->lexer);
-    const char *word = *start == '#' ? start + 1 + strspn(start + 1, " \t") : "";
     bool is_vrml = vr_begins_with(word, "VRML");
-    if (is_vrml || vr_begins_with(word, "X3D")) {
+    if (*word) {
+        builder->must_not_quote = false;
         const char *version = word + (is_vrml ? 4 : 3);
         version += strspn(version, " \tVv");
         if (is_vrml && *version == '1')
@@ -454,7 +475,7 @@ bool vr_read_classic(vr_builder *builder, vr_input_stream *input, size_t line, s
     memset(reader, 0, offsetof(vr_classic_reader, value_reader));
     reader->builder = builder;
     char start[64];
-    snprintf(start, sizeof start, "%.*s", (int)sizeof start - 1, input->at);
+    snprintf(start, sizeof start, "%.*s", (int)sizeof start - 1, find_header(input->at));
 
     bool ok = vr_lexer_begin(&reader->lexer, builder, input, line, column) && read_header(reader, start);
     while (ok) {

@@ -2,6 +2,7 @@
 #include "codec/classic/reader.h"
 
 #include "base/ascii.h"
+#include "field/css_color.h"
 
 #include <string.h>
 
@@ -161,6 +162,29 @@ static size_t word_length(vr_lexer *lexer)
     return length;
 }
 
+/* A CSS colour: a name, or anything in quotes, since a # would begin a comment. */
+static bool color_follows(vr_lexer *lexer, vr_type type)
+{
+    if (!vr_holds_colors(type))
+        return false;
+    if (vr_lexer_peek(lexer) == '"')
+        return true;
+    char word[32] = "";
+    size_t length = vr_lexer_word(lexer);
+    memcpy(word, lexer->at, vr_min_size(length, sizeof word - 1));
+    return vr_parse_css_color(word, (float[4]){0});
+}
+
+static bool read_quoted_color(vr_classic_reader *reader)
+{
+    vr_place place = vr_lexer_place(&reader->lexer);
+    if (!vr_lexer_string(&reader->lexer, &reader->string))
+        return false;
+    const char *word = reader->string.length > 0 ? reader->string.chars : "\"\"";
+    vr_value_reader_add_word(&reader->value_reader, word, strlen(word), place);
+    return true;
+}
+
 static bool read_classic_scalars(vr_classic_reader *reader, bool bracketed)
 {
     vr_lexer *lexer = &reader->lexer;
@@ -171,8 +195,15 @@ static bool read_classic_scalars(vr_classic_reader *reader, bool bracketed)
         lexer->at = vr_value_reader_scan(value_reader, start);
         if (lexer->at != start)
             continue;
-        if (bracketed ? next == ']' : !scalar_follows(lexer))
+        vr_type type = value_reader->list_type;
+        if (bracketed ? next == ']'
+                      : !scalar_follows(lexer) && (value_reader->used > 0 || !color_follows(lexer, type)))
             return !bracketed || vr_lexer_take(lexer, ']');
+        if (next == '"' && vr_holds_colors(type)) {
+            if (!read_quoted_color(reader))
+                return false;
+            continue;
+        }
         size_t length = word_length(lexer);
         if (length == 0)
             return vr_lexer_expected(lexer, "a number or ]");
@@ -190,10 +221,12 @@ bool vr_classic_value(vr_classic_reader *reader, vr_slot slot)
         return read_text_value(reader, slot);
 
     bool bracketed = vr_lexer_peek(lexer) == '[';
-    if (!bracketed && !scalar_follows(lexer))
+    if (!bracketed && !scalar_follows(lexer) && !color_follows(lexer, slot.field->type))
         return reject_value(reader, slot, scalar == VR_SCALAR_BOOL ? "TRUE or FALSE" : "a number");
     vr_value_reader_begin(&reader->value_reader, reader->builder, slot, vr_lexer_place(lexer));
     lexer->at += bracketed;
+    if (bracketed)
+        vr_value_reader_check_commas(&reader->value_reader, lexer->at, lexer->end);
     if (read_classic_scalars(reader, bracketed))
         return vr_value_reader_end(&reader->value_reader);
     vr_value_reader_abandon(&reader->value_reader);

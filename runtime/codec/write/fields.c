@@ -145,7 +145,7 @@ void vr_write_rebase(vr_writer *writer, const vr_node *node, vr_MFString *url)
         !vr_file_path_between(way, writer->path, vr_log_file(writer->graph->log, node->place)) ||
         !strchr(vr_buffer_chars(way), '/'))
         return;
-    vr_url_search search = vr_url_begin(node, url);
+    vr_url_search search = vr_url_begin(node, url, VR_ANY_NAME);
     while (vr_url_next(&search)) {
         if (search.path.length > 0 && vr_file_path_between(way, writer->path, search.path.chars))
             append_url(writer, url, vr_buffer_chars(way), search.fragment);

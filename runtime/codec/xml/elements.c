@@ -78,6 +78,7 @@ static bool enter_element(vr_xml_scene *scene, vr_element_kind kind)
 
 static bool begin_x3d(vr_xml_scene *scene, const vr_xml_element *element)
 {
+    scene->builder->must_not_quote = false;
     scene->found = true;
     const char *version = optional(scene, 0, element, "version");
     const char *profile = optional(scene, 1, element, "profile");

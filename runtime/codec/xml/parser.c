@@ -226,6 +226,19 @@ static const char *cause(const xml_reader *reader, const xmlError *error)
                                                                 : "";
 }
 
+/* Our words for a character that had to be escaped, or NULL. */
+static const char *unescaped_character(const xmlError *error, const char *message)
+{
+    if (error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
+        (error->code == XML_ERR_NAME_REQUIRED && strstr(message, "EntityRef")))
+        return "a bare & begins an entity; write &amp;, or put a Script's program in <![CDATA[ ]]>";
+    if (error->code == XML_ERR_LT_IN_ATTRIBUTE)
+        return "an attribute holds a <; write &lt;, or close the attribute's quotes";
+    if (error->code == XML_ERR_NAME_REQUIRED && strstr(message, "StartTag"))
+        return "a bare < begins a tag; write &lt;, or put a Script's program in <![CDATA[ ]]>";
+    return NULL;
+}
+
 static void report_xml_error(xml_reader *reader, const xmlError *error)
 {
     vr_builder *builder = reader->scene.builder;
@@ -238,7 +251,10 @@ static void report_xml_error(xml_reader *reader, const xmlError *error)
     const char *message = error->message ? error->message : "";
     int length = (int)vr_min_size(strcspn(message, "\n"), 300);
     vr_place place = place_at(reader, error->line, error->int2);
-    if (error->level == XML_ERR_FATAL || error->domain == XML_FROM_I18N) {
+    const char *unescaped = unescaped_character(error, message);
+    if (unescaped) {
+        reader->failed = !vr_build_fail(builder, place, "malformed XML: %s", unescaped);
+    } else if (error->level == XML_ERR_FATAL || error->domain == XML_FROM_I18N) {
         reader->failed =
             !vr_build_fail(builder, place, "malformed XML: %.*s%s", length, message, cause(reader, error));
     } else if (error->code == XML_WAR_UNDECLARED_ENTITY && reader->scene.found) {

@@ -31,10 +31,47 @@ static bool take_as_one_string(vr_xml_scene *scene, const char *text, vr_MFStrin
            vr_out_of_memory(scene->builder->graph->log);
 }
 
+/* U+201C to U+201E, which word processors put in the place of ". */
+static bool is_smart_quote(const char *at)
+{
+    return at[0] == '\xE2' && at[1] == '\x80' && (unsigned char)at[2] >= 0x9C && (unsigned char)at[2] <= 0x9E;
+}
+
+/* Makes smart quotes straight where they are meant to enclose the strings of a list. */
+static void straighten_quotes(vr_xml_scene *scene, const char *name, vr_place place)
+{
+    vr_buffer *text = &scene->texts[VALUE_BUFFER];
+    const char *start = vr_past_blanks(vr_buffer_chars(text));
+    const char *end = vr_buffer_chars(text) + text->length;
+    while (end > start && vr_is_blank(end[-1]))
+        end--;
+    bool opens = is_smart_quote(start), closes = end - start >= 3 && is_smart_quote(end - 3);
+    if (!(opens && (closes || end[-1] == '"')) && !(closes && *start == '"'))
+        return;
+    size_t quotes = 0;
+    for (const char *at = start; at < end; at++)
+        quotes += is_smart_quote(at);
+    bool is_quotation = opens && closes && quotes == 2 && !strcmp(name, "string");
+    vr_build_warn(scene->builder, place,
+                  "%s: %s has smart quotes, which are %s; put straight quotes (\") around each string",
+                  vr_build_label(scene->builder).chars, name,
+                  is_quotation ? "shown" : "read as straight ones");
+    if (is_quotation)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        bool is_quote = is_smart_quote(text->chars + i);
+        text->chars[kept++] = (char)(is_quote ? '"' : text->chars[i]);
+        i += is_quote ? 2 : 0;
+    }
+    text->chars[text->length = kept] = '\0';
+}
+
 bool vr_xml_strings(vr_xml_scene *scene, const vr_xml_attribute *attribute, vr_place place,
                     vr_MFString *strings)
 {
     const char *text = vr_xml_copy(scene, VALUE_BUFFER, attribute);
+    straighten_quotes(scene, attribute->name, place);
     vr_parse_result result = vr_value_parse(VR_MFString, strings, text, VR_SYNTAX_XML);
     if (result.out_of_memory)
         return vr_out_of_memory(scene->builder->graph->log);
@@ -62,6 +99,7 @@ static bool read_xml_scalars(vr_xml_scene *scene, vr_slot slot, const vr_xml_att
         return true;
     vr_value_reader *value_reader = &scene->value_reader;
     vr_value_reader_begin(value_reader, scene->builder, slot, place);
+    vr_value_reader_check_commas(value_reader, at, end);
     while (at < end) {
         at = vr_value_reader_scan(value_reader, at);
         const char *word = at;

@@ -1,7 +1,9 @@
-/* Text in a PDF. Cairo embeds the glyphs that are shown, and finds their characters in the font. */
+/* Text in a PDF. Cairo embeds the glyphs that are shown, with the letters that they stand for. */
 #include "draw/cairo/painter.h"
 
 #include <cairo-ft.h>
+#include <string.h>
+#include <unistr.h>
 
 /* In pixels. FreeType takes no size outside these. */
 #define SMALLEST_EM 0.01
@@ -64,6 +66,21 @@ static bool share_font_and_matrix(const cairo_matrix_t *a, const cairo_matrix_t 
     return apart < 1e-3 * (fabs(a->xx) + fabs(a->yx)) && apart < MOST_STRAY;
 }
 
+/* Cairo finds one character for a glyph in the font, which for a ligature is not the letters that one seeks.
+ * It refuses Unicode's noncharacters. */
+static void show_glyph(cairo_t *cairo, const cairo_glyph_t *glyph, const char *letters)
+{
+    size_t length = strlen(letters);
+    bool is_valid = length > 0 && !u8_check((const uint8_t *)letters, length) &&
+                    !strstr(letters, "\xEF\xB7") && !strstr(letters, "\xBF\xBE") &&
+                    !strstr(letters, "\xBF\xBF");
+    if (is_valid && (unsigned char)letters[0] >= ' ')
+        cairo_show_text_glyphs(cairo, letters, (int)length, glyph, 1, &(cairo_text_cluster_t){(int)length, 1},
+                               1, 0);
+    else
+        cairo_show_glyphs(cairo, glyph, 1);
+}
+
 bool vr_show_text(vr_painter *painter)
 {
     cairo_t *cairo = painter->cairo;
@@ -88,7 +105,7 @@ bool vr_show_text(vr_painter *painter)
             in_use = matrix;
         cairo_set_font_face(cairo, face);
         cairo_set_font_matrix(cairo, &in_use);
-        cairo_show_glyphs(cairo, &glyph, 1);
+        show_glyph(cairo, &glyph, placed->letters);
     }
     return true;
 }

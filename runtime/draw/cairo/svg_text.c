@@ -76,6 +76,8 @@ static void add_text_element(vr_buffer *out, const vr_painter *painter, const vr
         add_number(out, "\" fill-opacity=\"", color.w);
     if (run->right_to_left)
         vr_buffer_add(out, "\" direction=\"rtl\" text-anchor=\"end");
+    if (run->is_forced)
+        vr_buffer_add(out, "\" unicode-bidi=\"bidi-override");
     add_number(out, "\" textLength=\"", length);
     vr_buffer_add(out, "\" lengthAdjust=\"spacingAndGlyphs\" xml:space=\"preserve\">");
     vr_buffer_add_xml(out, run->utf8);

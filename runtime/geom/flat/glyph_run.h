@@ -20,6 +20,7 @@ typedef struct vr_placed_glyph {
     vr_vec2 origin, scale; /* of its line */
     vr_vec2 at;            /* in the line, in ems */
     float slant;
+    char letters[12]; /* what it stands for, in UTF-8; "" if it shares that with other glyphs */
 } vr_placed_glyph;
 
 /* One line, for renderers that keep text as text. */
@@ -30,6 +31,7 @@ typedef struct vr_text_line {
     float width;    /* as drawn, after length and maxExtent */
     float stretch;  /* that over its natural width */
     bool right_to_left;
+    bool is_forced; /* all its characters run that way, whatever their script */
 } vr_text_line;
 
 typedef struct vr_glyph_run {

@@ -2,6 +2,7 @@
 #include "player/commands/route_graph.h"
 #include "player/json.h"
 #include "player/output.h"
+#include "player/overwrite.h"
 #include "player/print.h"
 #include "player/session.h"
 
@@ -31,8 +32,8 @@ static bool examine(const vr_cli_call *call, const char *path, findings *found)
     vr_world *world = vr_cli_open(call, (vr_cli_source){.name = path}, note_down, found);
     const char *graph = call->text[VR_FLAG_GRAPH];
     bool ok = world && vr_cli_succeeded(world, vr_world_tick(world, VR_EPOCH)) &&
-              vr_cli_succeeded(world, vr_world_prepare_picture(world)) &&
-              (!graph || vr_cli_save_route_graph(world, graph));
+              vr_cli_succeeded(world, vr_world_check(world)) &&
+              (!graph || (vr_cli_may_overwrite(call, world, graph) && vr_cli_save_route_graph(world, graph)));
     vr_world_free(world);
     return ok && !(call->text[VR_FLAG_STRICT] && found->warnings > 0);
 }
@@ -80,8 +81,9 @@ const vr_cli_command vr_cli_check_command = {
     .name = "check",
     .operands = "FILE...",
     .summary = "load scenes and report their mistakes",
-    .details = "Loads each scene, runs its first tick and prepares its picture, with no OpenGL,\n"
-               "and reports every mistake. With --json it prints one line for each file.",
+    .details = "Loads each scene, runs its first tick and reports every mistake, also in what is\n"
+               "not shown yet, and each animation that can never run. It needs no OpenGL. With\n"
+               "--json it prints one line for each file.",
     .least_files = 1,
     .most_files = SIZE_MAX,
     .flags = {VR_FLAG_STRICT, VR_FLAG_JSON, VR_FLAG_GRAPH},

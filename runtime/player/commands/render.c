@@ -1,6 +1,7 @@
 /* `vobroute render`: one picture, numbered pictures or a video. */
 #include "player/capture.h"
 #include "player/flags.h"
+#include "player/overwrite.h"
 #include "player/print.h"
 #include "player/session.h"
 #include "player/video.h"
@@ -19,11 +20,12 @@ enum { TICKS_A_SECOND = 60, USUAL_SECONDS = 5, GIF_RATE = 25, BAR_WIDTH = 30 };
 typedef struct job {
     const vr_cli_call *call;
     format format;
-    bool is_range;
+    bool is_range, has_alpha;
     double rate;
     uint64_t first, end; /* frames */
     vr_cli_clock clock;
     vr_cli_capture capture;
+    vr_cli_inputs inputs;
 } job;
 
 static uint64_t first_frame_from(double time, double rate)
@@ -70,7 +72,8 @@ static bool number_path(char numbered[PATH_MAX], const char *path, unsigned long
 {
     for (const char *mark = strchr(path, '%'); mark; mark = strchr(mark + 1, '%')) {
         size_t digits = strspn(mark + 1, "0123456789");
-        if (digits <= 2 && mark[1 + digits] == 'd')
+        /* The %20 of a url is a space. */
+        if ((digits <= 1 || (digits == 2 && mark[1] == '0')) && mark[1 + digits] == 'd')
             return snprintf(numbered, PATH_MAX, "%.*s%0*llu%s", (int)(mark - path), path,
                             digits > 0 ? mark[digits] - '0' : 1, frame, mark + digits + 2) < PATH_MAX;
     }
@@ -83,13 +86,14 @@ static bool number_path(char numbered[PATH_MAX], const char *path, unsigned long
 static bool save_picture(job *work, const char *path)
 {
     if (work->format == PNG)
-        return vr_cli_capture_frame(&work->capture) && vr_cli_capture_save_png(&work->capture, path);
+        return vr_cli_capture_frame(&work->capture) && vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
+               vr_cli_capture_save_png(&work->capture, path);
     vr_world *world = work->clock.world;
     const void *bytes;
     size_t size;
     vr_file_format file = work->format == SVG ? VR_FILE_SVG : VR_FILE_PDF;
     return vr_cli_succeeded(world, vr_world_write(world, file, NULL, &bytes, &size)) &&
-           vr_cli_save(path, bytes, size);
+           vr_cli_spares_scenes_and_inputs(&work->inputs, path) && vr_cli_save(path, bytes, size);
 }
 
 static bool save_frame(job *work, uint64_t frame)
@@ -144,20 +148,48 @@ static bool render_range(job *work)
     vr_cli_video_format kind = work->format == GIF   ? VR_CLI_GIF
                                : work->format == MP4 ? VR_CLI_MP4
                                                      : VR_CLI_WEBM;
-    return vr_cli_video_open(&video, work->call, kind, work->rate) &&
-           vr_cli_video_close(&video, render_frames(work, &video));
+    /* The scene may read more files as it plays, so the output is checked again at the end. */
+    const char *path = work->call->text[VR_FLAG_OUTPUT];
+    return vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
+           vr_cli_video_open(&video, work->call, (vr_cli_video_options){kind, work->rate, work->has_alpha}) &&
+           vr_cli_video_close(&video,
+                              render_frames(work, &video) && vr_cli_spares_inputs(&work->inputs, path));
+}
+
+static bool is_background(vr_world *world, vr_node_id node)
+{
+    vr_node_info info;
+    return vr_world_describe_node(world, node, &info) == VR_OK &&
+           (strcmp(info.type, "Background") == 0 || strcmp(info.type, "TextureBackground") == 0);
+}
+
+static void note_fading_sky(vr_world *world, const vr_connection *route, void *user)
+{
+    *(bool *)user |= strstr(route->input, "transparency") && is_background(world, route->to);
+}
+
+/* An alpha channel costs the encoder time, so only a scene that can use one gets it. */
+static bool sky_may_be_clear(vr_world *world)
+{
+    bool may = false;
+    for (vr_node_id node = {0}; !may && vr_world_next_node(world, &node);)
+        may = is_background(world, node) && vr_cli_number_in(world, node, "transparency") > 0;
+    vr_world_visit_routes(world, note_fading_sky, &may);
+    return may;
 }
 
 static bool render_all(job *work)
 {
     const vr_cli_call *call = work->call;
     bool needs_camera = work->format != SVG && work->format != PDF;
-    if (!vr_cli_run_to(&work->clock, 0) ||
-        (needs_camera && !vr_cli_capture_open(&work->capture, call, work->clock.world, 0)))
+    vr_world *world = work->clock.world;
+    if (!vr_cli_run_to_first_picture(&work->clock) ||
+        (needs_camera && !vr_cli_capture_open(&work->capture, call, world, 0)))
         return false;
     /* Images are loaded now, so that a LoadSensor answers at one time, whichever frame is drawn first. */
-    if (!vr_cli_succeeded(work->clock.world, vr_world_prepare_picture(work->clock.world)))
+    if (!vr_cli_succeeded(world, vr_world_prepare_picture(world)))
         return false;
+    work->has_alpha = work->format == WEBM && sky_may_be_clear(world);
     if (work->is_range)
         return render_range(work);
     return vr_cli_run_to(&work->clock, call->number[VR_FLAG_AT]) &&
@@ -170,8 +202,10 @@ vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source)
     if (plan(&work, source.seconds) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
     work.clock = (vr_cli_clock){.world = vr_cli_open(call, source, NULL, NULL), .rate = TICKS_A_SECOND};
+    work.inputs = (vr_cli_inputs){.call = call, .world = work.clock.world};
     bool rendered = work.clock.world && render_all(&work);
     vr_cli_capture_close(&work.capture);
+    vr_cli_inputs_free(&work.inputs);
     vr_world_free(work.clock.world);
     return rendered ? VR_CLI_DONE : VR_CLI_FAILED;
 }

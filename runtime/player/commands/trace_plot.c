@@ -2,6 +2,7 @@
 
 #include "player/commands/plot.h"
 #include "player/output.h"
+#include "player/overwrite.h"
 #include "player/print.h"
 
 #include <math.h>
@@ -85,7 +86,9 @@ vr_cli_exit vr_cli_plot_trace(vr_cli_trace *trace)
                                    .values = plot.times + room * (1 + i * VR_CLI_MOST_CURVES)};
     }
     vr_cli_memory_stream svg;
-    bool ok = take_samples(trace, &plot, room) && vr_cli_memory_stream_open(&svg);
+    bool ok = take_samples(trace, &plot, room) &&
+              vr_cli_may_overwrite(call, trace->clock.world, call->text[VR_FLAG_PLOT]) &&
+              vr_cli_memory_stream_open(&svg);
     if (ok) {
         vr_cli_put_plot(svg.stream, &plot);
         ok = vr_cli_memory_stream_finish(&svg, true, call->text[VR_FLAG_PLOT]);

@@ -14,6 +14,7 @@ _vobroute()
     --format,convert) words='x3d x3dv wrl' files='' ;;
     --format,*) words='png svg pdf gif mp4 webm' files='' ;;
     --size,*) words='640x480 1280x720 1920x1080' files='' ;;
+    --root,*) files='/' ;;
     -o,* | --output,* | --graph,* | --plot,*) files='*' ;;
     --at,* | --from,* | --to,* | --fps,* | --duration,* | --exit-after,* | --ticks,* | --field,* | --max-*) files='' ;;
     *)

@@ -97,9 +97,12 @@ bool vr_cli_numbers_agree(double expected, double actual, double bound)
 char *vr_cli_copy_line(const char **at, const char *end)
 {
     const char *start = *at;
-    const char *line_end = memchr(start, '\n', (size_t)(end - start));
-    *at = line_end ? line_end + 1 : end;
-    return strndup(start, (size_t)((line_end ? line_end : end) - start));
+    const char *line_end = start;
+    while (line_end < end && *line_end != '\n' && *line_end != '\r')
+        line_end++;
+    bool is_pair = end - line_end >= 2 && memcmp(line_end, "\r\n", 2) == 0;
+    *at = line_end < end ? line_end + 1 + is_pair : end;
+    return strndup(start, (size_t)(line_end - start));
 }
 
 static bool run_test_command(vr_cli_run *run, const command *found)

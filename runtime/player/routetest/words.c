@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define SPACE " \t\r,"
+/* Text that was copied from a web page has these. */
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 bool vr_cli_words_start(vr_cli_words *words, char *line)
 {
@@ -15,6 +17,8 @@ bool vr_cli_words_start(vr_cli_words *words, char *line)
             in_string = !in_string;
         else if (in_string && *end == '\\' && end[1])
             end++;
+        else if (!in_string && strncmp(end, NO_BREAK_SPACE, 2) == 0)
+            end[0] = end[1] = ' ';
     }
     while (end > line && strchr(SPACE, end[-1]))
         end--;

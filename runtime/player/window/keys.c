@@ -266,10 +266,24 @@ static bool may_repeat(SDL_Keycode code)
     return code == SDLK_LEFT || code == SDLK_RIGHT || code == SDLK_COMMA || code == SDLK_PERIOD;
 }
 
+/* Under a layout such as the Russian or the Greek one, a key stands for what a US keyboard has in its place.
+ */
+static SDL_Keysym as_latin(SDL_Keysym key)
+{
+    enum { FIRST_NON_LATIN = 0x370 };
+    if (key.sym != SDLK_UNKNOWN && (key.sym < FIRST_NON_LATIN || (key.sym & SDLK_SCANCODE_MASK)))
+        return key;
+    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        key.sym = SDLK_a + (SDL_Keycode)(key.scancode - SDL_SCANCODE_A);
+    else if (key.scancode == SDL_SCANCODE_COMMA || key.scancode == SDL_SCANCODE_PERIOD)
+        key.sym = key.scancode == SDL_SCANCODE_COMMA ? SDLK_COMMA : SDLK_PERIOD;
+    return key;
+}
+
 void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event)
 {
     vr_keyboard *keyboard = &play->keyboard;
-    SDL_Keysym key = event->keysym;
+    SDL_Keysym key = as_latin(event->keysym);
     if (event->state == SDL_RELEASED) {
         keyboard->steering[key.scancode] = false;
         if (*keyboard->sent[key.scancode])

@@ -164,7 +164,7 @@ static bool restart(vr_playback *playback, vr_cli_source source, double time, si
         playback->epoch = starting_date(playback->world);
     playback->logged = logged;
     playback->fed = playback->taken = 0;
-    playback->ticked = 0;
+    playback->ticked = nextafter(playback->epoch + vr_cli_first_picture_time(playback->world), 0);
     bool ok = playback->world &&
               vr_world_set_viewport(playback->world, playback->width, playback->height) == VR_OK &&
               tick_playback(playback, 0) && playback->unread <= playback->most_unread;

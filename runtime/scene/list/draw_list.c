@@ -92,7 +92,10 @@ const vr_draw_list *vr_scene_draw_list(vr_scene *scene)
     vr_list_builder *self = state->builder;
     vr_scene_catch_up(scene);
     if (!self->is_whole || state->eye_moved_items || self->made_at != scene->graph->edits + state->redraws) {
+        scene->lists_made++;
+        scene->is_listing = true;
         self->is_whole = fill_list(self);
+        scene->is_listing = false;
         self->made_at = scene->graph->edits + state->redraws;
         state->eye_moved_items = false;
     }

@@ -22,6 +22,7 @@ typedef struct signature {
 typedef struct entry {
     vr_node *node; /* weak */
     bool textured;
+    bool is_used; /* since the last sweep */
     signature made_from;
     uint64_t checked; /* the graph's edits when it was last found current */
     uint64_t content; /* its key among the originals, or 0 */
@@ -69,9 +70,11 @@ static void release_entry(entry *from)
 
 static void drop_entries(vr_mesh_cache *cache, bool all)
 {
+    bool is_tight = vr_memory_is_tight(&cache->scene->graph->quotas);
     for (entry **link = &cache->entries; *link;) {
         entry *at = *link;
-        if (!all && !(at->node->flags & VR_NODE_DEAD)) {
+        if (!all && !(at->node->flags & VR_NODE_DEAD) && (at->is_used || !is_tight)) {
+            at->is_used = false;
             link = &at->next;
             continue;
         }
@@ -236,6 +239,7 @@ const vr_mesh *vr_mesh_cache_get(vr_mesh_cache *cache, vr_node *geometry, bool t
     entry *self = entry_for(cache, geometry, textured);
     if (!self)
         return NULL;
+    self->is_used = true;
     if (self->shared && self->checked == cache->scene->graph->edits)
         return &self->shared->mesh;
 

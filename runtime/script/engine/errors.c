@@ -180,6 +180,11 @@ void vr_js_report(duk_context *ctx, vr_js_halt halt, bool is_stopped)
                 halt == VR_JS_TOO_SLOW ? "it ran for too long a time" : "it took too much memory",
                 (unsigned long long)engine->graph->quotas.most[quota], vr_quota_describe(quota)->counted,
                 vr_quota_describe(quota)->option);
+    } else if (!script->host->may_quote(script->node, script->origin)) {
+        vr_warn(log, place,
+                "%s%s: an error, which is not quoted as the file is not known to be a program; end its name "
+                "in .js",
+                label.chars, is_stopped ? " not run" : "");
     } else if (newer) {
         vr_warn(log, place, "%s not run: the engine has ECMAScript 5.1, and this line uses %s", label.chars,
                 newer);

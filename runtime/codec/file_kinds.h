@@ -1,0 +1,21 @@
+/* The kinds of file that a scene reads, and how their names end. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Flags. */
+typedef enum vr_file_kinds {
+    VR_SCENE_FILE = 1 << 0,
+    VR_SCRIPT_FILE = 1 << 1,
+    VR_IMAGE_FILE = 1 << 2,
+    VR_SOUND_FILE = 1 << 3,
+    VR_MOVIE_FILE = 1 << 4,
+    VR_ANY_NAME = 1 << 5 /* for a file that is only pointed to, and never read */
+} vr_file_kinds;
+
+/* Whether the path ends as the files of one of the kinds do, in any letter case, and perhaps then in .gz. */
+bool vr_names_file_of(const char *path, vr_file_kinds kinds);
+/* The same for a scene, but for .xml, which other files have too. */
+bool vr_names_only_a_scene(const char *path);
+/* For a message: the usual endings of the first of the kinds. */
+const char *vr_usual_endings(vr_file_kinds kinds);
