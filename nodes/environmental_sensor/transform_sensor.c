@@ -25,7 +25,8 @@ static vr_traversal_step measure_target(vr_traversal *traversal, vr_node *node, 
     target_search *search = (target_search *)traversal;
     const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(traversal->scene, node) : NULL;
     if (mesh && !vr_box_is_empty(mesh->box)) {
-        vr_mat4 to_sensor = vr_mat4_mul(&search->from_world, matrix);
+        vr_mat4 to_world = vr_mesh_matrix(mesh, matrix),
+                to_sensor = vr_mat4_mul(&search->from_world, &to_world);
         search->box = vr_box_union(search->box, vr_box_transform(mesh->box, &to_sensor));
     }
     return VR_TRAVERSAL_ENTER;
@@ -66,7 +67,7 @@ static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params
     bool has_volume = vr_region_holds(self->center, self->size, self->center);
     if (search.target && has_volume && !self->observation.inside &&
         vr_mat4_invert(matrix, &search.from_world))
-        vr_traverse(&search.traversal, VR_SPAN(node->graph->root->roots), &VR_IDENTITY);
+        vr_traverse_scene(&search.traversal);
 }
 
 static void report(vr_node *node)

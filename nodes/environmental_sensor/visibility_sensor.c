@@ -27,7 +27,7 @@ static void observe(vr_node *node, const vr_mat4 *matrix, const vr_camera_params
     visibility_sensor *self = (visibility_sensor *)node;
     if (!isfinite(vr_length(self->size)))
         return;
-    vr_mat4 view = vr_camera_params_view_matrix(eye);
+    vr_mat4 view = vr_camera_of_params(eye, 1, 1, VR_EMPTY_BOX, 1).from_world;
     vr_mat4 to_eye = vr_mat4_mul(&view, matrix);
     float aspect = vr_viewer_aspect(node->graph->scene->viewer);
     vr_vec3 half = vr_scale(self->size, 0.5F);

@@ -12,6 +12,7 @@
 typedef struct coordinate {
     VR_NODE_MEMBERS(COORDINATE_FIELDS)
     vr_deformed_vectors deformed;
+    vr_vec3 *anchored; /* NULL unless its points lie far from the origin */
 } coordinate;
 
 typedef struct coordinate_double {
@@ -49,6 +50,8 @@ static void dispose(vr_node *node)
     vr_deformed_vectors *deformed = deformed_vectors(node);
     vr_dependents_dismiss(&deformed->dependents);
     VR_FREE(deformed->vectors);
+    if (node->type == vr_type_Coordinate())
+        free(((coordinate *)node)->anchored);
     if (node->type == vr_type_CoordinateDouble())
         VR_FREE(((coordinate_double *)node)->narrowed);
 }
@@ -110,5 +113,38 @@ bool vr_drawn_vectors(const vr_node *node, vr_vectors *vectors)
     if (!deformed || deformed->vectors.count == 0 || deformed->revision != vr_node_resolve(node)->revision)
         return vr_rest_vectors(node, vectors);
     *vectors = (vr_vectors){deformed->vectors.items, deformed->vectors.count};
+    return true;
+}
+
+bool vr_anchored_points(const vr_node *node, vr_vectors *points, vr_vec3 *anchor)
+{
+    *anchor = (vr_vec3){0};
+    if (!vr_drawn_vectors(node, points))
+        return false;
+    if (points->count == 0 || !vr_is_far(points->items[0]))
+        return true;
+    vr_vec3 near = vr_anchor_near(points->items[0]);
+    for (size_t i = 0; i < points->count; i++)
+        if (!(vr_length(vr_sub(points->items[i], near)) < vr_length(near) / 4))
+            return true;
+
+    coordinate *floats = vr_node_as(node, vr_type_Coordinate());
+    coordinate_double *doubles = vr_node_as(node, vr_type_CoordinateDouble());
+    if (doubles && points->items == doubles->narrowed.items) {
+        for (size_t i = 0; i < points->count; i++) {
+            vr_vec3d p = doubles->point.items[i];
+            doubles->narrowed.items[i] =
+                (vr_vec3){to_float(p.x - near.x), to_float(p.y - near.y), to_float(p.z - near.z)};
+        }
+        *anchor = near;
+    } else if (floats) {
+        vr_vec3 *anchored = realloc(floats->anchored, points->count * sizeof *anchored);
+        if (!anchored)
+            return vr_out_of_memory(node->graph->log);
+        for (size_t i = 0; i < points->count; i++)
+            anchored[i] = vr_sub(points->items[i], near);
+        points->items = floats->anchored = anchored;
+        *anchor = near;
+    }
     return true;
 }

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-VR_DECLARE_NODE(TextureCoordinateGenerator);
-
 vr_mesh_job vr_geometry_job(const vr_node *node, const vr_mesh_request *request, vr_mesh *mesh)
 {
     return (vr_mesh_job){.mesh = mesh,
@@ -21,7 +19,7 @@ bool vr_read_vertices(const vr_node *node, const vr_node *coord, vr_polygons *po
     const vr_vertex_node *self = VR_NODE_CAST(vr_vertex_node, node);
     vr_vectors points;
     vr_vectors normals;
-    if (!vr_drawn_vectors(coord, &points) || !vr_drawn_vectors(self->normal, &normals))
+    if (!vr_anchored_points(coord, &points, &polygons->anchor) || !vr_drawn_vectors(self->normal, &normals))
         return false;
     polygons->points = points.items;
     polygons->point_count = points.count;
@@ -42,16 +40,13 @@ bool vr_read_surface(const vr_node *node, const vr_node *coord, vr_polygons *pol
     polygons->clockwise = !self->ccw;
     polygons->colors.per_face = !self->colorPerVertex;
     polygons->normals.per_face = !self->normalPerVertex;
-    vr_read_texcoords(self->texCoord, &polygons->texcoords);
+    vr_read_texcoords(self->texCoord, polygons);
     return vr_read_vertices(node, coord, polygons);
 }
 
 void vr_surface_appearance(vr_node *node, vr_appearance *appearance)
 {
-    vr_node *generator = vr_node_as(vr_first_texcoords(VR_NODE_CAST(vr_surface_node, node)->texCoord),
-                                    vr_type_TextureCoordinateGenerator());
-    if (generator)
-        generator->type->role->appearance(generator, appearance);
+    vr_map_texcoords(VR_NODE_CAST(vr_surface_node, node)->texCoord, appearance);
 }
 
 /* No branch, so that the usual case of no bad index is vectorised. */

@@ -3,6 +3,7 @@
 
 #include "geom/polygons.h"
 #include "nodes/rendering/dependents.h"
+#include "scene/appearance.h"
 
 typedef struct vr_vectors {
     const vr_vec3 *items;
@@ -23,12 +24,14 @@ typedef struct vr_deformed_vectors {
 bool vr_rest_vectors(const vr_node *node, vr_vectors *vectors);
 /* The same vectors as they are drawn: skinned, if they are. */
 bool vr_drawn_vectors(const vr_node *node, vr_vectors *vectors);
+/* The drawn points, counted from `anchor`, which is 0 unless all lie far from the origin. */
+bool vr_anchored_points(const vr_node *node, vr_vectors *points, vr_vec3 *anchor);
 vr_deformed_vectors *vr_deformed_vectors_of(const vr_node *node);
 /* Call after writing to the deformed vectors, so that they are drawn. */
 void vr_deformed_vectors_show(const vr_node *node);
 
-/* These set the attribute's values, and leave its index as it is. */
+/* These set the attributes' values, and leave their indices as they are. */
 void vr_read_colors(const vr_node *node, vr_indexed_attribute *colors);
-void vr_read_texcoords(const vr_node *node, vr_indexed_attribute *texcoords);
-/* The first set of a MultiTextureCoordinate, or else the node itself; resolved. */
-vr_node *vr_first_texcoords(const vr_node *node);
+void vr_read_texcoords(const vr_node *node, vr_polygons *polygons);
+/* Tells the appearance which set each texture uses, and which sets are generated. */
+void vr_map_texcoords(const vr_node *node, vr_appearance *appearance);

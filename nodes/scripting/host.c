@@ -70,7 +70,7 @@ static void world_replaced(vr_graph *graph)
 static vr_vec3 viewer_position(const vr_graph *graph)
 {
     vr_mat4 eye = vr_viewer_eye_to_world(graph->scene->viewer);
-    return vr_mat4_origin(&eye);
+    return vr_add(vr_mat4_origin(&eye), graph->scene->origin);
 }
 
 /* Goes through the scopes from the outside in, so a node that IS passes inward counts as the outer one's. */

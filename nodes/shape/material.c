@@ -50,7 +50,6 @@
 /* clang-format on */
 
 #define IS_ONE_SIDED "X3DOneSidedMaterialNode|X3DMaterialNode|X3DAppearanceChildNode"
-#define MISSING "the Mapping fields: all textures share one set of coordinates"
 
 /* Their `maps` are made when first needed. */
 typedef struct phong_material {
@@ -91,10 +90,26 @@ static vr_material phong(float ambient, vr_vec3 diffuse, vr_vec3 emissive, float
                          .transparency = unit(transparency)};
 }
 
-/* A material's own texture wins over the Appearance's. */
-static void set_main_texture(const vr_node *node, vr_appearance *appearance)
+typedef struct mapped_texture {
+    const vr_node *node;
+    vr_string mapping;
+} mapped_texture;
+
+#define MAPPED(self, name) ((mapped_texture){(self)->name##Texture, (self)->name##TextureMapping})
+
+static vr_texture texture_of(mapped_texture from)
 {
-    vr_texture texture = node ? vr_texture_of(node) : (vr_texture){0};
+    if (!from.node)
+        return (vr_texture){0};
+    vr_texture texture = vr_texture_of(from.node);
+    texture.mapping = vr_mapping_of(vr_chars(from.mapping));
+    return texture;
+}
+
+/* A material's own texture wins over the Appearance's. */
+static void set_main_texture(mapped_texture from, vr_appearance *appearance)
+{
+    vr_texture texture = texture_of(from);
     if (texture.image) {
         appearance->texture = texture;
         appearance->combiners = NULL;
@@ -104,12 +119,12 @@ static void set_main_texture(const vr_node *node, vr_appearance *appearance)
 
 /* NULL if none of the nodes has an image. */
 static const vr_material_maps *gather_maps(const vr_node *node, vr_material_maps **maps,
-                                           vr_node *const nodes[VR_MAP_KIND_COUNT], float normal_scale,
+                                           const mapped_texture nodes[VR_MAP_KIND_COUNT], float normal_scale,
                                            float occlusion_strength)
 {
     bool any = false;
     for (size_t kind = 0; kind < VR_MAP_KIND_COUNT; kind++)
-        any |= nodes[kind] && vr_texture_of(nodes[kind]).image;
+        any |= texture_of(nodes[kind]).image != NULL;
     if (!any)
         return NULL;
     if (!*maps)
@@ -120,22 +135,22 @@ static const vr_material_maps *gather_maps(const vr_node *node, vr_material_maps
     }
     **maps = (vr_material_maps){.normal_scale = normal_scale, .occlusion_strength = unit(occlusion_strength)};
     for (size_t kind = 0; kind < VR_MAP_KIND_COUNT; kind++)
-        (*maps)->textures[kind] = vr_texture_of(nodes[kind]);
+        (*maps)->textures[kind] = texture_of(nodes[kind]);
     return *maps;
 }
 
 static void apply_phong(vr_node *node, vr_appearance *appearance)
 {
     phong_material *self = (phong_material *)node;
-    vr_node *const maps[VR_MAP_KIND_COUNT] = {
-        [VR_EMISSIVE_MAP] = self->emissiveTexture,   [VR_NORMAL_MAP] = self->normalTexture,
-        [VR_OCCLUSION_MAP] = self->occlusionTexture, [VR_AMBIENT_MAP] = self->ambientTexture,
-        [VR_SPECULAR_MAP] = self->specularTexture,   [VR_SHININESS_MAP] = self->shininessTexture};
+    const mapped_texture maps[VR_MAP_KIND_COUNT] = {
+        [VR_EMISSIVE_MAP] = MAPPED(self, emissive),   [VR_NORMAL_MAP] = MAPPED(self, normal),
+        [VR_OCCLUSION_MAP] = MAPPED(self, occlusion), [VR_AMBIENT_MAP] = MAPPED(self, ambient),
+        [VR_SPECULAR_MAP] = MAPPED(self, specular),   [VR_SHININESS_MAP] = MAPPED(self, shininess)};
     appearance->shading = VR_PHONG;
     appearance->material = phong(self->ambientIntensity, self->diffuseColor, self->emissiveColor,
                                  self->shininess, self->specularColor, self->transparency);
     appearance->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
-    set_main_texture(self->diffuseTexture, appearance);
+    set_main_texture(MAPPED(self, diffuse), appearance);
 }
 
 static void dispose_phong(vr_node *node)
@@ -146,7 +161,7 @@ static void dispose_phong(vr_node *node)
 static const vr_role phong_role = {.appearance = apply_phong};
 
 VR_NODE_TYPE(Material, phong_material, MATERIAL_FIELDS, .component = "Shape", .container = "material",
-             .is_a = IS_ONE_SIDED, .missing = MISSING, .dispose = dispose_phong, .role = &phong_role);
+             .is_a = IS_ONE_SIDED, .dispose = dispose_phong, .role = &phong_role);
 
 static void apply_unlit(vr_node *node, vr_appearance *appearance)
 {
@@ -155,21 +170,22 @@ static void apply_unlit(vr_node *node, vr_appearance *appearance)
     appearance->material =
         (vr_material){.emissive = unit_color(self->emissiveColor), .transparency = unit(self->transparency)};
     appearance->texture_replaces = false;
-    set_main_texture(self->emissiveTexture, appearance);
+    set_main_texture(MAPPED(self, emissive), appearance);
 }
 
 static const vr_role unlit_role = {.appearance = apply_unlit};
 
 VR_NODE_TYPE(UnlitMaterial, unlit_material, UNLIT_FIELDS, .component = "Shape", .container = "material",
-             .is_a = IS_ONE_SIDED, .missing = MISSING, .role = &unlit_role);
+             .is_a = IS_ONE_SIDED, .role = &unlit_role);
 
 static void apply_physical(vr_node *node, vr_appearance *appearance)
 {
     physical_material *self = (physical_material *)node;
-    vr_node *const maps[VR_MAP_KIND_COUNT] = {[VR_EMISSIVE_MAP] = self->emissiveTexture,
-                                              [VR_NORMAL_MAP] = self->normalTexture,
-                                              [VR_OCCLUSION_MAP] = self->occlusionTexture,
-                                              [VR_METALLIC_ROUGHNESS_MAP] = self->metallicRoughnessTexture};
+    const mapped_texture maps[VR_MAP_KIND_COUNT] = {[VR_EMISSIVE_MAP] = MAPPED(self, emissive),
+                                                    [VR_NORMAL_MAP] = MAPPED(self, normal),
+                                                    [VR_OCCLUSION_MAP] = MAPPED(self, occlusion),
+                                                    [VR_METALLIC_ROUGHNESS_MAP] =
+                                                        MAPPED(self, metallicRoughness)};
     appearance->shading = VR_PHYSICAL;
     appearance->material = (vr_material){.diffuse = unit_color(self->baseColor),
                                          .emissive = unit_color(self->emissiveColor),
@@ -178,7 +194,7 @@ static void apply_physical(vr_node *node, vr_appearance *appearance)
                                          .roughness = unit(self->roughness)};
     appearance->maps = gather_maps(node, &self->maps, maps, self->normalScale, self->occlusionStrength);
     appearance->texture_replaces = false;
-    set_main_texture(self->baseTexture, appearance);
+    set_main_texture(MAPPED(self, base), appearance);
 }
 
 static void dispose_physical(vr_node *node)
@@ -189,7 +205,7 @@ static void dispose_physical(vr_node *node)
 static const vr_role physical_role = {.appearance = apply_physical};
 
 VR_NODE_TYPE(PhysicalMaterial, physical_material, PHYSICAL_FIELDS, .component = "Shape",
-             .container = "material", .is_a = IS_ONE_SIDED, .missing = MISSING, .dispose = dispose_physical,
+             .container = "material", .is_a = IS_ONE_SIDED, .dispose = dispose_physical,
              .role = &physical_role);
 
 static void apply_two_sided(vr_node *node, vr_appearance *appearance)

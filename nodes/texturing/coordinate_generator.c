@@ -29,7 +29,7 @@ static const vr_texgen mappings[] = {MODES(MODE_MAPPING)};
 
 static void apply_texgen(vr_node *node, vr_appearance *appearance)
 {
-    appearance->mapping = mappings[VR_CHOOSE((generator *)node, mode, modes)];
+    appearance->texgens[0] = (uint8_t)mappings[VR_CHOOSE((generator *)node, mode, modes)];
 }
 
 static bool finish(vr_node *node)
@@ -41,7 +41,7 @@ static bool finish(vr_node *node)
 static const vr_role role = {.appearance = apply_texgen};
 
 static const char missing[] =
-    "mapping and parameter; the NOISE modes have no noise, and the SPHERE-REFLECT modes no refraction";
+    "parameter; the NOISE modes have no noise, and the SPHERE-REFLECT modes no refraction";
 
 VR_NODE_TYPE(TextureCoordinateGenerator, generator, GENERATOR_FIELDS, .component = "Texturing",
              .container = "texCoord",

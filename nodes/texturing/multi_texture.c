@@ -86,6 +86,5 @@ static void apply_multi_texture(vr_node *node, vr_appearance *appearance)
 static const vr_role role = {.appearance = apply_multi_texture};
 
 VR_NODE_TYPE(MultiTexture, multi_texture, MULTI_FIELDS, .component = "Texturing", .container = "texture",
-             .is_a = "X3DTextureNode|X3DAppearanceChildNode",
-             .missing = "more than four textures; a set of coordinates for each", .finish = finish,
-             .role = &role);
+             .is_a = "X3DTextureNode|X3DAppearanceChildNode", .missing = "more than four textures",
+             .finish = finish, .role = &role);

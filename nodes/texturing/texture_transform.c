@@ -14,7 +14,7 @@ VR_NODE_STRUCT(texture_transform, TRANSFORM_FIELDS);
 
 typedef struct multi_transform {
     VR_NODE_MEMBERS(MULTI_FIELDS)
-    vr_mat3 matrices[VR_MOST_COMBINERS];
+    vr_mat3 matrices[VR_MOST_MAPPINGS];
 } multi_transform;
 
 /* A point is translated, then turned and then scaled about the centre: -C * S * R * C * T. */
@@ -29,9 +29,32 @@ static vr_mat3 matrix_of(const texture_transform *self)
                       x.y * by.x + y.y * by.y - self->center.y, 1}};
 }
 
+/* A layer of a MultiTexture takes the transform in its place. Any other texture that has a name takes the one
+ * with that name, or else one that has none; a texture with no name takes the first. */
+static void map_transforms(const texture_transform *const *transforms, uint8_t count,
+                           vr_appearance *appearance)
+{
+    for (unsigned unit = 0; unit < VR_COMBINER_UNITS; unit++) {
+        const vr_texture *texture = vr_appearance_texture(appearance, unit);
+        if (!texture || !texture->mapping)
+            continue;
+        uint8_t *chosen = &appearance->transform_of[unit];
+        *chosen = VR_NO_TRANSFORM;
+        for (uint8_t i = 0; i < count; i++) {
+            uint64_t name = transforms[i] ? vr_mapping_of(vr_chars(transforms[i]->mapping)) : 0;
+            if (name == texture->mapping || (name == 0 && i == 0))
+                *chosen = i;
+        }
+    }
+    for (uint8_t i = 0; count > 1 && i < VR_MOST_COMBINERS; i++)
+        appearance->transform_of[VR_COMBINER_UNITS + i] = i;
+}
+
 static void apply_texture_transform(vr_node *node, vr_appearance *appearance)
 {
-    appearance->texture_matrix = matrix_of((texture_transform *)node);
+    const texture_transform *self = (const texture_transform *)node;
+    appearance->texture_matrix = matrix_of(self);
+    map_transforms(&self, 1, appearance);
 }
 
 static const vr_role role = {.appearance = apply_texture_transform};
@@ -39,17 +62,20 @@ static const vr_role role = {.appearance = apply_texture_transform};
 VR_NODE_TYPE(TextureTransform, texture_transform, TRANSFORM_FIELDS, .component = "Texturing",
              .container = "textureTransform",
              .is_a = "X3DSingleTextureTransformNode|X3DTextureTransformNode|X3DAppearanceChildNode",
-             .missing = "mapping", .role = &role);
+             .role = &role);
 
 static void apply_multi(vr_node *node, vr_appearance *appearance)
 {
     multi_transform *self = (multi_transform *)node;
-    for (size_t i = 0; i < VR_MOST_COMBINERS; i++) {
+    const texture_transform *transforms[VR_MOST_MAPPINGS];
+    for (size_t i = 0; i < VR_MOST_MAPPINGS; i++) {
         const vr_node *child = i < self->textureTransform.count ? self->textureTransform.items[i] : NULL;
-        self->matrices[i] = matrix_of(vr_node_as(child, vr_type_TextureTransform()));
+        transforms[i] = vr_node_as(child, vr_type_TextureTransform());
+        self->matrices[i] = matrix_of(transforms[i]);
     }
     appearance->texture_matrix = self->matrices[0];
-    appearance->combiner_matrices = self->matrices;
+    appearance->texture_matrices = self->matrices;
+    map_transforms(transforms, VR_MOST_MAPPINGS, appearance);
 }
 
 static const vr_role multi_role = {.appearance = apply_multi};

@@ -197,8 +197,7 @@ vr_status vr_world_pixel_matrix(vr_world *world, vr_node_id node, float matrix[1
     VR_TRY(vr_world_node_of(world, node, &wanted));
     node_search search = {.traversal = {.scene = world->graph->scene, .visit = find_node},
                           .wanted = vr_node_resolve(wanted)};
-    VR_TRY(vr_world_end(world,
-                        vr_traverse(&search.traversal, VR_SPAN(world->graph->root->roots), &VR_IDENTITY)));
+    VR_TRY(vr_world_end(world, vr_traverse_scene(&search.traversal)));
     if (!search.found)
         return vr_world_fail(world, VR_NOT_FOUND, "%s is not shown, or stands inside a vob scene",
                              vr_node_label(wanted).chars);

@@ -26,12 +26,21 @@ uint64_t vr_world_revision(const vr_world *world)
     return world ? vr_scene_revision(world->graph->scene) : 0;
 }
 
+vr_status vr_world_set_opaque(vr_world *world, bool opaque)
+{
+    VR_TRY(vr_world_begin(world));
+    world->is_opaque = opaque;
+    vr_scene_camera_changed(world->graph->scene);
+    return VR_OK;
+}
+
 /* Begins a call that needs a frame. */
 static vr_status begin_picture(vr_world *world, vr_frame_options options, const vr_frame **frame)
 {
     VR_TRY(vr_world_begin(world));
     if (world->phase != VR_WORLD_RUNNING)
         return vr_world_fail(world, VR_BAD_CALL, "there is no picture before the first tick");
+    options.is_opaque = world->is_opaque;
     *frame = vr_scene_frame(world->graph->scene, options);
     return vr_world_end(world, *frame != NULL);
 }

@@ -492,6 +492,8 @@ VR_API void vr_vob_drawing_point(const vr_vob_drawing *drawing, const float loca
 
 /* Grows when the picture may have changed, so that an unchanged one need not be drawn again. */
 VR_API uint64_t vr_world_revision(const vr_world *world);
+/* For pictures that keep no alpha: a Background is then drawn in full, whatever its transparency. */
+VR_API vr_status vr_world_set_opaque(vr_world *world, bool opaque);
 /* Builds all that a picture needs, with no OpenGL, so that bad indices and missing images are reported. */
 VR_API vr_status vr_world_prepare_picture(vr_world *world);
 /* The same for what is not shown now too. It also warns of animations that can never run, unless you drive
@@ -522,7 +524,8 @@ VR_API vr_status vr_renderer_create(vr_world *world, const vr_renderer_options *
 VR_API void vr_renderer_free(vr_renderer *renderer);
 /* Draws the world as of its last tick into the bound framebuffer, which needs a depth buffer. */
 VR_API vr_status vr_renderer_draw(vr_renderer *renderer);
-/* Draws it into memory: width x height x 4 bytes of RGBA, the top row first. `size` is the room there. */
+/* Draws it into memory: width x height x 4 bytes of RGBA, not premultiplied, the top row first. `size` is the
+ * room there. */
 VR_API vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size);
 /* The same through Cairo, with no OpenGL. It is made for flat scenes, and warns where it approximates. */
 VR_API vr_status vr_world_rasterize(vr_world *world, uint8_t *rgba, size_t size);

@@ -2,6 +2,8 @@
 
 #include "geom/flat/outline.h"
 
+#include <float.h>
+
 #define WIDTH(NAME, array, member, Type) sizeof(Type) / sizeof((float){0}),
 const uint8_t vr_attribute_widths[VR_ATTRIBUTE_COUNT] = {VR_ATTRIBUTES(WIDTH)};
 
@@ -16,6 +18,7 @@ void vr_mesh_reset(vr_mesh *mesh)
     mesh->origin.can_follow = false;
     mesh->box = VR_EMPTY_BOX;
     mesh->solid = mesh->has_alpha = false;
+    mesh->anchor = (vr_vec3){0};
 }
 
 void vr_mesh_free(vr_mesh *mesh)
@@ -81,4 +84,15 @@ void vr_mesh_measure(vr_mesh *mesh)
     for (size_t i = 0; i < mesh->positions.count; i++)
         if (is_finite(mesh->positions.items[i]))
             mesh->box = vr_box_add(mesh->box, mesh->positions.items[i]);
+}
+
+vr_mat4 vr_mesh_matrix(const vr_mesh *mesh, const vr_mat4 *frame)
+{
+    vr_mat4 matrix = *frame;
+    const float *m = frame->m;
+    const double x = mesh->anchor.x, y = mesh->anchor.y, z = mesh->anchor.z;
+    for (size_t i = 0; (x != 0 || y != 0 || z != 0) && i < 3; i++)
+        matrix.m[12 + i] =
+            (float)fmax(-FLT_MAX, fmin(FLT_MAX, m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i]));
+    return matrix;
 }

@@ -9,11 +9,14 @@ typedef enum vr_primitive { VR_TRIANGLES, VR_LINES, VR_POINTS } vr_primitive;
 /* What a vertex can have: its name, its array in a mesh, its member of a vr_vertex, and its type, which is
  * made of floats. A new row is stored, counted, blended, warped and uploaded with no other change, and a
  * shader finds it at the location INPUT_name. The attributes that moving points change come first. */
-#define VR_ATTRIBUTES(A)                      \
-    A(POSITION, positions, position, vr_vec3) \
-    A(NORMAL, normals, normal, vr_vec3)       \
-    A(COLOR, colors, color, vr_vec4)          \
-    A(TEXCOORD, texcoords, texcoord, vr_vec2) \
+#define VR_ATTRIBUTES(A)                            \
+    A(POSITION, positions, position, vr_vec3)       \
+    A(NORMAL, normals, normal, vr_vec3)             \
+    A(COLOR, colors, color, vr_vec4)                \
+    A(TEXCOORD, texcoords, texcoord, vr_vec2)       \
+    A(TEXCOORD_1, texcoords_1, texcoord_1, vr_vec2) \
+    A(TEXCOORD_2, texcoords_2, texcoord_2, vr_vec2) \
+    A(TEXCOORD_3, texcoords_3, texcoord_3, vr_vec2) \
     A(FOG_DEPTH, fog_depths, fog_depth, float)
 
 #define VR_ATTRIBUTE_NAME(NAME, array, member, Type) VR_ATTRIBUTE_##NAME,
@@ -60,6 +63,7 @@ typedef struct vr_mesh {
     };
     VR_ARRAY(uint32_t) indices; /* all in range; front faces are anticlockwise; empty for points */
     vr_box box;
+    vr_vec3 anchor; /* positions and the box count from here, so that they stay exact far from the origin */
     bool solid;     /* back faces are not drawn */
     bool has_alpha; /* `colors` came with alpha, which replaces the material's */
 
@@ -98,6 +102,9 @@ static inline vr_vertex vr_mesh_vertex(const vr_mesh *mesh, size_t index)
     VR_ATTRIBUTES(VR_ATTRIBUTE_GET)
     return vertex;
 }
+
+/* The matrix of the mesh's positions, given that of its geometry's frame. */
+vr_mat4 vr_mesh_matrix(const vr_mesh *mesh, const vr_mat4 *frame);
 
 static inline bool vr_mesh_is_empty(const vr_mesh *mesh)
 {

@@ -29,6 +29,7 @@ static void copy_points_and_normals(vr_mesh *mesh, const vr_polygons *polygons)
         memcpy(&mesh->normals.items[i], value_at(&polygons->normals, source_of(mesh, i).normal),
                sizeof(vr_vec3));
     vr_mesh_measure(mesh);
+    mesh->anchor = polygons->anchor;
 }
 
 static void copy_colors(vr_mesh *mesh, const vr_indexed_attribute *colors)
@@ -69,6 +70,24 @@ static void copy_texcoords(vr_mesh *mesh, const vr_indexed_attribute *texcoords)
         memcpy(&mesh->texcoords.items[i], value_at(texcoords, source_of(mesh, i).texcoord), sizeof(vr_vec2));
 }
 
+static bool copy_more_texcoords(vr_mesh *mesh, const vr_polygons *polygons)
+{
+    for (size_t set = 0; set < VR_COUNT_OF(polygons->more_texcoords); set++) {
+        const vr_indexed_attribute *from = &polygons->more_texcoords[set];
+        vr_attribute *to = &mesh->attributes[VR_ATTRIBUTE_TEXCOORD_1 + set];
+        if (from->count == 0)
+            continue;
+        VR_ARRAY(vr_vec2) values = {0};
+        if (!VR_RESIZE(values, mesh->positions.count))
+            return false;
+        for (size_t i = 0; i < values.count; i++)
+            memcpy(&values.items[i], value_at(from, source_of(mesh, i).texcoord), sizeof(vr_vec2));
+        free(to->items);
+        *to = (vr_attribute){(float *)values.items, values.count, values.capacity};
+    }
+    return true;
+}
+
 static void blend_numbers(const vr_attribute *attribute, size_t width, const vr_blended_vertex *made)
 {
     float *numbers = attribute->items;
@@ -90,7 +109,7 @@ static bool fill_vertices(vr_mesh_job *job, const vr_polygons *polygons, const v
         (polygons->normals.count > 0 && !VR_RESIZE(mesh->normals, count)) ||
         (polygons->colors.count > 0 && !VR_RESIZE(mesh->colors, count)) ||
         (polygons->fog_depths.count > 0 && !VR_RESIZE(mesh->fog_depths, count)) ||
-        (job->textured && !VR_RESIZE(mesh->texcoords, count)))
+        (job->textured && !(VR_RESIZE(mesh->texcoords, count) && copy_more_texcoords(mesh, polygons))))
         return vr_out_of_memory(job->log);
 
     copy_points_and_normals(mesh, polygons);
@@ -110,7 +129,11 @@ static bool build_polygons(vr_mesh_job *job, const vr_polygons *polygons, uint64
     vr_mesh_reset(mesh);
     mesh->primitive = polygons->primitive;
     vr_topology topology = {.vertex_count = polygons->point_count};
-    bool ok = (polygons->primitive == VR_POINTS || vr_topology_make(&topology, job, polygons)) &&
+    /* All sets share one index, so the longest decides which corners differ. */
+    vr_polygons indexed = *polygons;
+    for (size_t set = 0; job->textured && set < VR_COUNT_OF(indexed.more_texcoords); set++)
+        indexed.texcoords.count = vr_max_size(indexed.texcoords.count, indexed.more_texcoords[set].count);
+    bool ok = (polygons->primitive == VR_POINTS || vr_topology_make(&topology, job, &indexed)) &&
               fill_vertices(job, polygons, &topology);
     VR_FREE(topology.blended);
     if (!ok) {
@@ -150,6 +173,7 @@ bool vr_mesh_polygons(vr_mesh_job *job, const vr_polygons *polygons)
     if (!vr_job_allows(job, polygons->point_count))
         return false;
     vr_polygons whole = *polygons;
+    job->textured &= whole.primitive == VR_TRIANGLES;
     if (!job->textured)
         whole.texcoords.count = 0;
 

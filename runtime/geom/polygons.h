@@ -24,9 +24,12 @@ typedef struct vr_polygons {
     vr_primitive primitive;
     const vr_vec3 *points;
     size_t point_count;
+    vr_vec3 anchor;     /* from which the points count */
     vr_indices corners; /* -1 ends a face or a polyline; points need none */
     vr_indexed_attribute colors, normals, texcoords;
-    vr_indexed_attribute fog_depths; /* always one for each point */
+    vr_indexed_attribute
+        more_texcoords[VR_ATTRIBUTE_TEXCOORD_3 - VR_ATTRIBUTE_TEXCOORD]; /* by the index of `texcoords` */
+    vr_indexed_attribute fog_depths;                                     /* always one for each point */
     bool clockwise, convex;
     float crease_angle;
 } vr_polygons;

@@ -1,6 +1,9 @@
 #include "scene/appearance.h"
 
+#include "base/map.h"
+
 #include <stddef.h>
+#include <string.h>
 
 _Static_assert(offsetof(vr_appearance, texture) == sizeof(vr_material) &&
                    offsetof(vr_appearance, textured) + sizeof(bool) == sizeof(vr_appearance),
@@ -21,4 +24,27 @@ vr_vec4 vr_appearance_color(const vr_appearance *appearance)
     vr_vec3 color = appearance->shading == VR_UNLIT ? material->emissive : material->diffuse;
     float alpha = appearance->alpha_mode == VR_ALPHA_OPAQUE ? 1 : 1 - vr_clamp(material->transparency, 0, 1);
     return (vr_vec4){color.x, color.y, color.z, alpha};
+}
+
+const vr_texture *vr_appearance_texture(const vr_appearance *appearance, unsigned unit)
+{
+    if (unit >= VR_COMBINER_UNITS)
+        return appearance->combiners ? &appearance->combiners->items[unit - VR_COMBINER_UNITS].texture : NULL;
+    if (unit >= VR_MAP_UNITS)
+        return appearance->maps ? &appearance->maps->textures[unit - VR_MAP_UNITS] : NULL;
+    return &appearance->texture;
+}
+
+vr_mat3 vr_appearance_matrix(const vr_appearance *appearance, unsigned unit)
+{
+    unsigned transform = appearance->transform_of[unit];
+    if (transform == VR_NO_TRANSFORM)
+        return vr_appearance_default().texture_matrix;
+    return appearance->texture_matrices ? appearance->texture_matrices[transform]
+                                        : appearance->texture_matrix;
+}
+
+uint64_t vr_mapping_of(const char *name)
+{
+    return *name ? vr_hash_bytes(0, name, strlen(name)) | 1 : 0;
 }

@@ -8,6 +8,7 @@
 
 typedef struct vr_texture {
     const vr_image *image; /* NULL for none */
+    uint64_t mapping;      /* vr_mapping_of the name of its coordinates and its transform */
     bool repeat_s, repeat_t;
     bool mirror_s, mirror_t; /* every other repeat is mirrored */
     bool nearest_mag;        /* magnified without smoothing */
@@ -51,6 +52,17 @@ typedef struct vr_side {
 } vr_side;
 
 enum { VR_MOST_COMBINERS = 4 };
+
+/* The places of an appearance's textures. */
+enum {
+    VR_MAIN_UNIT,
+    VR_MAP_UNITS,
+    VR_COMBINER_UNITS = VR_MAP_UNITS + VR_MAP_KIND_COUNT,
+    VR_UNIT_COUNT = VR_COMBINER_UNITS + VR_MOST_COMBINERS
+};
+
+/* The most sets of texture coordinates, and the most texture transforms, on one shape. */
+enum { VR_MOST_MAPPINGS = 4, VR_NO_TRANSFORM = VR_MOST_MAPPINGS };
 
 /* MultiTexture's modes. */
 /* clang-format off */
@@ -125,14 +137,15 @@ typedef struct vr_appearance {
     const vr_material_maps *maps; /* these pointers are NULL in most appearances */
     const vr_side *back;          /* for back faces, where they differ */
     const vr_multi_texture *combiners;
-    const vr_mat3 *combiner_matrices; /* VR_MOST_COMBINERS of them, in place of `texture_matrix` */
+    const vr_mat3 *texture_matrices; /* VR_MOST_MAPPINGS of them, in place of `texture_matrix` */
     const vr_fill *fill;
     const vr_point_scaling *point_scaling;
     const vr_shader_source *program; /* in place of the built-in one */
     vr_shading_model shading;
-    vr_mat3 texture_matrix;       /* by columns: the translation is elements 6 and 7 */
-    float line_width, point_size; /* pixels */
-    vr_texgen mapping;
+    vr_mat3 texture_matrix;            /* by columns: the translation is elements 6 and 7 */
+    float line_width, point_size;      /* pixels */
+    uint8_t texgens[VR_MOST_MAPPINGS]; /* a vr_texgen for each set of coordinates */
+    uint8_t set_of[VR_UNIT_COUNT], transform_of[VR_UNIT_COUNT];
     vr_alpha_mode alpha_mode;
     float alpha_cutoff;
     uint16_t dashes; /* a bit for each two pixels along a line, lowest first; set where there is a gap */
@@ -146,6 +159,11 @@ typedef struct vr_appearance {
 vr_appearance vr_appearance_default(void);
 /* The colour and alpha of a front face before any light, texture or colour of the mesh's. */
 vr_vec4 vr_appearance_color(const vr_appearance *appearance);
+/* The texture in a unit, or NULL. */
+const vr_texture *vr_appearance_texture(const vr_appearance *appearance, unsigned unit);
+vr_mat3 vr_appearance_matrix(const vr_appearance *appearance, unsigned unit);
+/* 0 for no name. */
+uint64_t vr_mapping_of(const char *name);
 
 typedef enum vr_light_kind { VR_DIRECTIONAL_LIGHT, VR_POINT_LIGHT, VR_SPOT_LIGHT } vr_light_kind;
 

@@ -22,6 +22,8 @@ static vr_pass background_pass(vr_pass pass, const vr_background *background)
         camera->to_world = vr_mat4_mul(&from_world, &camera->to_world);
     }
     pass.background = background;
+    /* A host's framebuffer may be shown with no heed of its alpha. */
+    pass.is_premultiplied = pass.target.id != VR_HOST_TARGET;
     pass.items = (vr_index_range){0};
     return pass;
 }
@@ -36,9 +38,12 @@ const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options)
     frame->list = list;
     frame->output = (vr_pass_target){options.target, camera.width, camera.height, options.samples};
     frame->passes.count = 0;
+    frame->background = list->background;
+    if (options.is_opaque)
+        frame->background.transparency = 0;
 
     vr_pass pass = {.camera = camera, .target = frame->output, .items = {0, (uint32_t)list->items.count}};
-    if ((options.is_overlay || VR_PUSH(frame->passes, background_pass(pass, &list->background))) &&
+    if ((options.is_overlay || VR_PUSH(frame->passes, background_pass(pass, &frame->background))) &&
         VR_PUSH(frame->passes, pass))
         return frame;
     vr_out_of_memory(scene->graph->log);

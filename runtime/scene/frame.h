@@ -26,19 +26,22 @@ typedef struct vr_pass {
         int32_t left, top;
     } viewport;                      /* in the target's pixels; its size is the camera's */
     const vr_background *background; /* or NULL; the camera is then in the background's own frame */
+    bool is_premultiplied;           /* a background that is transparent gives as much less of its colour */
     vr_index_range items;            /* of the draw list */
 } vr_pass;
 
 typedef struct vr_frame {
     const vr_draw_list *list;
     VR_ARRAY(vr_pass) passes;
-    vr_pass_target output; /* the target that ends up with the picture */
+    vr_background background; /* the list's, as the options have it */
+    vr_pass_target output;    /* the target that ends up with the picture */
 } vr_frame;
 
 /* All zeroes is the whole picture, on the host's target. */
 typedef struct vr_frame_options {
     uint32_t target, samples; /* of the output */
     bool is_overlay;          /* leaves the background out, so that what the target holds shows through */
+    bool is_opaque;           /* takes no heed of the background's transparency */
 } vr_frame_options;
 
 /* The frame at the viewer's size. It lasts until the next call or tick. NULL after an error. */

@@ -158,6 +158,18 @@ void vr_scene_tick(vr_scene *scene, double now)
     vr_tick_end(graph);
 }
 
+vr_mat4 vr_scene_root_matrix(const vr_scene *scene)
+{
+    return vr_mat4_translation(vr_sub((vr_vec3){0}, scene->origin));
+}
+
+void vr_scene_set_origin(vr_scene *scene, vr_vec3 origin)
+{
+    scene->origin = origin;
+    vr_substages_sweep(scene, true);
+    vr_scene_reshape(scene);
+}
+
 void vr_scene_reshape(vr_scene *scene)
 {
     scene->state->root.stage->state->stale = true;

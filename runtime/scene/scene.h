@@ -17,6 +17,9 @@ typedef VR_ARRAY(vr_global_node) vr_global_node_array;
 
 struct vr_scene {
     vr_graph *graph;
+    /* Floats are coarse far from 0, so "the world" counts from this point of the file's own frame, which
+     * follows the camera. */
+    vr_vec3 origin;
     vr_global_node_array global_nodes; /* in document order, as of the last tick */
     uint64_t global_nodes_revision;    /* grows when `global_nodes` may have changed */
     struct vr_viewer *viewer;          /* scene/viewer/viewer.h */
@@ -40,6 +43,10 @@ void vr_scene_free(vr_scene *scene);
 void vr_scene_tick(vr_scene *scene, double now);
 /* Applies the graph's changes to stages, directors and global nodes. Ticks and draw lists call it. */
 void vr_scene_catch_up(vr_scene *scene);
+/* From the frame of the root nodes to the world. */
+vr_mat4 vr_scene_root_matrix(const vr_scene *scene);
+/* Call vr_scene_catch_up next. */
+void vr_scene_set_origin(vr_scene *scene, vr_vec3 origin);
 /* Call after the root scope's nodes have changed. */
 void vr_scene_reshape(vr_scene *scene);
 /* Call when the picture has changed though no field did. */
@@ -51,7 +58,7 @@ uint64_t vr_scene_revision(const vr_scene *scene);
 
 /* Made anew only if something changed, which builds the meshes and loads the images. NULL after an error. */
 const vr_draw_list *vr_scene_draw_list(vr_scene *scene);
-/* The world matrix of the first use of a node with VR_REACH_WORLD. False, and the identity, if it is not
+/* The world matrix of the first use of a node with VR_REACH_WORLD. False, and the root matrix, if it is not
  * shown. */
 bool vr_scene_locate(const vr_scene *scene, const vr_node *node, vr_mat4 *matrix);
 /* The mesh of a resolved Shape, shown or not, until the next tick. NULL if it has none, or after an error. */

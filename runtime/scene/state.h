@@ -38,6 +38,7 @@ typedef struct vr_stage_state {
     /* The matrix from each frame to the stage's. A director's view keeps them only if something in it depends
      * on the viewer. */
     bool keeps_matrices;
+    bool is_shifted; /* that of frame 0 is not the identity, but the root matrix */
     VR_ARRAY(vr_mat4) matrices;
     VR_ARRAY(uint16_t)
     pose_offsets; /* the `pose_offset` of each frame's role, copied here to save a cache miss */

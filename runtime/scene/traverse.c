@@ -114,3 +114,9 @@ bool vr_traverse(vr_traversal *traversal, vr_node_span nodes, const vr_mat4 *mat
     VR_FREE(path);
     return ok || vr_out_of_memory(graph->log);
 }
+
+bool vr_traverse_scene(vr_traversal *traversal)
+{
+    vr_mat4 matrix = vr_scene_root_matrix(traversal->scene);
+    return vr_traverse(traversal, VR_SPAN(traversal->scene->graph->root->roots), &matrix);
+}

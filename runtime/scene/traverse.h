@@ -16,6 +16,7 @@ struct vr_traversal {
 
 /* False after an error. */
 bool vr_traverse(vr_traversal *traversal, vr_node_span nodes, const vr_mat4 *matrix);
+bool vr_traverse_scene(vr_traversal *traversal);
 /* The matrix that takes the frame of a resolved node's children to the world. */
 vr_mat4 vr_traversal_inner_matrix(const vr_scene *scene, const vr_node *node, const vr_mat4 *outer);
 /* All the children of a resolved node, as a `placeless` traversal visits them. */

@@ -43,6 +43,7 @@ typedef struct vr_snapshot {
     uint32_t leading_view; /* the view whose lights and viewpoints were in force, or VR_NONE */
     bool has_camera_params;
     vr_camera_params params;
+    vr_vec3 origin; /* the scene's, when `params` were taken */
 } vr_snapshot;
 
 struct vr_animator {

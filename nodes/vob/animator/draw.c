@@ -33,8 +33,9 @@ static bool same_texture(const vr_texture *a, const vr_texture *b)
     const vr_image *q = b->image;
     if (!p || !q)
         return p == q;
-    return a->repeat_s == b->repeat_s && a->repeat_t == b->repeat_t &&
-           (p == q || (p->width == q->width && p->height == q->height && p->components == q->components &&
+    return a->repeat_s == b->repeat_s && a->repeat_t == b->repeat_t && a->mapping == b->mapping &&
+           (p == q || (p->rgba && q->rgba && p->width == q->width && p->height == q->height &&
+                       p->components == q->components &&
                        memcmp(p->rgba, q->rgba, (size_t)4 * p->width * p->height) == 0));
 }
 

@@ -151,15 +151,16 @@ static const vr_node_use *find_bindable(const vr_vob_view *view, vr_stack stack,
 }
 
 /* False, and the default, if the view has no viewpoint. */
-static bool find_camera_params(const vr_vob_view *view, const vr_node *bound, const vr_mat4 *to_world,
+static bool find_camera_params(const vr_vob_view *view, const vr_node *bound, const vr_animator *animator,
                                vr_camera_params *params)
 {
+    vr_vec3 origin = animator->node->graph->scene->origin;
     const vr_node_use *best = find_bindable(view, VR_STACK_VIEWPOINT, bound);
     vr_mat4 matrix;
-    *params = vr_camera_params_default();
+    *params = vr_camera_params_shifted(vr_camera_params_default(), vr_scale(origin, -1));
     if (!best || !locate_live(&view->live.view, best->frame, &matrix))
         return false;
-    matrix = vr_mat4_mul(to_world, &matrix);
+    matrix = vr_mat4_mul(&animator->place.to_world, &matrix);
     *params = vr_camera_params_of(best->node, &matrix);
     return true;
 }
@@ -175,15 +176,16 @@ static bool blend_camera_params(vr_animator *animator, vr_viewer *viewer)
     vr_camera_params from;
     vr_camera_params to;
     bool has_camera_params =
-        find_camera_params(vr_animator_view(animator, VR_SOURCE), bound, &animator->place.to_world, &from);
-    has_camera_params =
-        find_camera_params(destination, bound, &animator->place.to_world, &to) || has_camera_params;
+        find_camera_params(vr_animator_view(animator, VR_SOURCE), bound, animator, &from);
+    has_camera_params = find_camera_params(destination, bound, animator, &to) || has_camera_params;
     if (animator->snapshot && animator->snapshot->has_camera_params) {
-        from = animator->snapshot->params;
+        from = vr_camera_params_shifted(
+            animator->snapshot->params,
+            vr_sub(animator->snapshot->origin, animator->node->graph->scene->origin));
         has_camera_params = true;
     }
     float f = vr_clamp(vr_clock_fraction(&animator->transition.plan.clock), 0, 1);
-    animator->params = f == 0 ? from : f == 1 ? to : vr_camera_params_blend(&from, &to, f);
+    animator->params = vr_camera_params_orbit(&from, &to, f);
     return has_camera_params || bound;
 }
 

@@ -1,6 +1,7 @@
 /* Takes a snapshot of an animator's picture, with the nodes that it shows and the views whose lights and
  * sensors act on it. */
 #include "nodes/vob/animator/animator.h"
+#include "scene/scene.h"
 
 static void release_nodes(vr_snapshot *snapshot)
 {
@@ -116,6 +117,7 @@ bool vr_animator_freeze(vr_animator *animator, double duration, double next_dura
     }
     snapshot->has_camera_params = animator->steers_camera;
     snapshot->params = animator->params;
+    snapshot->origin = animator->node->graph->scene->origin;
     animator->spare = animator->snapshot;
     animator->snapshot = snapshot;
     release_nodes(animator->spare);

@@ -266,7 +266,7 @@ static void rename_nodes(vr_baker *baker, const vr_baked_nodes *written)
         memcpy(&name, &(uintptr_t){(uintptr_t)old.slots[i].key}, sizeof name);
         if (heir)
             baker->failed |= !vr_scope_define(root, name, heir);
-        vr_node_release(old.slots[i].pointer);
+        vr_node_release_for_statement(old.slots[i].pointer);
     }
     vr_map_free(&old);
 }

@@ -124,5 +124,19 @@ vr_mat4 vr_mat4_perspective(float vertical_angle, float aspect, float near, floa
 /* The z bounds are the near and the far distance, as in glOrtho. */
 vr_mat4 vr_mat4_orthographic(vr_box volume);
 
+/* Whether floats there are more than a thousandth apart. */
+static inline bool vr_is_far(vr_vec3 point)
+{
+    return vr_max(fabsf(point.x), vr_max(fabsf(point.y), fabsf(point.z))) > 8192;
+}
+
+/* A point near it that can be taken off others with no rounding. */
+static inline vr_vec3 vr_anchor_near(vr_vec3 point)
+{
+    const float step = 64;
+    return (vr_vec3){roundf(point.x / step) * step, roundf(point.y / step) * step,
+                     roundf(point.z / step) * step};
+}
+
 vr_box vr_box_union(vr_box a, vr_box b);
 vr_box vr_box_transform(vr_box box, const vr_mat4 *matrix);

@@ -16,7 +16,7 @@ static vr_vec3 with_panorama(const vr_background *background, vr_vec3 d, vr_vec3
         return behind;
     vr_vec3 p = on_sides[side];
     vr_vec4 texel = vr_texture_sample(&(vr_texture){.image = background->panorama[side]},
-                                      (vr_vec2){(1 + p.x / p.z) / 2, (1 + p.y / p.z) / 2});
+                                      (vr_vec2){(1 + p.x / p.z) / 2, (1 + p.y / p.z) / 2}, true);
     return vr_lerp3(behind, (vr_vec3){texel.x, texel.y, texel.z}, texel.w);
 }
 

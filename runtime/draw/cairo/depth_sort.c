@@ -1,6 +1,7 @@
 /* The order for the painter's algorithm. Items in parallel planes are sorted by their planes, which is exact,
  * and others by their depth. At equal depth the later is on top. */
 #include "draw/cairo/painter.h"
+#include "draw/queue/nesting.h"
 
 enum { MOST_COMPARISONS = 1 << 24 };
 #define RELATIVE_TOLERANCE 1e-5f
@@ -86,7 +87,28 @@ static float tolerance_at(const slab *of, const vr_camera *camera)
     return RELATIVE_TOLERANCE * (vr_length(of->centre) + vr_length(vr_mat4_origin(&camera->to_world)));
 }
 
-static void sort_slabs(slab *slabs, size_t count, const vr_camera *camera)
+/* Glass is painted after what lies inside it. */
+static bool enclose_what_is_in_glass(const vr_draw_list *list, slab *slabs, size_t count)
+{
+    vr_nested_box *boxes = calloc(count + 1, sizeof *boxes);
+    if (!boxes)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const slab *of = &slabs[i];
+        const vr_draw_item *item = &list->items.items[of->item];
+        bool is_glass = item->mesh->primitive == VR_TRIANGLES &&
+                        vr_appearance_color(&list->appearances.items[item->appearance]).w < 1;
+        boxes[i] = (vr_nested_box){
+            {{of->axes[0], of->axes[1], of->axes[2]}, of->centre}, -of->key, -of->key, is_glass};
+    }
+    vr_enclose_depths(boxes, count);
+    for (size_t i = 0; i < count; i++)
+        slabs[i].key = -boxes[i].near_depth;
+    free(boxes);
+    return true;
+}
+
+static bool sort_slabs(const vr_draw_list *list, slab *slabs, size_t count, const vr_camera *camera)
 {
     vr_vec3 direction = choose_direction(slabs, count, camera);
     for (size_t i = 0; i < count; i++) {
@@ -95,6 +117,8 @@ static void sort_slabs(slab *slabs, size_t count, const vr_camera *camera)
         slabs[i].high = middle + reach_along(&slabs[i], direction);
         slabs[i].key = vr_max(-INFINITY, is_thin_along(&slabs[i], direction) ? slabs[i].high : middle);
     }
+    if (!enclose_what_is_in_glass(list, slabs, count))
+        return false;
     qsort(slabs, count, sizeof *slabs, by_key);
     for (size_t first = 0, end; first < count; first = end) {
         float limit = slabs[first].key + tolerance_at(&slabs[first], camera);
@@ -102,6 +126,7 @@ static void sort_slabs(slab *slabs, size_t count, const vr_camera *camera)
             end++;
         qsort(slabs + first, end - first, sizeof *slabs, by_item);
     }
+    return true;
 }
 
 static bool overlap(vr_box a, vr_box b)
@@ -139,10 +164,10 @@ bool vr_order_items(vr_painter *painter, vr_item_order *order)
     for (uint32_t i = items.first; i < items.first + items.count; i++)
         if (!vr_box_is_empty(list->items.items[i].mesh->box))
             slabs[count++] = slab_of(list, camera, i);
-    sort_slabs(slabs, count, camera);
+    bool ok = sort_slabs(list, slabs, count, camera);
     painter->is_approximate |= may_interleave(slabs, count, camera);
     for (order->count = 0; order->count < count; order->count++)
         order->items[order->count] = slabs[order->count].item;
     free(slabs);
-    return true;
+    return ok;
 }

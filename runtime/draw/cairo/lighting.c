@@ -42,8 +42,7 @@ vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_camera *camera, c
         self.back.material = appearance->back->material;
         self.back.texture = appearance->back->texture;
     }
-    if (mesh->texcoords.count == 0 &&
-        (mesh->primitive != VR_TRIANGLES || appearance->mapping == VR_TEXGEN_NONE))
+    if (!vr_has_texcoords(appearance, mesh) && !(mesh->primitive == VR_POINTS && appearance->point_scaling))
         self.front.texture.image = self.back.texture.image = NULL;
 
     self.is_lit = mesh->primitive == VR_TRIANGLES || mesh->normals.count > 0;
@@ -58,7 +57,8 @@ vr_lighting vr_lighting_for(const vr_draw_list *list, const vr_camera *camera, c
 
 vr_vec2 vr_place_in_texture(const vr_appearance *appearance, vr_vec2 texcoord)
 {
-    const float *m = appearance->texture_matrix.m;
+    vr_mat3 matrix = vr_appearance_matrix(appearance, VR_MAIN_UNIT);
+    const float *m = matrix.m;
     return (vr_vec2){m[0] * texcoord.x + m[3] * texcoord.y + m[6],
                      m[1] * texcoord.x + m[4] * texcoord.y + m[7]};
 }
@@ -81,7 +81,7 @@ static size_t wrap_texel(float at, uint32_t size, bool repeats, bool mirrors)
     return vr_min_size((size_t)vr_clamp(at, 0, length), size - 1);
 }
 
-vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place)
+vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place, bool has_coverage)
 {
     const vr_image *image = texture->image;
     vr_vec2 at = {place.x * (float)image->width - 0.5f, place.y * (float)image->height - 0.5f};
@@ -95,10 +95,12 @@ vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place)
         vr_vec4 texel =
             vr_image_texel(image, wrap_texel(near.x, image->width, texture->repeat_s, texture->mirror_s),
                            wrap_texel(near.y, image->height, texture->repeat_t, texture->mirror_t));
-        sum = (vr_vec4){sum.x + weight * texel.x, sum.y + weight * texel.y, sum.z + weight * texel.z,
+        float share = has_coverage ? weight * texel.w : weight;
+        sum = (vr_vec4){sum.x + share * texel.x, sum.y + share * texel.y, sum.z + share * texel.z,
                         sum.w + weight * texel.w};
     }
-    return sum;
+    float rate = has_coverage && sum.w > 0 ? 1 / sum.w : 1;
+    return (vr_vec4){sum.x * rate, sum.y * rate, sum.z * rate, sum.w};
 }
 
 static vr_vec3 times(vr_vec3 a, vr_vec3 b)
@@ -222,6 +224,7 @@ vr_vec4 vr_shade(const vr_lighting *lighting, const vr_screen_vertex *corner)
     const vr_appearance *appearance = vr_lighting_appearance(lighting, corner);
     vr_vec4 texel = {1, 1, 1, 1};
     if (appearance->texture.image)
-        texel = vr_texture_sample(&appearance->texture, vr_place_in_texture(appearance, corner->texcoord));
+        texel = vr_texture_sample(&appearance->texture, vr_place_in_texture(appearance, corner->texcoord),
+                                  appearance->alpha_mode != VR_ALPHA_OPAQUE);
     return vr_shade_texel(lighting, corner, texel);
 }

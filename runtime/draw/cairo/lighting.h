@@ -26,7 +26,8 @@ vr_vec4 vr_shade(const vr_lighting *lighting, const vr_screen_vertex *corner);
 vr_vec4 vr_shade_texel(const vr_lighting *lighting, const vr_screen_vertex *corner, vr_vec4 texel);
 
 vr_vec2 vr_place_in_texture(const vr_appearance *appearance, vr_vec2 texcoord);
-vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place);
+/* With `has_coverage`, a texel's colour counts as much as its alpha. */
+vr_vec4 vr_texture_sample(const vr_texture *texture, vr_vec2 place, bool has_coverage);
 vr_vec4 vr_image_texel(const vr_image *image, size_t x, size_t y);
 
 static inline bool vr_colors_match(vr_vec4 a, vr_vec4 b)

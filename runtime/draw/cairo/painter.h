@@ -39,7 +39,7 @@ bool vr_order_items(vr_painter *painter, vr_item_order *order);
 bool vr_paint_background(vr_painter *painter);
 bool vr_paint_faces(vr_painter *painter);
 void vr_paint_lines(vr_painter *painter);
-void vr_paint_points(vr_painter *painter);
+bool vr_paint_points(vr_painter *painter);
 
 /* Makes Cairo's path the curves of the item's outline. False, having done nothing, if it has none, or if they
  * are foreshortened or cut by a plane: its triangles or lines must then serve. */

@@ -128,7 +128,9 @@ static vr_vec2 texcoord_at(const vr_projection *self, const vr_screen_vertex *co
     vr_vec3 n = mesh->normals.count > 0 ? corner->normal : (vr_vec3){0, 0, 1};
     vr_vec3 local = mesh->normals.count > 0 ? mesh->normals.items[vertex] : (vr_vec3){0, 0, 0};
     vr_vec3 ray = self->camera->orthographic ? (vr_vec3){0, 0, -1} : vr_unit(corner->eye);
-    switch (self->list->appearances.items[self->item->appearance].mapping) {
+    const vr_appearance *appearance = &self->list->appearances.items[self->item->appearance];
+    const vr_attribute *given = &mesh->attributes[VR_ATTRIBUTE_TEXCOORD + appearance->set_of[VR_MAIN_UNIT]];
+    switch (appearance->texgens[appearance->set_of[VR_MAIN_UNIT]]) {
     case VR_TEXGEN_SPHERE:
         return (vr_vec2){(1 + n.x) / 2, (1 + n.y) / 2};
     case VR_TEXGEN_LOCAL_SPHERE:
@@ -142,7 +144,9 @@ static vr_vec2 texcoord_at(const vr_projection *self, const vr_screen_vertex *co
     case VR_TEXGEN_POSITION:
         return (vr_vec2){mesh->positions.items[vertex].x, mesh->positions.items[vertex].y};
     default:
-        return mesh->texcoords.count > 0 ? mesh->texcoords.items[vertex] : (vr_vec2){0, 0};
+        return given->count > 0
+                   ? (vr_vec2){given->items[2 * (size_t)vertex], given->items[2 * (size_t)vertex + 1]}
+                   : (vr_vec2){0, 0};
     }
 }
 

@@ -5,7 +5,7 @@ enum { DASH_BITS = 16, PIXELS_PER_BIT = 2 };
 #define LARGEST 1024.0f
 
 /* Cairo's list starts with a dash, and may have dashes of no length. */
-static void set_dashes(cairo_t *cairo, unsigned gaps)
+static void set_dashes(cairo_t *cairo, unsigned gaps, double along)
 {
     double lengths[DASH_BITS + 2] = {0};
     int last = 0;
@@ -13,7 +13,7 @@ static void set_dashes(cairo_t *cairo, unsigned gaps)
         last += (int)(gaps >> bit & 1U) != last % 2;
         lengths[last] += PIXELS_PER_BIT;
     }
-    cairo_set_dash(cairo, lengths, gaps == 0 ? 0 : last + 2 - last % 2, 0);
+    cairo_set_dash(cairo, lengths, gaps == 0 ? 0 : last + 2 - last % 2, along);
 }
 
 static void stroke_gradient(cairo_t *cairo, const vr_screen_vertex *ends, const vr_vec4 *colors)
@@ -50,7 +50,7 @@ void vr_paint_lines(vr_painter *painter)
     cairo_t *cairo = painter->cairo;
     cairo_set_line_width(cairo, vr_clamp(painter->lighting.front.line_width, 1, LARGEST));
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    set_dashes(cairo, painter->lighting.front.dashes);
+    set_dashes(cairo, painter->lighting.front.dashes, 0);
 
     if (painter->outline && has_one_color(painter) && vr_trace_curves(painter)) {
         vr_set_color(cairo, vr_shade(&painter->lighting, painter->projection.corners.items));
@@ -60,16 +60,22 @@ void vr_paint_lines(vr_painter *painter)
 
     const vr_screen_vertex *start = NULL; /* of the polyline being traced */
     vr_vec4 ink = {0};
+    double along = 0, offset = 0; /* in pixels: how far the polyline has come, and where the path starts */
     for (size_t i = 0; i < painter->projection.corners.count; i += 2) {
         const vr_screen_vertex *ends = painter->projection.corners.items + i;
         const vr_vec4 colors[2] = {vr_shade(&painter->lighting, ends),
                                    vr_shade(&painter->lighting, ends + 1)};
         bool is_plain = vr_colors_match(colors[0], colors[1]);
-        if (!is_plain || !vr_colors_match(ink, colors[0])) {
+        along = i > 0 && same_place(ends - 1, ends) ? along : 0;
+        if (!is_plain || !vr_colors_match(ink, colors[0]) || (!start && i > 0) ||
+            (along == 0 && offset > 0)) {
             cairo_stroke(cairo);
+            offset = painter->lighting.front.dashes ? along : 0;
+            set_dashes(cairo, painter->lighting.front.dashes, offset);
             start = NULL;
             ink = colors[0];
         }
+        along += hypotf(ends[1].screen.x - ends[0].screen.x, ends[1].screen.y - ends[0].screen.y);
         if (!is_plain) {
             stroke_gradient(cairo, ends, colors);
             continue;
@@ -99,13 +105,52 @@ static float size_of_point(const vr_appearance *appearance, const vr_screen_vert
     return vr_clamp(size, 1, LARGEST);
 }
 
-void vr_paint_points(vr_painter *painter)
+/* The texture as it looks on this point, in the unit square. NULL when memory runs out. */
+static cairo_pattern_t *make_sprite(vr_painter *painter, vr_screen_vertex point)
 {
+    enum { SIDE = 64 };
+    vr_bitmap bitmap;
+    if (!vr_bitmap_create(&bitmap, SIDE, SIDE))
+        return NULL;
+    for (size_t y = 0; y < SIDE; y++) {
+        for (size_t x = 0; x < SIDE; x++) {
+            point.texcoord = (vr_vec2){((float)x + 0.5f) / SIDE, 1 - ((float)y + 0.5f) / SIDE};
+            vr_bitmap_set(&bitmap, x, y, vr_shade(&painter->lighting, &point));
+        }
+    }
+    cairo_matrix_t matrix;
+    cairo_matrix_init_scale(&matrix, SIDE, SIDE);
+    vr_bitmap_set_as_source(&bitmap, painter->cairo, &matrix);
+    return cairo_pattern_reference(cairo_get_source(painter->cairo));
+}
+
+bool vr_paint_points(vr_painter *painter)
+{
+    cairo_t *cairo = painter->cairo;
+    cairo_pattern_t *sprite = NULL;
+    vr_vec4 ink = {0};
     for (size_t i = 0; i < painter->projection.corners.count; i++) {
         const vr_screen_vertex *point = &painter->projection.corners.items[i];
+        vr_vec4 color = vr_shade_texel(&painter->lighting, point, (vr_vec4){1, 1, 1, 1});
+        if (painter->lighting.front.texture.image && !(sprite && vr_colors_match(ink, color))) {
+            cairo_pattern_destroy(sprite);
+            sprite = make_sprite(painter, *point);
+            ink = color;
+            if (!sprite)
+                return false;
+        }
         float size = size_of_point(&painter->lighting.front, point);
-        vr_set_color(painter->cairo, vr_shade(&painter->lighting, point));
-        cairo_rectangle(painter->cairo, point->screen.x - size / 2, point->screen.y - size / 2, size, size);
-        cairo_fill(painter->cairo);
+        cairo_save(cairo);
+        cairo_translate(cairo, point->screen.x - size / 2, point->screen.y - size / 2);
+        cairo_scale(cairo, size, size);
+        if (sprite)
+            cairo_set_source(cairo, sprite);
+        else
+            vr_set_color(cairo, color);
+        cairo_rectangle(cairo, 0, 0, 1, 1);
+        cairo_fill(cairo);
+        cairo_restore(cairo);
     }
+    cairo_pattern_destroy(sprite);
+    return true;
 }

@@ -41,7 +41,7 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
     else if (item->mesh->primitive == VR_LINES)
         vr_paint_lines(painter);
     else
-        vr_paint_points(painter);
+        ok = vr_paint_points(painter);
     cairo_restore(painter->cairo);
     return ok;
 }

@@ -86,6 +86,7 @@ static bool draw_sky(vr_gl_background *self, const vr_pass *pass, vr_programs *p
     if (!use_for_pass(programs, VR_SKY_SHADER, pass, log))
         return false;
     bind_ramp(self, pass->background);
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ZERO);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
 }
@@ -97,10 +98,10 @@ static bool draw_side(const vr_pass *pass, size_t side, vr_programs *programs, v
     const vr_program *program = use_for_pass(programs, VR_PANORAMA_SHADER, pass, log);
     if (!program)
         return false;
-    if (!vr_gl_resources_bind_texture(resources, &texture, 0))
+    if (!vr_gl_resources_bind_texture(resources, &texture, 0, texture.image->translucent))
         return vr_out_of_memory(log);
     glUniformMatrix3fv(program->at.side, 1, GL_FALSE, sides[side]);
-    vr_gl_switch(GL_BLEND, texture.image->translucent);
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     return true;
 }
@@ -110,13 +111,16 @@ bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_progr
 {
     const vr_background *background = pass->background;
     vr_vec3 color = background->sky_count > 0 ? background->sky_colors[0] : (vr_vec3){0};
-    glClearColor(color.x, color.y, color.z, 1 - vr_clamp(background->transparency, 0, 1));
+    float alpha = 1 - vr_clamp(background->transparency, 0, 1), share = pass->is_premultiplied ? alpha : 1;
+    glClearColor(color.x * share, color.y * share, color.z * share, alpha);
     glClear(GL_COLOR_BUFFER_BIT);
 
     if (!self->vertex_array)
         glGenVertexArrays(1, &self->vertex_array);
     glBindVertexArray(self->vertex_array);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    glBlendColor(0, 0, 0, share);
+    glEnable(GL_BLEND);
     bool painted =
         (background->sky_count <= 1 && background->ground_count <= 1) || draw_sky(self, pass, programs, log);
     for (size_t side = 0; painted && side < VR_COUNT_OF(sides); side++)

@@ -74,6 +74,7 @@ void vr_gl_restore_defaults(vr_gl_dialect dialect)
     glClearColor(0, 0, 0, 0);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ZERO);
+    glBlendColor(0, 0, 0, 0);
     glCullFace(GL_BACK);
     glFrontFace(GL_CCW);
     glPolygonOffset(0, 0);

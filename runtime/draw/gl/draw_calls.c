@@ -1,5 +1,6 @@
 /* Issues the draw calls of a render queue, with instancing. */
 #include "draw/gl/state.h"
+#include "draw/queue/dashes.h"
 #include "geom/flat/outline.h"
 
 /* Instances are uploaded this many at a time. */
@@ -247,11 +248,27 @@ static bool draw_labels(vr_gl *gl, const vr_sort_entry *order, size_t first, siz
     return true;
 }
 
+static bool draw_dashed(vr_gl *gl, const vr_draw_batch *lines, size_t first, size_t end)
+{
+    vr_draw_batch batch = *lines;
+    batch.mesh = &gl->dashed;
+    for (size_t i = first; i < end; i++) {
+        vr_basis frame = instance_basis(&gl->instances.items[i]);
+        if (!vr_measure_dashes(lines->mesh, &frame, gl->queue.camera, &gl->dashed))
+            return vr_out_of_memory(gl->log);
+        if (!draw_mesh(gl, &batch, i, 1, NULL))
+            return false;
+    }
+    return true;
+}
+
 static bool draw_run(vr_gl *gl, const vr_sort_entry *order, size_t first, size_t end)
 {
     const vr_draw_batch *batch = &gl->queue.batches.items[gl->queue.entries.items[order[first].index].batch];
     if (batch->mesh == &gl->queue.labels)
         return draw_labels(gl, order, first, end);
+    if (batch->mesh->primitive == VR_LINES && vr_render_queue_appearance(&gl->queue, batch->style)->dashes)
+        return draw_dashed(gl, batch, first, end);
     bool is_alone = end - first == 1 && !vr_render_queue_appearance(&gl->queue, batch->style)->program &&
                     batch->mesh->positions.count >= MANY_VERTICES;
     return draw_mesh(gl, batch, first, end - first, is_alone ? &gl->instances.items[first] : NULL);

@@ -7,8 +7,8 @@
 /* clang-format off */
 #define VR_UNIFORMS(U) \
     U(instance) U(projection) U(handedness) U(viewport) U(slack) U(lights) U(light_counts) U(planes) \
-    U(plane_count) U(fog) U(fog_is_exponential) U(texture_matrix) U(map_strengths) U(combiner_modes) \
-    U(combiner_matrices) U(combiner_factor) U(alpha_cutoff) U(hatch) U(hatch_color) U(dashes) U(point_size) \
+    U(plane_count) U(fog) U(fog_is_exponential) U(texture_matrices) U(map_strengths) U(combiner_modes) \
+    U(texture_sets) U(combiner_factor) U(alpha_cutoff) U(hatch) U(hatch_color) U(dashes) U(point_size) \
     U(point_attenuation) U(to_screen) U(side) U(corner)
 /* clang-format on */
 

@@ -26,6 +26,7 @@ vr_gl *vr_gl_create(vr_log *log)
     gl->log = log;
     gl->dialect = vr_gl_find_dialect();
     gl->labels.id = UINT64_MAX;
+    gl->dashed.id = UINT64_MAX - 1;
     gl->device = (const char *)glGetString(GL_RENDERER);
     gl->programs.is_es = gl->dialect.is_es;
     gl->is_software = strstr(vr_gl_device(gl), "llvmpipe") || strstr(vr_gl_device(gl), "softpipe");
@@ -44,6 +45,7 @@ void vr_gl_abandon(vr_gl *gl)
     VR_FREE(gl->instances);
     VR_FREE(gl->targets);
     vr_mesh_free(&gl->labels);
+    vr_mesh_free(&gl->dashed);
     free(gl);
 }
 
@@ -100,13 +102,13 @@ static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, 
     glViewport(left, bottom, width, height);
     glScissor(left, bottom, width, height);
     glEnable(GL_SCISSOR_TEST);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     if (pass->background &&
         !vr_gl_draw_background(&gl->background, pass, &gl->programs, &gl->resources, gl->log))
         return false;
     if (pass->background && pass->items.count == 0)
         return true;
 
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glClear(GL_DEPTH_BUFFER_BIT);
     /* Wide points and lines can reach past a viewport that is smaller than its target. */
     vr_gl_switch(GL_SCISSOR_TEST, camera->width < pass->target.width || camera->height < pass->target.height);

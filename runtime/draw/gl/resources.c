@@ -106,15 +106,17 @@ const vr_gl_resource *vr_gl_resources_bind_mesh(vr_gl_resources *resources, cons
 }
 
 /* Each pixel is the mean of a block of `across` by `up`, or of what the image has of that block. */
-static void shrink(const vr_image *image, size_t across, size_t up, uint8_t *out)
+static void shrink(const vr_image *image, size_t across, size_t up, bool premultiplied, uint8_t *out)
 {
     for (size_t bottom = 0; bottom < image->height; bottom += up) {
         for (size_t left = 0; left < image->width; left += across) {
             size_t sums[4] = {0}, count = 0;
             for (size_t y = bottom; y < vr_min_size(bottom + up, image->height); y++) {
                 for (size_t x = left; x < vr_min_size(left + across, image->width); x++, count++) {
+                    const uint8_t *texel = image->rgba + (y * image->width + x) * 4;
                     for (size_t part = 0; part < 4; part++)
-                        sums[part] += image->rgba[(y * image->width + x) * 4 + part];
+                        sums[part] +=
+                            premultiplied && part < 3 ? (texel[part] * texel[3] + 127U) / 255 : texel[part];
                 }
             }
             for (size_t part = 0; part < 4; part++)
@@ -123,17 +125,17 @@ static void shrink(const vr_image *image, size_t across, size_t up, uint8_t *out
     }
 }
 
-static bool upload_image(vr_gl_resource *resource, const vr_image *image)
+static bool upload_image(vr_gl_resource *resource, const vr_image *image, bool premultiplied)
 {
     size_t most = vr_max_size((size_t)vr_gl_integer(GL_MAX_TEXTURE_SIZE), 1);
     size_t across = (image->width - 1) / most + 1, up = (image->height - 1) / most + 1;
     size_t width = (image->width - 1) / across + 1, height = (image->height - 1) / up + 1;
     uint8_t *smaller = NULL;
-    if (across > 1 || up > 1) {
+    if (across > 1 || up > 1 || premultiplied) {
         smaller = malloc(width * height * 4);
         if (!smaller)
             return false;
-        shrink(image, across, up, smaller);
+        shrink(image, across, up, premultiplied, smaller);
     }
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  smaller ? smaller : image->rgba);
@@ -167,12 +169,14 @@ static GLuint make_sampler(const vr_texture *texture)
     return sampler;
 }
 
-bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit)
+bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit,
+                                  bool premultiplied)
 {
     const size_t settings_at = offsetof(vr_texture, repeat_s);
     uint64_t settings = vr_hash_bytes(0, (const char *)texture + settings_at, sizeof *texture - settings_at);
     vr_map_slot *sampler = vr_map_add(&resources->samplers, settings | 1);
-    vr_gl_resource *resource = sampler ? find_or_add(resources, texture->image->id) : NULL;
+    vr_gl_resource *resource =
+        sampler ? find_or_add(resources, texture->image->id | (uint64_t)premultiplied << 62) : NULL;
     if (!resource)
         return false;
     if (sampler->number == 0)
@@ -185,7 +189,7 @@ bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *
     glBindTexture(target, resource->texture);
     glBindSampler(unit, (GLuint)sampler->number);
     if ((resource->bytes == 0 || resource->revision != texture->image->revision) &&
-        !upload_image(resource, texture->image))
+        !upload_image(resource, texture->image, premultiplied))
         return false;
     if (!texture->no_mipmaps && !resource->has_mipmaps) {
         glGenerateMipmap(target);

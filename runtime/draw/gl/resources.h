@@ -26,8 +26,9 @@ typedef struct vr_gl_resources {
 /* Uploads it if need be, and binds its vertex array. The result lasts until the next call. NULL when
  * memory runs out. */
 const vr_gl_resource *vr_gl_resources_bind_mesh(vr_gl_resources *resources, const vr_mesh *mesh);
-/* The same for a texture that has an image. */
-bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit);
+/* The same for a texture that has an image. An image is kept twice if it is also wanted premultiplied. */
+bool vr_gl_resources_bind_texture(vr_gl_resources *resources, const vr_texture *texture, GLuint unit,
+                                  bool premultiplied);
 /* Unbinds every kind of texture, and the sampler, from the unit. */
 void vr_gl_unbind_unit(GLuint unit);
 /* Drops what has long been unused. */

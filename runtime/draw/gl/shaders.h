@@ -13,20 +13,13 @@ enum {
     VR_HARDWARE_PLANES = 8
 };
 
-/* Texture units. */
-enum {
-    VR_MAIN_UNIT,
-    VR_MAP_UNITS,
-    VR_COMBINER_UNITS = VR_MAP_UNITS + VR_MAP_KIND_COUNT,
-    VR_UNIT_COUNT = VR_COMBINER_UNITS + VR_MOST_COMBINERS
-};
-
 /* What a draw call needs of its program. The GLSL has each of these as a constant of the same name. */
 /* clang-format off */
 #define VR_FEATURES(F) \
     F(alone) F(lit) F(physical) F(shiny) F(lit_by_vertex) F(has_normals) F(two_sided) F(directional_lights) \
     F(positional_lights) F(many_lights) F(has_colors) F(has_alphas) F(textured) F(replaces_color) \
-    F(replaces_alpha) F(mapping) F(sprites) F(maps) F(combiners) F(blended) F(opaque) F(masked) \
+    F(replaces_alpha) F(premultiplied) F(texgen_0) F(texgen_1) F(texgen_2) F(texgen_3) F(has_more_sets) \
+    F(sprites) F(maps) F(combiners) F(blended) F(opaque) F(masked) \
     F(only_depth) F(only_solid_parts) F(planes) F(fragment_planes) F(fogged) F(has_fog_depths) F(hatched) \
     F(dashed) F(points) F(has_slack)
 /* clang-format on */

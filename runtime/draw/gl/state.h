@@ -38,6 +38,7 @@ struct vr_gl {
     VR_ARRAY(vr_gl_instance) instances;
     GLuint instance_buffer;
     vr_mesh labels; /* the small Texts of one draw call, in eye coordinates */
+    vr_mesh dashed; /* the lines of one instance, measured on the screen */
 
     /* Of the pass that is being drawn. */
     vr_render_queue queue;

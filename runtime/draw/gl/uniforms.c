@@ -24,11 +24,31 @@ static light_counts count_lights(const vr_draw_list *list, const vr_surroundings
     return counts;
 }
 
+/* Smoothing must not bring in the colour of a texel that is clear, so an image whose alpha is its coverage is
+ * premultiplied. Bit 0 is for the main texture, and the next for the layers of a MultiTexture. */
+static uint8_t choose_premultiplied(const vr_appearance *appearance)
+{
+    const vr_multi_texture *layers = appearance->combiners;
+    bool covers = appearance->alpha_mode != VR_ALPHA_OPAQUE;
+    if (!layers)
+        return covers && appearance->texture.image && appearance->texture.image->translucent;
+    for (uint32_t i = 0; i < layers->count; i++)
+        covers &= layers->items[i].alpha_mode == VR_COMBINER_MODULATE &&
+                  layers->items[i].source == VR_FROM_BELOW && layers->items[i].function != VR_ALPHA_REPLICATE;
+    unsigned bits = 0;
+    for (uint32_t i = 0; i < layers->count; i++) {
+        const vr_combiner *layer = &layers->items[i];
+        if (layer->texture.image && layer->texture.image->translucent &&
+            (covers || layer->color_mode == VR_COMBINER_BLENDTEXTUREALPHA))
+            bits |= 2U << i;
+    }
+    return (uint8_t)bits;
+}
+
 static void choose_textures(vr_features *features, const vr_appearance *appearance, const vr_mesh *mesh)
 {
-    bool sprites = mesh->primitive == VR_POINTS && appearance->point_scaling && mesh->texcoords.count == 0;
-    bool generated = mesh->primitive == VR_TRIANGLES && appearance->mapping != VR_TEXGEN_NONE;
-    if (!sprites && !generated && mesh->texcoords.count == 0)
+    bool sprites = mesh->primitive == VR_POINTS && appearance->point_scaling;
+    if (!sprites && !vr_has_texcoords(appearance, mesh))
         return;
 
     const vr_image *image = appearance->texture.image;
@@ -41,10 +61,16 @@ static void choose_textures(vr_features *features, const vr_appearance *appearan
     }
     for (unsigned kind = 0; appearance->maps && features->lit && kind < VR_MAP_KIND_COUNT; kind++)
         features->maps |= (uint8_t)((appearance->maps->textures[kind].image != NULL) << kind);
-    if (features->textured || features->combiners || features->maps) {
-        features->sprites = sprites;
-        features->mapping = generated ? (uint8_t)appearance->mapping : VR_TEXGEN_NONE;
-    }
+    if (!features->textured && !features->combiners && !features->maps)
+        return;
+    features->sprites = sprites;
+    features->premultiplied = choose_premultiplied(appearance);
+    features->texgen_0 = appearance->texgens[0];
+    features->texgen_1 = appearance->texgens[1];
+    features->texgen_2 = appearance->texgens[2];
+    features->texgen_3 = appearance->texgens[3];
+    for (unsigned unit = 0; unit < VR_UNIT_COUNT; unit++)
+        features->has_more_sets |= appearance->set_of[unit] > 0;
 }
 
 static void choose_lighting(vr_features *features, const vr_render_queue *queue, const vr_draw_batch *batch,
@@ -88,7 +114,8 @@ vr_features vr_features_of(const vr_render_queue *queue, const vr_draw_batch *ba
                             .points = mesh->primitive == VR_POINTS,
                             .has_slack = mesh->primitive != VR_TRIANGLES && batch->is_vob};
     choose_textures(&features, appearance, mesh);
-    features.has_normals = mesh->normals.count > 0 && (features.lit || features.mapping != VR_TEXGEN_NONE);
+    features.has_normals =
+        mesh->normals.count > 0 && (features.lit || features.texgen_0 || features.has_more_sets);
     if (features.lit)
         choose_lighting(&features, queue, batch, is_faceted);
     return features;
@@ -115,24 +142,33 @@ vr_features vr_features_for_depth(const vr_render_queue *queue, const vr_draw_ba
 static void set_combiners(const vr_program *program, const vr_appearance *appearance)
 {
     GLint modes[VR_MOST_COMBINERS][4];
-    vr_mat3 matrices[VR_MOST_COMBINERS];
     for (size_t i = 0; i < VR_MOST_COMBINERS; i++) {
         const vr_combiner *combiner = &appearance->combiners->items[i];
         modes[i][0] = (GLint)combiner->color_mode;
         modes[i][1] = (GLint)combiner->alpha_mode;
         modes[i][2] = (GLint)combiner->source;
         modes[i][3] = (GLint)combiner->function;
-        matrices[i] =
-            appearance->combiner_matrices ? appearance->combiner_matrices[i] : appearance->texture_matrix;
     }
     glUniform4iv(program->at.combiner_modes, VR_MOST_COMBINERS, modes[0]);
-    glUniformMatrix3fv(program->at.combiner_matrices, VR_MOST_COMBINERS, GL_FALSE, matrices[0].m);
     glUniform4fv(program->at.combiner_factor, 1, &appearance->combiners->factor.x);
+}
+
+static void set_mappings(const vr_program *program, const vr_appearance *appearance)
+{
+    GLint sets[VR_UNIT_COUNT];
+    vr_mat3 matrices[VR_UNIT_COUNT];
+    for (unsigned unit = 0; unit < VR_UNIT_COUNT; unit++) {
+        sets[unit] = appearance->set_of[unit];
+        matrices[unit] = vr_appearance_matrix(appearance, unit);
+    }
+    glUniform1iv(program->at.texture_sets, VR_UNIT_COUNT, sets);
+    glUniformMatrix3fv(program->at.texture_matrices, VR_UNIT_COUNT, GL_FALSE, matrices[0].m);
 }
 
 void vr_program_set_style(const vr_program *program, const vr_appearance *appearance)
 {
-    glUniformMatrix3fv(program->at.texture_matrix, 1, GL_FALSE, appearance->texture_matrix.m);
+    if (program->at.texture_matrices >= 0)
+        set_mappings(program, appearance);
     glUniform1f(program->at.alpha_cutoff, appearance->alpha_cutoff);
     glUniform1i(program->at.dashes, appearance->dashes);
     if (appearance->maps)
@@ -226,16 +262,18 @@ bool vr_bind_textures(vr_gl_resources *resources, const vr_appearance *appearanc
                       const vr_features *features)
 {
     bool bound =
-        !features->textured || vr_gl_resources_bind_texture(resources, &appearance->texture, VR_MAIN_UNIT);
+        !features->textured || vr_gl_resources_bind_texture(resources, &appearance->texture, VR_MAIN_UNIT,
+                                                            features->premultiplied & 1);
     for (GLuint kind = 0; bound && kind < VR_MAP_KIND_COUNT; kind++) {
         if (features->maps >> kind & 1)
             bound = vr_gl_resources_bind_texture(resources, &appearance->maps->textures[kind],
-                                                 VR_MAP_UNITS + kind);
+                                                 VR_MAP_UNITS + kind, false);
     }
     for (GLuint i = 0; bound && i < features->combiners; i++) {
         if (appearance->combiners->items[i].texture.image)
-            bound = vr_gl_resources_bind_texture(resources, &appearance->combiners->items[i].texture,
-                                                 VR_COMBINER_UNITS + i);
+            bound =
+                vr_gl_resources_bind_texture(resources, &appearance->combiners->items[i].texture,
+                                             VR_COMBINER_UNITS + i, features->premultiplied >> (1 + i) & 1);
     }
     return bound;
 }

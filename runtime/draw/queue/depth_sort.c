@@ -2,6 +2,8 @@
  * order. Parallel plane groups form a stack, which is ordered by its planes and not by their centres. */
 #include "draw/queue/depth_sort.h"
 
+#include "draw/queue/nesting.h"
+
 /* Normals that round to the same multiple of 1 / NORMAL_STEPS are parallel. */
 #define NORMAL_STEPS 1024.0f
 #define NORMAL_ERROR 2e-5f
@@ -21,7 +23,8 @@ struct vr_depth_sorter {
     VR_ARRAY(uint32_t) plane_group_of;  /* by entry, or VR_NONE */
     VR_ARRAY(float) distances;          /* by entry, to its plane */
     VR_ARRAY(uint32_t) next_in_stack;
-    vr_map stacks; /* by rounded normal */
+    VR_ARRAY(vr_nested_box) boxes; /* of the blended entries */
+    vr_map stacks;                 /* by rounded normal */
     vr_sort_entries entries, scratch;
     cell grid[VR_GRID_SIDE][VR_GRID_SIDE];
 };
@@ -271,12 +274,38 @@ static void drop_needless_repeats(vr_render_queue *queue, vr_sort_entries *bucke
     bucket->count = kept;
 }
 
+static bool enclose_what_is_in_glass(vr_render_queue *queue)
+{
+    vr_depth_sorter *sorter = queue->sorter;
+    sorter->boxes.count = 0;
+    for (size_t i = 0; i < queue->entries.count; i++) {
+        if (!batch_of(queue, i)->blended)
+            continue;
+        const vr_draw_item *item = item_of_entry(queue, i);
+        vr_basis frame = vr_eye_basis(queue->camera, item);
+        float depth = queue->entries.items[i].depth;
+        if (!VR_PUSH(sorter->boxes, (vr_nested_box){vr_box_basis(&frame, item->mesh->box), depth, depth,
+                                                    item->mesh->primitive == VR_TRIANGLES}))
+            return false;
+    }
+    vr_enclose_depths(sorter->boxes.items, sorter->boxes.count);
+    const vr_nested_box *box = sorter->boxes.items;
+    for (size_t i = 0; i < queue->entries.count; i++) {
+        if (!batch_of(queue, i)->blended)
+            continue;
+        queue->entries.items[i].depth =
+            batch_of(queue, i)->faces == VR_BACK_FACES ? box->far_depth : box->near_depth;
+        box++;
+    }
+    return true;
+}
+
 static bool sort_blended(vr_render_queue *queue, bool has_blended_vobs)
 {
     vr_depth_sorter *sorter = queue->sorter;
     sorter->plane_groups.count = sorter->entries.count = 0;
     vr_map_clear(&sorter->stacks);
-    if (!VR_RESIZE(sorter->plane_group_of, queue->entries.count))
+    if (!VR_RESIZE(sorter->plane_group_of, queue->entries.count) || !enclose_what_is_in_glass(queue))
         return false;
     for (size_t i = 0; i < queue->entries.count; i++)
         sorter->plane_group_of.items[i] = VR_NONE;
@@ -366,6 +395,7 @@ void vr_depth_sorter_free(vr_depth_sorter *sorter)
     VR_FREE(sorter->plane_group_of);
     VR_FREE(sorter->distances);
     VR_FREE(sorter->next_in_stack);
+    VR_FREE(sorter->boxes);
     vr_map_free(&sorter->stacks);
     VR_FREE(sorter->entries);
     VR_FREE(sorter->scratch);

@@ -193,8 +193,8 @@ static bool is_glass(const vr_appearance *appearance, const vr_mesh *mesh)
     if (mesh->has_alpha)
         return true;
     const vr_image *image = appearance->texture.image;
-    bool replaced =
-        appearance->texture_replaces && image && image->components % 2 == 0 && mesh->texcoords.count > 0;
+    bool replaced = appearance->texture_replaces && image && image->components % 2 == 0 &&
+                    vr_has_texcoords(appearance, mesh);
     return appearance->material.transparency > 0 && !replaced;
 }
 

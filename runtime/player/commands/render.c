@@ -190,6 +190,7 @@ static bool render_all(job *work)
     if (!vr_cli_succeeded(world, vr_world_prepare_picture(world)))
         return false;
     work->has_alpha = work->format == WEBM && sky_may_be_clear(world);
+    vr_world_set_opaque(world, work->format > GIF && !work->has_alpha);
     if (work->is_range)
         return render_range(work);
     return vr_cli_run_to(&work->clock, call->number[VR_FLAG_AT]) &&

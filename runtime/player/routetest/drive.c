@@ -58,6 +58,7 @@ static bool load_test_scene(vr_cli_run *run, const char *file)
     if (!path)
         return vr_cli_run_fail(run, "out of memory");
     run->world = vr_cli_open(&run->call, (vr_cli_source){.name = path}, vr_cli_run_record, run);
+    vr_world_set_opaque(run->world, true);
     free(path);
     return run->world && vr_cli_run_plan_counters(run) && tick_test(run, 0) == VR_OK;
 }

@@ -44,3 +44,10 @@ typedef struct vr_draw_list {
     VR_ARRAY(vr_handler) handlers;
     vr_box box; /* around all items */
 } vr_draw_list;
+
+/* Lines and points have none: ISO/IEC 14772-1, 6.24 and 6.36. */
+static inline bool vr_has_texcoords(const vr_appearance *appearance, const vr_mesh *mesh)
+{
+    return mesh->primitive == VR_TRIANGLES &&
+           (mesh->texcoords.count > 0 || appearance->texgens[0] != VR_TEXGEN_NONE);
+}

@@ -162,7 +162,7 @@ static bool locate_frame(const vr_scene *scene, const vr_node *node, vr_mat4 *ma
 
 bool vr_scene_locate(const vr_scene *scene, const vr_node *node, vr_mat4 *matrix)
 {
-    *matrix = VR_IDENTITY;
+    *matrix = vr_scene_root_matrix(scene);
     if (!node)
         return false;
     for (size_t i = 0; i < scene->global_nodes.count; i++)

@@ -135,7 +135,7 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
     }
     if (!self->last_shape.mesh)
         return true;
-    vr_draw_item item = {.matrix = at->matrix,
+    vr_draw_item item = {.matrix = vr_mesh_matrix(self->last_shape.mesh, &at->matrix),
                          .mesh = self->last_shape.mesh,
                          .appearance = self->last_shape.appearance,
                          .surroundings = at->inherited.surroundings,

@@ -74,7 +74,8 @@ bool vr_plain_view_init(vr_plain_view *view, vr_scene *scene, vr_node *root)
 vr_mat4 vr_stage_eye_in(const vr_stage *stage, uint32_t frame)
 {
     vr_mat4 inverse;
-    if (frame == 0 || !vr_mat4_invert(&stage->state->matrices.items[frame], &inverse))
+    if ((frame == 0 && !stage->state->is_shifted) ||
+        !vr_mat4_invert(&stage->state->matrices.items[frame], &inverse))
         return stage->state->eye;
     return vr_mat4_mul(&inverse, &stage->state->eye);
 }
@@ -104,7 +105,9 @@ void vr_stage_place_frame(vr_stage *stage, uint32_t frame)
     const vr_coord_frame *at = &stage->frames.items[frame];
     vr_mat4 *matrices = stage->state->matrices.items;
     find_local_matrix(stage, at, &matrices[frame]);
-    if (at->parent != 0)
+    if (frame == 0 && stage->state->is_shifted)
+        matrices[0] = vr_scene_root_matrix(stage->state->scene);
+    else if (at->parent != 0 || stage->state->is_shifted)
         matrices[frame] = vr_mat4_mul(&matrices[at->parent], &matrices[frame]);
 }
 
@@ -126,6 +129,7 @@ static void empty_stage(vr_stage *stage)
     stage->enclosures.count = stage->directors.count = stage->hidden_frames.count = stage->moved.count = 0;
     state->matrices.count = state->facing.count = state->levels.count = 0;
     state->keeps_matrices = state->kind != VR_STAGE_VIEW;
+    state->is_shifted = state->kind == VR_STAGE_ROOT && vr_length(state->scene->origin) > 0;
     state->first_dirty = VR_NONE;
     state->last_dirty = 0;
 }
@@ -178,7 +182,7 @@ static void place_posed(const vr_stage *stage, posed_frames *posed)
 {
     vr_mat4_set_poses(posed->matrices, posed->poses, posed->count);
     for (size_t i = 0; i < posed->count; i++)
-        if (posed->parents[i] != 0)
+        if (posed->parents[i] != 0 || stage->state->is_shifted)
             *posed->matrices[i] =
                 vr_mat4_mul(&stage->state->matrices.items[posed->parents[i]], posed->matrices[i]);
     posed->count = 0;

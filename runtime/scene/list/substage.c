@@ -10,7 +10,8 @@ void vr_substage_consider(vr_scene *scene, vr_node *node)
     const vr_stage *root = state->root.stage;
     if (root->frames.count + root->content.count < LARGE_STAGE || state->substages.count >= MOST_SUBSTAGES)
         return;
-    if (!vr_role_of(node)->children || vr_substage_of(scene, node))
+    /* A substage would add up its far translations before the origin is taken off. */
+    if (!vr_role_of(node)->children || vr_substage_of(scene, node) || vr_length(scene->origin) > 0)
         return;
 
     vr_plain_view *substage = malloc(sizeof *substage);

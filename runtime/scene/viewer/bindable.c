@@ -185,10 +185,10 @@ void vr_stacks_bind_first(vr_viewer *viewer)
         if (node && node->type->role && node->type->role->bindable)
             search.wanted |= 1U << stack_of(node);
     }
-    if (search.wanted == 0 || !vr_traverse(&search.traversal, VR_SPAN(graph->root->roots), &VR_IDENTITY))
+    if (search.wanted == 0 || !vr_traverse_scene(&search.traversal))
         return;
     search.opens_views = search.has_views && search.wanted != 0;
-    if (search.opens_views && !vr_traverse(&search.traversal, VR_SPAN(graph->root->roots), &VR_IDENTITY))
+    if (search.opens_views && !vr_traverse_scene(&search.traversal))
         return;
 
     for (vr_stack stack = 0; stack < VR_STACK_COUNT; stack++) {

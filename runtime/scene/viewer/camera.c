@@ -10,6 +10,7 @@ vr_camera_params vr_camera_params_default(void)
                               .orientation = {0, 0, 0, 1},
                               .up = {0, 1, 0},
                               .scale = 1,
+                              .stretch = VR_IDENTITY,
                               .angle = VR_PI_F / 4,
                               .window = {-1, -1, 1, 1}};
 }
@@ -43,6 +44,19 @@ vr_quat vr_quat_in(const vr_mat4 *matrix, vr_quat orientation)
     return unit_quat(forms[best]);
 }
 
+/* Exactly the identity for a frame that only turns, moves and scales evenly. */
+static vr_mat4 stretch_of(const vr_mat4 *frame, float scale)
+{
+    vr_mat4 back = vr_mat4_of_quat(vr_quat_inverse(vr_quat_of(vr_pose_of_mat4(frame).rotation)));
+    vr_mat4 stretch = vr_mat4_mul(frame, &back), identity = VR_IDENTITY;
+    bool is_even = true;
+    for (size_t i = 0; i < 15; i++) {
+        stretch.m[i] = i < 12 ? stretch.m[i] / scale : 0;
+        is_even &= fabsf(stretch.m[i] - identity.m[i]) < 1e-4F;
+    }
+    return is_even || !vr_mat4_is_finite(&stretch) ? identity : stretch;
+}
+
 vr_camera_params vr_camera_params_of(const vr_node *viewpoint, const vr_mat4 *matrix)
 {
     const vr_viewpoint *self = VR_NODE_CAST(vr_viewpoint, viewpoint);
@@ -56,6 +70,7 @@ vr_camera_params vr_camera_params_of(const vr_node *viewpoint, const vr_mat4 *ma
     params.scale = cbrtf(fabsf(vr_mat4_determinant(matrix)));
     if (!(params.scale > 0))
         params.scale = 1;
+    params.stretch = stretch_of(matrix, params.scale);
     params.window = scaled_window(params.window, params.scale);
     params.near = vr_max(0, self->nearDistance) * params.scale;
     params.far = vr_max(0, self->farDistance) * params.scale;
@@ -105,8 +120,46 @@ vr_camera_params vr_camera_params_blend(const vr_camera_params *from, const vr_c
     params.window =
         (vr_vec4){vr_lerp(a.window.x, to->window.x, fraction), vr_lerp(a.window.y, to->window.y, fraction),
                   vr_lerp(a.window.z, to->window.z, fraction), vr_lerp(a.window.w, to->window.w, fraction)};
+    for (size_t i = 0; i < VR_COUNT_OF(params.stretch.m); i++)
+        params.stretch.m[i] = vr_lerp(a.stretch.m[i], to->stretch.m[i], fraction);
     params.near = params.far = 0;
     return vr_camera_params_is_finite(&params) ? params : *to;
+}
+
+/* How far ahead of each camera their lines of sight come closest. Where that is all one to lines that are
+ * parallel, their centres of rotation decide. */
+static vr_vec2 depths_of_meeting(const vr_camera_params *a, const vr_camera_params *b)
+{
+    const double pull = 1e-3;
+    vr_vec3 sight_a = vr_quat_turn(a->orientation, forward), sight_b = vr_quat_turn(b->orientation, forward);
+    vr_vec3 way = vr_sub(b->position, a->position);
+    double cosine = vr_dot(sight_a, sight_b), own = 1 + pull, determinant = own * own - cosine * cosine;
+    double along_a = vr_dot(way, sight_a) + pull * vr_dot(vr_sub(a->center, a->position), sight_a);
+    double along_b = -vr_dot(way, sight_b) + pull * vr_dot(vr_sub(b->center, b->position), sight_b);
+    return (vr_vec2){(float)((own * along_a + cosine * along_b) / determinant),
+                     (float)((own * along_b + cosine * along_a) / determinant)};
+}
+
+vr_camera_params vr_camera_params_orbit(const vr_camera_params *from, const vr_camera_params *to,
+                                        float fraction)
+{
+    vr_camera_params straight = vr_camera_params_blend(from, to, fraction), params = straight;
+    vr_vec2 depths = depths_of_meeting(from, to);
+    if (!(fraction > 0 && fraction < 1 && depths.x > 0 && depths.y > 0))
+        return straight;
+    vr_vec3 to_target = vr_lerp3(vr_quat_turn(from->orientation, vr_scale(forward, depths.x)),
+                                 vr_quat_turn(to->orientation, vr_scale(forward, depths.y)), fraction);
+    vr_vec3 ahead =
+        vr_quat_turn(params.orientation, vr_scale(forward, vr_lerp(depths.x, depths.y, fraction)));
+    params.position = vr_add(params.position, vr_sub(to_target, ahead));
+    return vr_camera_params_is_finite(&params) ? params : straight;
+}
+
+vr_camera_params vr_camera_params_shifted(vr_camera_params params, vr_vec3 by)
+{
+    params.position = vr_add(params.position, by);
+    params.center = vr_add(params.center, by);
+    return params;
 }
 
 vr_camera_params vr_camera_params_moved(const vr_camera_params *params, const vr_camera_offset *offset)
@@ -163,14 +216,18 @@ bool vr_camera_params_is_finite(const vr_camera_params *params)
     return params->window.z > params->window.x && params->window.w > params->window.y;
 }
 
-bool vr_camera_params_equal(const vr_camera_params *a, const vr_camera_params *b)
+static bool are_equal(const float *a, const float *b, size_t count)
 {
-    param_numbers first = numbers_of(a);
-    param_numbers second = numbers_of(b);
-    for (size_t i = 0; i < PARAM_COUNT; i++)
-        if (first.at[i] != second.at[i])
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
             return false;
     return true;
+}
+
+bool vr_camera_params_equal(const vr_camera_params *a, const vr_camera_params *b)
+{
+    return are_equal(numbers_of(a).at, numbers_of(b).at, PARAM_COUNT) &&
+           are_equal(a->stretch.m, b->stretch.m, VR_COUNT_OF(a->stretch.m));
 }
 
 vr_mat4 vr_camera_params_matrix(const vr_camera_params *params)
@@ -258,6 +315,22 @@ static vr_vec2 choose_depths(const vr_camera_params *params, vr_box seen, float 
     return (vr_vec2){near, far > near ? far : near * 2 + 1};
 }
 
+/* The picture is taken in the viewpoint's own frame, so what is stretched along with it looks as it did. */
+static void stretch_camera(vr_camera *camera, const vr_camera_params *params)
+{
+    vr_mat4 unstretch;
+    if (are_equal(params->stretch.m, VR_IDENTITY.m, VR_COUNT_OF(unstretch.m)) ||
+        !vr_mat4_invert(&params->stretch, &unstretch))
+        return;
+    vr_mat4 turn = vr_mat4_of_quat(vr_quat_in(&unstretch, params->orientation)),
+            place = vr_mat4_translation(params->position);
+    vr_mat4 axes = vr_mat4_mul(&params->stretch, &turn), to_world = vr_mat4_mul(&place, &axes), from_world;
+    if (vr_mat4_invert(&to_world, &from_world)) {
+        camera->to_world = to_world;
+        camera->from_world = from_world;
+    }
+}
+
 vr_camera vr_camera_of_params(const vr_camera_params *params, uint32_t width, uint32_t height, vr_box content,
                               float clearance)
 {
@@ -266,6 +339,7 @@ vr_camera vr_camera_of_params(const vr_camera_params *params, uint32_t width, ui
                         .orthographic = params->orthographic,
                         .width = width,
                         .height = height};
+    stretch_camera(&camera, params);
     vr_box seen = vr_box_is_empty(content) ? content : vr_box_transform(content, &camera.from_world);
     vr_vec2 depths = choose_depths(params, seen, clearance);
     float aspect = (float)width / (float)height;

@@ -18,9 +18,10 @@ typedef struct vr_camera {
 typedef struct vr_camera_params {
     vr_vec3 position; /* in the world, as are the next three */
     vr_quat orientation;
-    vr_vec3 center; /* of rotation */
-    vr_vec3 up;     /* against gravity; of unit length */
-    float scale;    /* the length in the world of one of the viewpoint's units */
+    vr_vec3 center;  /* of rotation */
+    vr_vec3 up;      /* against gravity; of unit length */
+    float scale;     /* the length in the world of one of the viewpoint's units */
+    vr_mat4 stretch; /* what is left of the viewpoint's frame without its turn, its place and that scale */
     bool orthographic;
     float angle;     /* across the picture's shorter side */
     vr_vec4 window;  /* if orthographic: least x and y, then greatest, in world units */
@@ -43,6 +44,10 @@ vr_camera_params vr_camera_params_default(void);
 vr_camera_params vr_camera_params_of(const struct vr_node *viewpoint, const vr_mat4 *matrix);
 vr_camera_params vr_camera_params_blend(const vr_camera_params *from, const vr_camera_params *to,
                                         float fraction);
+/* The same, but it goes round what both cameras look at. */
+vr_camera_params vr_camera_params_orbit(const vr_camera_params *from, const vr_camera_params *to,
+                                        float fraction);
+vr_camera_params vr_camera_params_shifted(vr_camera_params params, vr_vec3 by);
 vr_camera_params vr_camera_params_moved(const vr_camera_params *params, const vr_camera_offset *offset);
 /* The offset that moves `params` to `moved`. */
 vr_camera_offset vr_camera_params_offset(const vr_camera_params *params, const vr_camera_params *moved);

@@ -112,6 +112,8 @@ vr_camera_params vr_viewer_camera_goal(vr_viewer *viewer);
 void vr_viewer_move_camera(vr_viewer *viewer, const vr_camera_params *goal, double seconds);
 /* Updates the camera from the bound viewpoint and, in a tick, advances its transition. */
 void vr_viewer_update_camera(vr_viewer *viewer);
+/* Moves the scene's origin to the camera, if that has gone far from it. */
+void vr_viewer_keep_origin_near(vr_viewer *viewer);
 bool vr_viewer_camera_is_stale(const vr_viewer *viewer);
 
 /* bindable.c */

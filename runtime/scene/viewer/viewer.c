@@ -114,6 +114,7 @@ void vr_viewer_begin_world(vr_viewer *viewer)
 void vr_viewer_end_tick(vr_viewer *viewer)
 {
     vr_viewer_update_camera(viewer);
+    vr_viewer_keep_origin_near(viewer);
     vr_sensors_observe(viewer);
     vr_pointer_follow_scene(viewer);
 }

@@ -123,7 +123,7 @@ void vr_viewer_update_camera(vr_viewer *viewer)
 
     const vr_viewpoint *viewpoint = bound_viewpoint(viewer);
     bool is_new = viewer->arrival != VR_ARRIVED;
-    viewer->base = vr_camera_params_default();
+    viewer->base = vr_camera_params_shifted(vr_camera_params_default(), vr_scale(viewer->scene->origin, -1));
     if (viewpoint) {
         vr_mat4 frame;
         if (vr_scene_locate(viewer->scene, &viewpoint->base, &frame) || is_new)
@@ -139,6 +139,37 @@ void vr_viewer_update_camera(vr_viewer *viewer)
     }
     frame_if_asked(viewer, viewpoint);
     show_transition(viewer);
+}
+
+static void shift_engaged(vr_engaged_sensors *sensors, vr_vec3 by)
+{
+    vr_mat4 back = vr_mat4_translation(vr_scale(by, -1));
+    for (size_t i = 0; i < sensors->count; i++)
+        sensors->items[i].from_world = vr_mat4_mul(&sensors->items[i].from_world, &back);
+}
+
+void vr_viewer_keep_origin_near(vr_viewer *viewer)
+{
+    vr_scene *scene = viewer->scene;
+    if (!vr_is_far(viewer->eye.position))
+        return;
+    vr_vec3 origin = vr_anchor_near(vr_add(scene->origin, viewer->eye.position)),
+            by = vr_sub(scene->origin, origin);
+    if (!(vr_length(by) > 0 && isfinite(vr_length(by))))
+        return;
+    vr_camera_params *const all[] = {&viewer->base, &viewer->eye, &viewer->camera_override,
+                                     &viewer->transition.from};
+    for (size_t i = 0; i < VR_COUNT_OF(all); i++)
+        *all[i] = vr_camera_params_shifted(*all[i], by);
+    vr_mat4 shift = vr_mat4_translation(by);
+    viewer->frame = vr_mat4_mul(&shift, &viewer->frame);
+    shift_engaged(&viewer->pointer.over, by);
+    shift_engaged(&viewer->pointer.active, by);
+
+    vr_scene_set_origin(scene, origin);
+    vr_scene_catch_up(scene);
+    viewer->camera_stale = true;
+    vr_viewer_update_camera(viewer);
 }
 
 void vr_viewer_override_camera(vr_viewer *viewer, const vr_camera_params *params)

@@ -55,7 +55,7 @@ static vr_traversal_step add_proxy_shape(vr_traversal *traversal, vr_node *node,
     const vr_mesh *mesh = vr_role_of(node)->shape ? vr_scene_shape_mesh(traversal->scene, node) : NULL;
     if (!mesh || !is_solid(mesh))
         return VR_TRAVERSAL_ENTER;
-    vr_draw_item item = {.matrix = *matrix,
+    vr_draw_item item = {.matrix = vr_mesh_matrix(mesh, matrix),
                          .mesh = mesh,
                          .opacity = 1,
                          .handler = (uint32_t)search->proxies->handlers.count - 1};
@@ -98,9 +98,7 @@ static bool gather_proxies(vr_viewer *viewer)
     vr_draw_list *proxies = &viewer->walker.proxies;
     proxies->items.count = proxies->handlers.count = 0;
     proxy_search search = {{viewer->scene, find_proxy, false}, proxies, false};
-    return !viewer->walker.has_proxies ||
-           (vr_traverse(&search.traversal, VR_SPAN(viewer->graph->root->roots), &VR_IDENTITY) &&
-            !search.failed);
+    return !viewer->walker.has_proxies || (vr_traverse_scene(&search.traversal) && !search.failed);
 }
 
 void vr_viewer_expect_proxies(vr_viewer *viewer)

@@ -6,14 +6,15 @@ uniform vec4 u_viewport;
 uniform vec4 u_planes[PLANE_ROOM];
 
 VARYING vec3 v_eye;
-VARYING vec2 v_texcoord;
+VARYING vec2 v_texcoord, v_texcoord_1, v_texcoord_2, v_texcoord_3;
 /* Past its edge, a tiny triangle's colour or normal would run wild. */
 centroid VARYING vec3 v_normal;
 centroid VARYING vec4 v_color, v_back_color;
 VARYING float v_fog_depth;
 flat VARYING vec4 v_diffuse, v_emissive, v_specular;
 flat VARYING float v_opacity;
-flat VARYING vec2 v_line_end;
+/* Where a dashed segment ends on the screen, and how many pixels along its line that is. */
+flat VARYING vec3 v_line_end;
 
 /* The instance. One that is drawn alone comes in uniforms, which cost nothing for each triangle. */
 mat3x4 rows;

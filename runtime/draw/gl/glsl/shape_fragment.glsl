@@ -63,7 +63,9 @@ void main()
         color.a = 1.0;
     if (only_solid_parts != 0 && color.a < 0.99)
         discard;
-    if (dashed != 0 && (u_dashes >> (int(distance(gl_FragCoord.xy, v_line_end) * 0.5) & 15) & 1) != 0)
+    if (dashed != 0 &&
+        (u_dashes >> (int(floor((v_line_end.z - distance(gl_FragCoord.xy, v_line_end.xy)) * 0.5)) & 15) &
+         1) != 0)
         discard;
     if (hatched != 0 && is_on_hatch())
         color.rgb = u_hatch_color;

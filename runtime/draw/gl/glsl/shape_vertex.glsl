@@ -3,6 +3,9 @@ layout(location = INPUT_POSITION) in vec3 a_position;
 layout(location = INPUT_NORMAL) in vec3 a_normal;
 layout(location = INPUT_COLOR) in vec4 a_color;
 layout(location = INPUT_TEXCOORD) in vec2 a_texcoord;
+layout(location = INPUT_TEXCOORD_1) in vec2 a_texcoord_1;
+layout(location = INPUT_TEXCOORD_2) in vec2 a_texcoord_2;
+layout(location = INPUT_TEXCOORD_3) in vec2 a_texcoord_3;
 layout(location = INPUT_FOG_DEPTH) in float a_fog_depth;
 layout(location = INPUT_ROWS) in mat3x4 a_rows;
 layout(location = INPUT_DIFFUSE) in vec4 a_diffuse;
@@ -24,7 +27,7 @@ vec3 eye_normal(vec3 n)
     return normalize(vec3(dot(cross(y, z), n), dot(cross(z, x), n), dot(cross(x, y), n))) * u_handedness;
 }
 
-vec2 texcoord(vec3 eye, vec3 n)
+vec2 texcoord(int mapping, vec2 given, vec3 eye, vec3 n)
 {
     return mapping == TEXGEN_SPHERE           ? n.xy * 0.5 + 0.5
            : mapping == TEXGEN_LOCAL_SPHERE   ? (has_normals != 0 ? a_normal.xy : vec2(0)) * 0.5 + 0.5
@@ -32,7 +35,7 @@ vec2 texcoord(vec3 eye, vec3 n)
            : mapping == TEXGEN_EYE_POSITION   ? eye.xy
            : mapping == TEXGEN_EYE_REFLECTION ? reflect(-towards_viewer(eye), n).xy
            : mapping == TEXGEN_POSITION       ? a_position.xy
-                                              : a_texcoord;
+                                              : given;
 }
 
 /* A line is as deep across its width as at its middle, though the plane that it lies in may slope. */
@@ -72,11 +75,15 @@ void main()
     }
     v_eye = eye;
     v_normal = n;
-    v_texcoord = texcoord(eye, n);
+    v_texcoord = texcoord(texgen_0, a_texcoord, eye, n);
+    v_texcoord_1 = texcoord(texgen_1, a_texcoord_1, eye, n);
+    v_texcoord_2 = texcoord(texgen_2, a_texcoord_2, eye, n);
+    v_texcoord_3 = texcoord(texgen_3, a_texcoord_3, eye, n);
     v_fog_depth = a_fog_depth;
     v_diffuse = a_diffuse;
     v_emissive = a_emissive;
     v_specular = a_specular;
     v_opacity = a_opacity;
-    v_line_end = u_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * u_viewport.zw;
+    v_line_end =
+        vec3(u_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * u_viewport.zw, a_texcoord.x);
 }

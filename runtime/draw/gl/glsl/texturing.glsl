@@ -1,18 +1,29 @@
 /* The main texture, MultiTexture and the material maps, for the fragment stage. */
 uniform sampler2D u_images[UNIT_COUNT];
-uniform mat3 u_texture_matrix, u_combiner_matrices[MOST_COMBINERS];
+uniform mat3 u_texture_matrices[UNIT_COUNT];
+uniform int u_texture_sets[UNIT_COUNT];
 uniform ivec4 u_combiner_modes[MOST_COMBINERS];
 uniform vec4 u_combiner_factor;
 uniform vec2 u_map_strengths;
 
-vec2 place(mat3 matrix)
+vec2 place(int unit)
 {
-    return (matrix * vec3(sprites != 0 ? vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y) : v_texcoord, 1)).xy;
+    int set = has_more_sets != 0 ? u_texture_sets[unit] : 0;
+    vec2 uv = set == 0 ? v_texcoord : set == 1 ? v_texcoord_1 : set == 2 ? v_texcoord_2 : v_texcoord_3;
+    if (sprites != 0)
+        uv = vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y);
+    return (u_texture_matrices[unit] * vec3(uv, 1)).xy;
+}
+
+/* `bit` is the image's in `premultiplied`. */
+vec4 straight(vec4 texel, int bit)
+{
+    return (premultiplied >> bit & 1) != 0 ? vec4(texel.rgb / max(texel.a, 1e-4), texel.a) : texel;
 }
 
 vec4 map(sampler2D image, int kind)
 {
-    return (maps >> kind & 1) != 0 ? texture(image, place(u_texture_matrix)) : vec4(1);
+    return (maps >> kind & 1) != 0 ? texture(image, place(MAP_UNITS + kind)) : vec4(1);
 }
 
 /* Textures hold sRGB, and a physical material is lit in linear light. */
@@ -71,7 +82,7 @@ vec4 add_combiner(sampler2D image, int combiner, vec4 diffuse, vec4 below)
     if (combiner >= combiners)
         return below;
     ivec4 modes = u_combiner_modes[combiner];
-    vec4 a = texture(image, place(u_combiner_matrices[combiner]));
+    vec4 a = straight(texture(image, place(COMBINER_UNITS + combiner)), 1 + combiner);
     vec4 b = modes.z == FROM_DIFFUSE    ? diffuse
              : modes.z == FROM_SPECULAR ? vec4(specular.rgb, 1)
              : modes.z == FROM_FACTOR   ? u_combiner_factor
@@ -87,7 +98,7 @@ vec4 add_combiner(sampler2D image, int combiner, vec4 diffuse, vec4 below)
 vec4 with_textures(vec4 color)
 {
     if (textured != 0) {
-        vec4 texel = texture(u_images[MAIN_UNIT], place(u_texture_matrix));
+        vec4 texel = straight(texture(u_images[MAIN_UNIT], place(MAIN_UNIT)), 0);
         return vec4(as_light(texel.rgb) * (replaces_color != 0 ? vec3(1) : color.rgb),
                     texel.a * (replaces_alpha != 0 ? 1.0 : color.a));
     }
@@ -100,7 +111,7 @@ vec4 with_textures(vec4 color)
 /* The tangents come from how the position and the texture coordinates change across the screen. */
 vec3 with_normal_map(vec3 n)
 {
-    vec2 uv = place(u_texture_matrix);
+    vec2 uv = place(MAP_UNITS + NORMAL_MAP);
     vec3 across = cross(dFdy(v_eye), n), up = cross(n, dFdx(v_eye));
     vec3 s = across * dFdx(uv.x) + up * dFdy(uv.x), t = across * dFdx(uv.y) + up * dFdy(uv.y);
     vec3 bump = map(u_images[MAP_UNITS + NORMAL_MAP], NORMAL_MAP).xyz * 2.0 - 1.0;

@@ -1,0 +1,9 @@
+/* Lets a pattern of dashes run on from one segment of a line into the next. */
+#pragma once
+
+#include "draw/queue/render_queue.h"
+
+/* Replaces `measured` with the lines, each with vertices of its own. Their texcoord.x is how many pixels
+ * along the polyline the segment ends, less whole patterns. False when memory runs out. */
+bool vr_measure_dashes(const vr_mesh *lines, const vr_basis *to_eye, const vr_camera *camera,
+                       vr_mesh *measured);
