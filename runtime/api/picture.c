@@ -205,7 +205,7 @@ vr_status vr_world_rasterize(vr_world *world, uint8_t *rgba, size_t size)
 static vr_status write_picture(vr_world *world, vr_vector_format format)
 {
     const vr_frame *frame;
-    VR_TRY(begin_picture(world, (vr_frame_options){0}, &frame));
+    VR_TRY(begin_picture(world, (vr_frame_options){.is_document = true}, &frame));
     return vr_world_end(world, vr_vector_write(frame, format, &world->log, &world->result));
 }
 

@@ -97,16 +97,18 @@ static void *user_vob_of(const vr_vob_transition *self, const vr_drawn *drawn)
     return self->scenes[drawn->side]->vobs.items[drawn->vobs[drawn->side]];
 }
 
-static bool are_one(uint32_t source, uint32_t destination, void *user)
+static vr_likeness compare_pointers(uint32_t source, uint32_t destination, void *user)
 {
     const vr_vob_transition *self = user;
     return self->scenes[VR_SOURCE]->vobs.items[source] ==
-           self->scenes[VR_DESTINATION]->vobs.items[destination];
+                   self->scenes[VR_DESTINATION]->vobs.items[destination]
+               ? VR_SAME
+               : VR_UNLIKE;
 }
 
 static bool compose(vr_vob_transition *self)
 {
-    return update_transition(self) && vr_transition_compose(&self->inner, are_one, self);
+    return update_transition(self) && vr_transition_compose(&self->inner, compare_pointers, self);
 }
 
 vr_status vr_vob_transition_interrupt(vr_vob_transition *transition, vr_vob_scene *destination)
@@ -197,7 +199,7 @@ vr_status vr_vob_transition_draw(vr_vob_transition *transition, vr_vob_painter *
             clips[clip] = box_of(&inner->plan, boxes[clip]);
         vr_spacemap map = vr_vob_plan_map(&inner->plan, drawn->slot);
         mapped_drawing mapped = {{user_vob_of(transition, drawn), box_of(&inner->plan, drawn->slot),
-                                  drawn->opacity, map.distortion != NULL, clips, clip_count},
+                                  vr_drawn_opacity(drawn), map.distortion != NULL, clips, clip_count},
                                  map};
         paint(&mapped.drawing, user);
     }

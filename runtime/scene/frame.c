@@ -4,6 +4,10 @@
 #include "scene/state.h"
 #include "scene/viewer/viewer.h"
 
+/* Ids of offscreen targets count down from the top, to leave the low ones to callers. */
+#define SLICE_TARGET UINT32_MAX
+#define OVERLAY_TARGET (UINT32_MAX - 1)
+
 /* A background is infinitely far away, so only rotations count, and a parallel view would see one point of
  * it. That view gets a perspective of 45 degrees. */
 static vr_pass background_pass(vr_pass pass, const vr_background *background)
@@ -22,10 +26,51 @@ static vr_pass background_pass(vr_pass pass, const vr_background *background)
         camera->to_world = vr_mat4_mul(&from_world, &camera->to_world);
     }
     pass.background = background;
-    /* A host's framebuffer may be shown with no heed of its alpha. */
-    pass.is_premultiplied = pass.target.id != VR_HOST_TARGET;
     pass.items = (vr_index_range){0};
     return pass;
+}
+
+static bool push_picture(vr_frame *frame, vr_pass pass)
+{
+    return VR_PUSH(frame->passes, background_pass(pass, &frame->background)) && VR_PUSH(frame->passes, pass);
+}
+
+static bool push_copy(vr_frame *frame, vr_pass pass, vr_copy_mode mode, uint32_t source, float weight)
+{
+    pass.items = (vr_index_range){0};
+    pass.copy.mode = mode;
+    pass.copy.source = source;
+    pass.copy.weight = weight;
+    return VR_PUSH(frame->passes, pass);
+}
+
+/* After each slice, the target holds the mean of those so far. */
+static bool push_slices(vr_frame *frame, vr_pass pass, const vr_slices *slices)
+{
+    if (slices->count > 1)
+        pass.slice = slices->items[0];
+    bool ok = push_picture(frame, pass);
+    pass.scissor = slices->region;
+    for (size_t i = 1; ok && i < slices->count; i++) {
+        vr_pass aside = pass;
+        aside.target.id = SLICE_TARGET;
+        aside.slice = slices->items[i];
+        ok = push_picture(frame, aside) &&
+             push_copy(frame, pass, VR_COPY_MIXED, SLICE_TARGET,
+                       aside.slice.length / (aside.slice.start + aside.slice.length));
+    }
+    return ok;
+}
+
+/* What the target holds cannot be drawn again for each slice, so they are mixed on a clear one. */
+static bool push_overlay(vr_frame *frame, vr_pass pass, const vr_slices *slices)
+{
+    if (slices->count == 1)
+        return VR_PUSH(frame->passes, pass);
+    vr_pass aside = pass;
+    aside.target.id = OVERLAY_TARGET;
+    frame->background = (vr_background){.matrix = VR_IDENTITY, .transparency = 1};
+    return push_slices(frame, aside, slices) && push_copy(frame, pass, VR_COPY_OVER, OVERLAY_TARGET, 1);
 }
 
 const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options)
@@ -42,9 +87,15 @@ const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options)
     if (options.is_opaque)
         frame->background.transparency = 0;
 
-    vr_pass pass = {.camera = camera, .target = frame->output, .items = {0, (uint32_t)list->items.count}};
-    if ((options.is_overlay || VR_PUSH(frame->passes, background_pass(pass, &frame->background))) &&
-        VR_PUSH(frame->passes, pass))
+    vr_slices slices = vr_slices_of(list, &camera);
+    if (options.is_document && frame->background.transparency > 0)
+        slices.count = 1;
+    vr_pass pass = {.camera = camera,
+                    .target = frame->output,
+                    /* A host's framebuffer may be shown with no heed of its alpha. */
+                    .is_premultiplied = options.target != VR_HOST_TARGET,
+                    .items = {0, (uint32_t)list->items.count}};
+    if (options.is_overlay ? push_overlay(frame, pass, &slices) : push_slices(frame, pass, &slices))
         return frame;
     vr_out_of_memory(scene->graph->log);
     return NULL;

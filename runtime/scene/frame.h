@@ -1,8 +1,7 @@
 /* A frame is what a renderer is given: a draw list, and the passes that draw it, in order. */
 #pragma once
 
-#include "scene/list/draw_list.h"
-#include "scene/viewer/camera.h"
+#include "scene/slices.h"
 
 typedef struct vr_scene vr_scene;
 
@@ -14,11 +13,13 @@ enum { VR_HOST_TARGET = 0 };
 typedef struct vr_pass_target {
     uint32_t id;
     uint32_t width, height;
-    uint32_t samples; /* of an offscreen target; 1 is no antialiasing */
+    uint32_t samples; /* of an offscreen target; 1 is no antialiasing, and 0 as many as the host's */
 } vr_pass_target;
 
+typedef enum vr_copy_mode { VR_NO_COPY, VR_COPY_MIXED, VR_COPY_OVER } vr_copy_mode;
+
 /* A pass draws the background if it has one, and then its items, with a cleared depth buffer, over the
- * colours that are there. */
+ * colours that are there. Or else it copies what the passes just before it drew into another target. */
 typedef struct vr_pass {
     vr_camera camera;
     vr_pass_target target;
@@ -28,7 +29,20 @@ typedef struct vr_pass {
     const vr_background *background; /* or NULL; the camera is then in the background's own frame */
     bool is_premultiplied;           /* a background that is transparent gives as much less of its colour */
     vr_index_range items;            /* of the draw list */
+    vr_interval slice;               /* of the fades, for vr_opacity_in */
+    vr_pixel_rect scissor;           /* all zeroes for the whole viewport */
+    struct {
+        vr_copy_mode mode;
+        uint32_t source; /* a target of the same size */
+        float weight;    /* of the source, in a mix */
+    } copy;
 } vr_pass;
+
+static inline vr_pixel_rect vr_pass_scissor(const vr_pass *pass)
+{
+    return pass->scissor.width > 0 ? pass->scissor
+                                   : (vr_pixel_rect){0, 0, pass->camera.width, pass->camera.height};
+}
 
 typedef struct vr_frame {
     const vr_draw_list *list;
@@ -42,6 +56,7 @@ typedef struct vr_frame_options {
     uint32_t target, samples; /* of the output */
     bool is_overlay;          /* leaves the background out, so that what the target holds shows through */
     bool is_opaque;           /* takes no heed of the background's transparency */
+    bool is_document;         /* an SVG or PDF, which can mix only opaque pictures */
 } vr_frame_options;
 
 /* The frame at the viewer's size. It lasts until the next call or tick. NULL after an error. */

@@ -1,162 +1,190 @@
-/* What a transition draws: which vobs are one, which cross-fade, and in what order. An early vob is the
- * source's, and a late one the destination's. */
-#include "vob/transition.h"
+/* What a transition draws: how strongly each vob shows, and in what order. */
+#include "vob/composer.h"
 
 #include <string.h>
-
-typedef struct composer {
-    vr_transition *transition;
-    const vr_vob_plan *plan;
-    vr_end leading;
-    float fraction; /* of all pairs, if there is no stagger */
-    /* By the source's vob. The layers of a destination's vob are the source's that it is paired with. */
-    uint32_t *paired, *next_fading;
-    /* By the destination's vob. */
-    uint32_t *first_fading, *twin;
-} composer;
-
-static const vr_vob *vob_of(const composer *c, vr_end side, uint32_t vob)
-{
-    return &c->plan->scenes[side]->map.items[vob];
-}
-
-static uint32_t slot_of(const composer *c, vr_end side, uint32_t vob)
-{
-    return c->plan->slots[side].items[vob_of(c, side, vob)->system];
-}
 
 static float fraction_of(const vr_vob_plan *plan, uint32_t slot)
 {
     return vr_clamp(vr_vob_plan_fraction(plan, slot), 0, 1);
 }
 
-static void draw_pair(const composer *c, uint32_t early, uint32_t late)
+/* The destination's picture grows from a pivot, and pushes the source's aside. A twin is in both. */
+static vr_interval weight_of(vr_interval early, bool is_early, bool is_late, float pivot, float f)
 {
+    if (!is_early)
+        return (vr_interval){pivot * (1 - f), f};
+    if (is_late)
+        return (vr_interval){early.start * (1 - f), 1 - (1 - early.length) * (1 - f)};
+    bool is_before = early.start + early.length / 2 < pivot;
+    return (vr_interval){early.start * (1 - f) + (is_before ? 0 : f), early.length * (1 - f)};
+}
+
+static void draw_pair(const vr_composer *c, uint32_t early, uint32_t late)
+{
+    vr_transition *transition = c->transition;
     vr_end side = early == VR_NONE ? VR_DESTINATION : late == VR_NONE ? VR_SOURCE : c->leading;
-    const vr_vob *vob = vob_of(c, side, side == VR_SOURCE ? early : late);
+    const vr_vob *vob = vr_composer_vob(c, side, side == VR_SOURCE ? early : late);
     uint32_t owner = c->plan->scenes[side]->owners.items[vob->system];
-    uint32_t owner_slot = c->plan->slots[side].items[owner];
-    uint32_t slot = c->plan->slots[side].items[vob->system];
-    float share = late != VR_NONE;
-    float strength = early != VR_NONE ? vob_of(c, VR_SOURCE, early)->strength : 1;
-    if (c->transition->pairing.partners[side].items[owner] != VR_NONE) {
-        float f = c->plan->clock.stagger == 0 ? c->fraction : fraction_of(c->plan, owner_slot);
-        if (late == VR_NONE) {
-            strength *= vr_min(1, 2 - 2 * f);
-        } else {
-            strength = vr_min(1, (early != VR_NONE ? strength : 0) + 2 * f);
-            share = early != VR_NONE ? f : 1;
-        }
+    uint32_t partner = early == VR_NONE ? late : c->paired[early];
+    vr_drawn drawn = {
+        .vobs = {early, late},
+        .side = side,
+        .slot = c->plan->slots[side].items[vob->system],
+        .owner = c->plan->slots[side].items[owner],
+        .share = late != VR_NONE,
+        .ordinal = (partner == VR_NONE ? vob : vr_composer_vob(c, VR_DESTINATION, partner))->ordinal,
+        .weight = early != VR_NONE ? vr_composer_vob(c, VR_SOURCE, early)->weight : VR_WHOLE_INTERVAL};
+    if (transition->pairing.partners[side].items[owner] != VR_NONE) {
+        float f = c->plan->clock.stagger == 0 ? c->fraction : fraction_of(c->plan, drawn.owner);
+        float pivot = transition->pivots.count > 0 ? transition->pivots.items[drawn.owner] : 0;
+        drawn.weight = weight_of(drawn.weight, early != VR_NONE, late != VR_NONE, pivot, f);
+        drawn.share *= early != VR_NONE ? f : 1;
     }
-    float opacity = strength * vr_transition_opacity(c->transition, owner_slot);
-    if (opacity > 0 && (!c->plan->has_non_finite || vr_vob_plan_is_placed(c->plan, slot)))
-        c->transition->picture.items[c->transition->picture.count++] =
-            (vr_drawn){{early, late}, side, slot, owner_slot, share, strength, opacity};
+    float opacity = vr_transition_opacity(transition, drawn.owner);
+    drawn.fade = opacity == 1 ? drawn.weight
+                              : vr_interval_within(vr_transition_interval(transition, drawn.owner, opacity),
+                                                   drawn.weight);
+    if (drawn.fade.length > 0 && (!c->plan->has_non_finite || vr_vob_plan_is_placed(c->plan, drawn.slot)))
+        transition->picture.items[transition->picture.count++] = drawn;
 }
 
-static bool lie_together(const composer *c, uint32_t early, uint32_t late)
+/* After an interruption a twin may be only partly there, and its system's pivot must lie in that part. */
+static bool find_pivots(const vr_composer *c)
 {
-    uint32_t early_slot = slot_of(c, VR_SOURCE, early);
-    uint32_t late_slot = slot_of(c, VR_DESTINATION, late);
-    if (early_slot == late_slot)
-        return true;
-    vr_spacemap early_map = vr_vob_plan_map(c->plan, early_slot);
-    vr_spacemap late_map = vr_vob_plan_map(c->plan, late_slot);
-    return vr_spacemap_equal(&early_map, &late_map);
-}
-
-static void pair_vobs(const composer *c, vr_likeness *are_alike, void *user)
-{
-    const vr_vob_scene *source = c->plan->scenes[VR_SOURCE];
-    const vr_vob_scene *destination = c->plan->scenes[VR_DESTINATION];
-    const uint32_t *first = destination->first_owned.items;
-    for (uint32_t early = (uint32_t)source->map.count; early-- > 0;) {
-        const vr_vob *vob = &source->map.items[early];
-        uint32_t owner = c->transition->pairing.partners[VR_SOURCE].items[source->owners.items[vob->system]];
-        if (owner == VR_NONE || vob->ordinal >= first[owner + 1] - first[owner])
-            continue;
-        uint32_t late = destination->owned.items[first[owner] + vob->ordinal];
-        c->paired[early] = late;
-        c->next_fading[early] = c->first_fading[late];
-        c->first_fading[late] = early;
-        if (c->twin[late] == VR_NONE && lie_together(c, early, late) && are_alike(early, late, user))
-            c->twin[late] = early;
+    vr_transition *transition = c->transition;
+    if (!VR_RESIZE(transition->pivots, c->plan->steps.count))
+        return false;
+    float *pivots = memset(transition->pivots.items, 0, transition->pivots.count * sizeof *pivots);
+    for (uint32_t late = 0; late < c->plan->scenes[VR_DESTINATION]->map.count; late++) {
+        uint32_t slot = c->plan->slots[VR_DESTINATION].items[vr_composer_owner(c, VR_DESTINATION, late)];
+        if (c->twin[late] != VR_NONE)
+            pivots[slot] = vr_max(pivots[slot], vr_composer_vob(c, VR_SOURCE, c->twin[late])->weight.start);
     }
+    return true;
 }
 
 /* Draws a layer, and over the last one the new vob, unless that is one of the layers. */
-static void draw_fading(const composer *c, uint32_t early)
+static void draw_layer(const vr_composer *c, uint32_t early)
 {
     uint32_t late = c->paired[early];
     draw_pair(c, early, c->twin[late] == early ? late : VR_NONE);
-    if (c->next_fading[early] == VR_NONE && c->twin[late] == VR_NONE)
+    if (c->next_layer[early] == VR_NONE && c->twin[late] == VR_NONE)
         draw_pair(c, VR_NONE, late);
 }
 
-/* An unpaired vob of the side that does not lead follows the paired one before it. These two draw a row of
- * them. Between two paired vobs the source's always come first, so that little changes when the lead does. */
-static void draw_unpaired_early(const composer *c, size_t early)
+static bool is_unpaired(const vr_composer *c, vr_end side, size_t vob)
 {
-    for (; early < c->plan->scenes[VR_SOURCE]->map.count && c->paired[early] == VR_NONE; early++)
-        draw_pair(c, (uint32_t)early, VR_NONE);
+    return vob < c->plan->scenes[side]->map.count &&
+           (side == VR_SOURCE ? c->paired : c->first_layer)[vob] == VR_NONE;
 }
 
-static void draw_unpaired_late(const composer *c, size_t late)
+/* Whether the system that owns one vob lies around another. */
+static bool owner_encloses(const vr_composer *c, vr_end side, size_t vob, size_t other)
 {
-    for (; late < c->plan->scenes[VR_DESTINATION]->map.count && c->first_fading[late] == VR_NONE; late++)
-        draw_pair(c, VR_NONE, (uint32_t)late);
+    enum { DEEPEST = 32 };
+    uint32_t owner = vr_composer_owner(c, side, (uint32_t)vob);
+    uint32_t system = vr_composer_vob(c, side, (uint32_t)other)->system;
+    for (int depth = 0; system != owner && system != 0 && depth < DEEPEST; depth++)
+        system = c->plan->scenes[side]->coorder.systems.items[system].parent;
+    return system == owner;
 }
 
-static void draw_in_source_order(const composer *c)
+/* A row of unpaired vobs of the side that does not lead follows the paired one before it. But from one that
+ * belongs with the paired one after it, as a plate does with its badge, they go before that. */
+static size_t split_row(const vr_composer *c, vr_end side, size_t first)
+{
+    size_t end = first, split = first;
+    while (is_unpaired(c, side, end))
+        end++;
+    if (first == 0 || end == c->plan->scenes[side]->map.count)
+        return end;
+    while (split < end && (!owner_encloses(c, side, split, end) || owner_encloses(c, side, split, first - 1)))
+        split++;
+    return split;
+}
+
+static void draw_row(const vr_composer *c, vr_end side, size_t first, size_t end)
+{
+    for (size_t vob = first; vob < end; vob++)
+        draw_pair(c, side == VR_SOURCE ? (uint32_t)vob : VR_NONE,
+                  side == VR_SOURCE ? VR_NONE : (uint32_t)vob);
+}
+
+static void draw_followers(const vr_composer *c, vr_end side, size_t first)
+{
+    if (is_unpaired(c, side, first))
+        draw_row(c, side, first, split_row(c, side, first));
+}
+
+static void draw_forerunners(const vr_composer *c, vr_end side, size_t paired)
+{
+    size_t first = paired;
+    while (first > 0 && is_unpaired(c, side, first - 1))
+        first--;
+    if (first < paired)
+        draw_row(c, side, split_row(c, side, first), paired);
+}
+
+/* Between two paired vobs the source's come first, so that little changes when the lead does. */
+static void draw_in_source_order(const vr_composer *c)
 {
     size_t waiting = 0;
     for (uint32_t early = 0; early < c->plan->scenes[VR_SOURCE]->map.count; early++) {
-        if (c->paired[early] == VR_NONE) {
+        uint32_t late = c->paired[early];
+        if (late == VR_NONE) {
             draw_pair(c, early, VR_NONE);
             continue;
         }
-        draw_unpaired_late(c, waiting);
-        draw_fading(c, early);
-        waiting = c->next_fading[early] == VR_NONE ? (size_t)c->paired[early] + 1 : SIZE_MAX;
+        draw_followers(c, VR_DESTINATION, waiting);
+        if (c->first_layer[late] == early)
+            draw_forerunners(c, VR_DESTINATION, late);
+        draw_layer(c, early);
+        waiting = c->next_layer[early] == VR_NONE ? (size_t)late + 1 : SIZE_MAX;
     }
-    draw_unpaired_late(c, waiting);
+    draw_followers(c, VR_DESTINATION, waiting);
 }
 
-static void draw_in_destination_order(const composer *c)
+static void draw_in_destination_order(const vr_composer *c)
 {
-    draw_unpaired_early(c, 0);
+    draw_followers(c, VR_SOURCE, 0);
     for (uint32_t late = 0; late < c->plan->scenes[VR_DESTINATION]->map.count; late++) {
-        if (c->first_fading[late] == VR_NONE)
+        if (c->first_layer[late] == VR_NONE)
             draw_pair(c, VR_NONE, late);
-        for (uint32_t early = c->first_fading[late]; early != VR_NONE; early = c->next_fading[early]) {
-            draw_fading(c, early);
-            draw_unpaired_early(c, (size_t)early + 1);
+        for (uint32_t early = c->first_layer[late]; early != VR_NONE; early = c->next_layer[early]) {
+            draw_forerunners(c, VR_SOURCE, early);
+            draw_layer(c, early);
+            draw_followers(c, VR_SOURCE, (size_t)early + 1);
         }
     }
 }
 
-bool vr_transition_compose(vr_transition *transition, vr_likeness *are_alike, void *user)
+bool vr_transition_compose(vr_transition *transition, vr_vob_comparer *compare, void *user)
 {
     const vr_vob_plan *plan = &transition->plan;
     size_t early_count = plan->scenes[VR_SOURCE]->map.count;
     size_t late_count = plan->scenes[VR_DESTINATION]->map.count;
-    transition->picture.count = 0;
+    size_t links = 2 * (early_count + late_count);
+    transition->picture.count = transition->pivots.count = 0;
     if (!vr_vob_scene_index(plan->scenes[VR_SOURCE]) || !vr_vob_scene_index(plan->scenes[VR_DESTINATION]) ||
         !VR_RESERVE(transition->picture, early_count + late_count) ||
-        !VR_RESIZE(transition->scratch, 2 * (early_count + late_count) + 1))
+        !VR_RESIZE(transition->scratch, links + vr_vob_scene_size(plan->scenes[VR_DESTINATION])))
         return false;
-    uint32_t *room = memset(transition->scratch.items, 0xFF, transition->scratch.count * sizeof *room);
-    composer c = {transition,
-                  plan,
-                  vr_transition_side(transition),
-                  fraction_of(plan, 0),
-                  room,
-                  room + early_count,
-                  room + 2 * early_count,
-                  room + 2 * early_count + late_count};
-    /* At an end, the other scene has no strength, so there is nothing to pair. */
-    if (plan->clock.t != 0 && plan->clock.t != 1)
-        pair_vobs(&c, are_alike, user);
+    uint32_t *room = memset(transition->scratch.items, 0xFF, links * sizeof *room);
+    vr_composer c = {.transition = transition,
+                     .plan = plan,
+                     .leading = vr_transition_side(transition),
+                     .fraction = fraction_of(plan, 0),
+                     .paired = room,
+                     .next_layer = room + early_count,
+                     .first_layer = room + 2 * early_count,
+                     .twin = room + 2 * early_count + late_count,
+                     .cursors = room + links};
+    /* At an end, the other scene has no weight, so there is nothing to pair. */
+    if (plan->clock.t != 0 && plan->clock.t != 1) {
+        vr_pair_vobs(&c, compare, user);
+        if (plan->scenes[VR_SOURCE]->is_frozen && !find_pivots(&c))
+            return false;
+    }
     if (c.leading == VR_SOURCE)
         draw_in_source_order(&c);
     else

@@ -16,11 +16,6 @@ typedef struct freezer {
     bool has_clips;
 } freezer;
 
-static const vr_vob *frozen_vob(const freezer *z, const vr_drawn *drawn)
-{
-    return &z->plan->scenes[drawn->side]->map.items[drawn->vobs[drawn->side]];
-}
-
 static inline uint32_t owner_of(const freezer *z, uint32_t slot)
 {
     vr_end side = vr_vob_plan_side(z->plan, slot);
@@ -63,17 +58,17 @@ static void choose_vobs(const freezer *z)
     size_t first = 0;
     for (size_t i = 0; i < z->transition->picture.count; i++) {
         vr_drawn drawn = picture[i];
-        if (z->frozen_of[drawn.owner] != WANTED)
+        if (z->frozen_of[drawn.owner] != WANTED ||
+            (drawn.vobs[VR_DESTINATION] == VR_NONE && drawn.weight.length < FAINTEST))
             continue;
-        if (kept > 0 && (drawn.owner != picture[first].owner ||
-                         frozen_vob(z, &drawn)->ordinal != frozen_vob(z, &picture[first])->ordinal))
+        if (kept > 0 && (drawn.owner != picture[first].owner || drawn.ordinal != picture[first].ordinal))
             first = kept;
         picture[kept++] = drawn;
         if (kept - first <= MOST_FADING)
             continue;
         size_t faintest = first;
         for (size_t fading = first; fading < kept; fading++)
-            if (picture[fading].strength < picture[faintest].strength)
+            if (picture[fading].weight.length < picture[faintest].weight.length)
                 faintest = fading;
         memmove(picture + faintest, picture + faintest + 1, (--kept - faintest) * sizeof *picture);
     }
@@ -209,7 +204,8 @@ static bool copy_appearances(const freezer *z)
         if (system == VR_NONE)
             continue;
         frozen->owners.items[system] = z->frozen_of[owner_of(z, slot)];
-        frozen->presences.items[system] = vr_transition_presence(z->transition, slot);
+        frozen->presences.items[system] =
+            vr_transition_interval(z->transition, slot, vr_transition_presence(z->transition, slot));
         if (z->has_clips && !copy_clips(z, slot))
             return false;
     }
@@ -217,8 +213,7 @@ static bool copy_appearances(const freezer *z)
         frozen->clipper_of.count = 0;
     for (size_t i = 0; i < vobs; i++) {
         const vr_drawn *drawn = &z->transition->picture.items[i];
-        frozen->map.items[i] =
-            (vr_vob){z->frozen_of[drawn->slot], frozen_vob(z, drawn)->ordinal, drawn->strength};
+        frozen->map.items[i] = (vr_vob){z->frozen_of[drawn->slot], drawn->ordinal, drawn->weight};
     }
     return true;
 }

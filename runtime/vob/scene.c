@@ -35,7 +35,7 @@ bool vr_vob_scene_add(vr_vob_scene *scene, vr_system_type type, uint32_t parent)
 bool vr_vob_scene_put(vr_vob_scene *scene, uint32_t system)
 {
     scene->is_indexed = false;
-    return VR_PUSH(scene->map, (vr_vob){system, 0, 1});
+    return VR_PUSH(scene->map, (vr_vob){system, 0, VR_WHOLE_INTERVAL});
 }
 
 bool vr_vob_scene_finish(vr_vob_scene *scene)

@@ -2,6 +2,7 @@
  * index in the map; how it is drawn is the caller's business. */
 #pragma once
 
+#include "base/maths/interval.h"
 #include "vob/matcher.h"
 #include "vob/plan/plan.h"
 
@@ -9,7 +10,7 @@ typedef struct vr_vob {
     uint32_t system;
     uint32_t
         ordinal; /* among its owner's vobs. In a frozen scene, the vobs of one cross-fade share an ordinal. */
-    float strength; /* its weight in a cross-fade; else 1 */
+    vr_interval weight; /* its part of a cross-fade; else the whole */
 } vr_vob;
 
 /* A box that clips, and the next one out or VR_NONE. */
@@ -42,10 +43,10 @@ struct vr_vob_scene {
     bool is_planned;
 
     bool is_frozen;
-    uint32_t first_leaver;        /* this and the later systems were leaving when it froze */
-    VR_ARRAY(float) presences;    /* by system */
-    VR_ARRAY(vr_frozen_map) maps; /* by system; until it is evaluated, only for a VR_SYSTEM_FROZEN */
-    VR_ARRAY(vr_quad) rates;      /* of the coorder's parameters */
+    uint32_t first_leaver;           /* this and the later systems were leaving when it froze */
+    VR_ARRAY(vr_interval) presences; /* by system */
+    VR_ARRAY(vr_frozen_map) maps;    /* by system; until it is evaluated, only for a VR_SYSTEM_FROZEN */
+    VR_ARRAY(vr_quad) rates;         /* of the coorder's parameters */
     vr_arena distortions;
 };
 

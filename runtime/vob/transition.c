@@ -24,6 +24,7 @@ void vr_transition_free(vr_transition *transition)
     VR_FREE(transition->picture);
     VR_FREE(transition->frozen_of_slot);
     VR_FREE(transition->scratch);
+    VR_FREE(transition->pivots);
 }
 
 uint32_t vr_transition_find(const vr_transition *transition, const char *const *keys, size_t count)
@@ -55,7 +56,7 @@ float vr_transition_presence(const vr_transition *transition, uint32_t slot)
     const vr_vob_scene *source = plan->scenes[VR_SOURCE];
     uint32_t from = plan->steps.items[slot].systems[VR_SOURCE];
     bool stays = plan->steps.items[slot].systems[VR_DESTINATION] != VR_NONE;
-    float before = from == VR_NONE ? 0 : source->is_frozen ? source->presences.items[from] : 1;
+    float before = from == VR_NONE ? 0 : source->is_frozen ? source->presences.items[from].length : 1;
     if (clock->t == 0 || clock->t == 1)
         return clock->t == 0 ? before : (float)stays;
     if (stays && from != VR_NONE)
@@ -78,6 +79,16 @@ float vr_transition_opacity(const vr_transition *transition, uint32_t slot)
 {
     float presence = vr_transition_presence(transition, slot);
     return transition->plan.clock.fade ? presence : (float)(presence > 0);
+}
+
+vr_interval vr_transition_interval(const vr_transition *transition, uint32_t slot, float length)
+{
+    const vr_vob_scene *source = transition->plan.scenes[VR_SOURCE];
+    uint32_t from = transition->plan.steps.items[slot].systems[VR_SOURCE];
+    /* What an interruption found half there keeps its end, or the picture would jump. */
+    bool is_at_end = from != VR_NONE && (!source->is_frozen || source->presences.items[from].length == 1 ||
+                                         source->presences.items[from].start > 0);
+    return (vr_interval){is_at_end ? 1 - length : 0, length};
 }
 
 static bool is_clipped_by(const vr_vob_scene *scene, uint32_t system, uint32_t box)

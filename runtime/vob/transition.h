@@ -8,11 +8,19 @@ typedef struct vr_drawn {
     uint32_t vobs[2]; /* by side, or VR_NONE */
     vr_end side;      /* the side whose vob is drawn */
     uint32_t slot;
-    uint32_t owner; /* the slot of the system whose content it is */
-    float share;    /* of the destination's material, from 0 to 1 */
-    float strength; /* in a cross-fade */
-    float opacity;  /* that, times its system's; above 0 */
+    uint32_t owner;     /* the slot of the system whose content it is */
+    float share;        /* of the destination's material, from 0 to 1 */
+    uint32_t ordinal;   /* which the layers of one cross-fade share */
+    vr_interval weight; /* its part of a cross-fade */
+    vr_interval fade;   /* that, within its system's; never empty */
 } vr_drawn;
+
+/* For those who paint one vob over another, and cannot mix pictures: in a cross-fade, the new comes in over
+ * the old during the first half, and the old goes during the second. */
+static inline float vr_drawn_opacity(const vr_drawn *drawn)
+{
+    return vr_min(1, 2 * drawn->weight.length) * (drawn->fade.length / drawn->weight.length);
+}
 
 /* All zeroes is an empty one. */
 typedef struct vr_transition {
@@ -25,6 +33,7 @@ typedef struct vr_transition {
     VR_ARRAY(vr_drawn) picture;        /* bottom first */
     VR_ARRAY(uint32_t) frozen_of_slot; /* after freezing: the new scene's system, or VR_NONE */
     VR_ARRAY(uint32_t) scratch;
+    VR_ARRAY(float) pivots; /* scratch for composing */
 } vr_transition;
 
 /* All that return a bool are false when memory runs out. */
@@ -43,17 +52,21 @@ vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t s
  * off. */
 float vr_transition_presence(const vr_transition *transition, uint32_t slot);
 float vr_transition_opacity(const vr_transition *transition, uint32_t slot);
+/* Where an interval of that length lies for the system. What enters is at the start of the whole and what
+ * leaves at the end, so the two are mixed. */
+vr_interval vr_transition_interval(const vr_transition *transition, uint32_t slot, float length);
 /* The side whose order, sensors and lights count now. */
 static inline vr_end vr_transition_side(const vr_transition *transition)
 {
     return vr_clock_fraction(&transition->plan.clock) < 0.5f ? VR_SOURCE : VR_DESTINATION;
 }
 
-/* Whether a vob of the source and one of the destination can be drawn as one. */
-typedef bool vr_likeness(uint32_t source, uint32_t destination, void *user);
+/* Two vobs that are the same, or differ only in what can be blended, can be drawn as one. */
+typedef enum vr_likeness { VR_UNLIKE, VR_BLENDABLE, VR_SAME } vr_likeness;
+typedef vr_likeness vr_vob_comparer(uint32_t source, uint32_t destination, void *user);
 
 /* Fills `picture`. */
-bool vr_transition_compose(vr_transition *transition, vr_likeness *are_alike, void *user);
+bool vr_transition_compose(vr_transition *transition, vr_vob_comparer *compare, void *user);
 
 enum { VR_MOST_CLIPS = 32 };
 

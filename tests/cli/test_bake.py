@@ -60,7 +60,7 @@ class Baking(Case):
 
     def test_the_main_example_keeps_its_positions_and_its_clicks(self):
         source = TOP / "examples/cards.x3d"
-        self.assertRegex(self.bake(source), r"\A.*drawing order of its flat shapes is not baked.*\n\Z")
+        self.assertEqual(self.bake(source), "")
         for key in ("mercury", "neptune"):
             self.assert_same_path(source, key, key.upper(), "VIEW", seconds=12)
         self.assertRegex((self.folder / "baked.x3d").read_text(), r"fromField='isActive' toNode='BooleanToggle")
@@ -137,6 +137,31 @@ class Baking(Case):
                          "<ROUTE fromNode='P' fromField='value_changed' toNode='BOX' toField='translation'/>")
         for words in ("clipping is not baked", "bending is not baked", 'route to "translation" is not baked'):
             self.assertIn(words, said)
+
+    def test_flat_shapes_keep_their_order_at_the_ends_and_on_the_way(self):
+        def card(key, colour, x):
+            shapes = square(colour, "size='4 4'") + square("1 1 1", "size='.5 .5'")
+            return f"<VobTranslate key='{key}' translation='{x} 0 0'>{shapes}</VobTranslate>"
+
+        self.bake(player(card("a", "1 0 0", -1) + card("b", "0 0 1", 1), card("b", "0 0 1", 1) + card("a", "1 0 0", -1)))
+        for at in (0, 1, 3, 3.99):
+            self.assert_same_picture(*(self.render(name, "--size", "40x30", "--at", at) for name in ("baked.x3d", "scene.x3d")), 12)
+        lifts = re.findall(r"translation='0 0 (0\.\d+)", (self.folder / "baked.x3d").read_text())
+        self.assertTrue(lifts and all(float(lift) < 0.01 for lift in lifts))
+
+    def test_a_long_deck_grows_with_its_slides_and_still_jumps(self):
+        sizes = []
+        for count in (100, 200):
+            views = "".join(f"<VobScene><VobTranslate key='a' translation='{i} 0 0'/></VobScene>" for i in range(count))
+            self.assertIn("between neighbours", self.bake(f"<VobSwitch DEF='S' whichChoice='3' easing='linear' duration='1'>{views}</VobSwitch>"))
+            sizes.append((self.folder / "baked.x3d").stat().st_size)
+        self.assertLess(sizes[1], 2.5 * sizes[0])
+        lines = ["expect S_a.translation 3 0 0"]
+        for step, (choice, on_the_way) in enumerate(((4, 3.25), (3, 3.75), (199, 3), (0, 149.25))):
+            lines += [f"send S.whichChoice {choice}", f"at {2 * step + 1}", f"at {2 * step + 1.25}",
+                      f"expect S_a.translation {on_the_way} 0 0 within 0.01", f"at {2 * step + 2.5}",
+                      f"expect S_a.translation {choice} 0 0"]
+        self.check("baked.x3d", lines)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 #include "unit.h"
 
 #include "api/world.h"
+#include "draw/gl/headless.h"
+#include "draw/gl/renderer.h"
 #include "scene/frame.h"
 
 #include <string.h>
@@ -41,6 +43,36 @@ static void the_sky_is_a_pass_that_an_overlay_leaves_out(void **state)
     assert_int_equal(frame->passes.count, 1);
     assert_null(frame->passes.items[0].background);
     vr_world_free(world);
+}
+
+static void an_overlay_mixes_its_cross_fade_before_it_lies_over_the_picture(void **state)
+{
+    (void)state;
+    enum { TARGET = 1, SIDE = 20 };
+    vr_world *worlds[] = {
+        start("Background { skyColor 0 0 1 }"),
+        start("#X3D V4.0 utf8\nOrthoViewpoint {} VobSceneInterpolator { fraction 0.25 children [\n"
+              "Shape { geometry Rectangle2D { size 2 1 } } Shape { geometry Rectangle2D { size 1 2 } } ] }")};
+    const char *why = NULL;
+    vr_headless *context = vr_headless_create(VR_OPENGL_3_3, &why);
+    assert_non_null(context);
+    vr_gl *gl = vr_gl_create(&worlds[0]->log);
+    assert_non_null(gl);
+    for (size_t i = 0; i < VR_COUNT_OF(worlds); i++) {
+        assert_int_equal(vr_world_set_viewport(worlds[i], SIDE, SIDE), VR_OK);
+        vr_frame_options options = {.target = TARGET, .samples = 1, .is_overlay = i == 1};
+        assert_true(vr_gl_draw(gl, vr_scene_frame(worlds[i]->graph->scene, options)));
+    }
+    uint8_t rgba[SIDE][SIDE][4];
+    assert_true(vr_gl_read(gl, TARGET, rgba[0][0]));
+    assert_memory_equal(rgba[1][1], "\0\0\xFF\xFF", 4);
+    assert_memory_equal(rgba[10][10], "\xFF\xFF\xFF\xFF", 4);
+    assert_in_range(rgba[10][1][0], 190, 193);
+    assert_in_range(rgba[1][10][0], 62, 65);
+    vr_gl_free(gl);
+    vr_headless_free(context);
+    vr_world_free(worlds[0]);
+    vr_world_free(worlds[1]);
 }
 
 static void the_draw_list_is_kept_when_only_the_camera_changes(void **state)
@@ -96,7 +128,8 @@ static void a_blended_viewpoint_stands_in_its_animator_s_frame(void **state)
     vr_world_free(world);
 }
 
-TEST_GROUP(frame, cmocka_unit_test(the_sky_is_a_pass_that_an_overlay_leaves_out),
+TEST_GROUP(frame, cmocka_unit_test(an_overlay_mixes_its_cross_fade_before_it_lies_over_the_picture),
+           cmocka_unit_test(the_sky_is_a_pass_that_an_overlay_leaves_out),
            cmocka_unit_test(the_draw_list_is_kept_when_only_the_camera_changes),
            cmocka_unit_test(a_billboard_still_follows_the_camera),
            cmocka_unit_test(a_blended_viewpoint_stands_in_its_animator_s_frame));

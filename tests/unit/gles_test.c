@@ -113,7 +113,8 @@ static const char features[] =
     "  lineProperties LineProperties { linetype 2 linewidthScaleFactor 3 } } } }\n"
     "Shape { geometry Polypoint2D { point [-2 -1, -1 -1, 5.6 0] } appearance Appearance {\n"
     "  pointProperties PointProperties { pointSizeScaleFactor 9 pointSizeMaxValue 9 } } }\n"
-    "Transform { translation -3 -3 0 children Shape { geometry Text { string \"ES\" } } }\n";
+    "Transform { translation -3 -3 0 children Shape { geometry Text { string \"ES\" } } }\n"
+    "VobSceneInterpolator { fraction 0.3 children [Shape { geometry Box {} } Shape { geometry Cone {} }] }\n";
 
 static const char clipped[] =
     "#X3D V4.0 utf8\n"

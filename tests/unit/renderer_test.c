@@ -92,7 +92,9 @@ static bool draw_passes(bench *self, vr_pass *passes, size_t count)
         self->gl = vr_gl_create(&self->log);
         assert_non_null(self->gl);
     }
-    return vr_gl_draw(self->gl, &(vr_frame){&self->list, {passes, count, count}, self->pass.target});
+    return vr_gl_draw(
+        self->gl,
+        &(vr_frame){.list = &self->list, .passes = {passes, count, count}, .output = self->pass.target});
 }
 
 static const uint8_t *read_target(bench *self, uint32_t target, size_t picture)
@@ -194,7 +196,7 @@ static void each_pass_has_its_own_viewport_and_target(void **state)
     assert_true(draw_passes(self, passes, 3));
     assert_inset(read_target(self, TARGET, 0));
     assert_memory_equal(read_target(self, TARGET + 1, 0), "\xFF\xFF\0\xFF", 4);
-    vr_frame frame = {&self->list, {passes, 3, 3}, self->pass.target};
+    vr_frame frame = {.list = &self->list, .passes = {passes, 3, 3}, .output = self->pass.target};
     assert_true(vr_vector_rasterize(&frame, &self->log, self->pictures[1]));
     assert_inset(self->pictures[1]);
 }

@@ -51,26 +51,32 @@ static bool can_blend(const vr_appearance *a, const vr_appearance *b)
            (!a->textured || vr_value_equal(VR_SFMatrix3f, &a->texture_matrix, &b->texture_matrix));
 }
 
-static bool are_alike(uint32_t source, uint32_t destination, void *user)
+static vr_likeness compare_shapes(uint32_t source, uint32_t destination, void *user)
 {
     vr_node *a = node_of(user, VR_SOURCE, source);
     vr_node *b = node_of(user, VR_DESTINATION, destination);
     if (a == b || !a->type->role->shape || !b->type->role->shape)
-        return a == b || (vr_is_connection(a) && vr_is_connection(b));
+        return a == b || (vr_is_connection(a) && vr_is_connection(b)) ? VR_SAME : VR_UNLIKE;
     vr_shape_parts first = a->type->role->shape(a);
     vr_shape_parts second = b->type->role->shape(b);
     if (first.geometry != second.geometry &&
         !vr_node_equal(vr_node_resolve(first.geometry), vr_node_resolve(second.geometry)))
-        return false;
+        return VR_UNLIKE;
     if (first.appearance == second.appearance)
-        return true;
+        return VR_SAME;
     vr_appearance appearances[] = {vr_shape_appearance(a), vr_shape_appearance(b)};
-    return can_blend(&appearances[0], &appearances[1]);
+    if (!can_blend(&appearances[0], &appearances[1]))
+        return VR_UNLIKE;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal numbers with other bits are only blended
+     */
+    return memcmp(&appearances[0].material, &appearances[1].material, sizeof(vr_material)) == 0
+               ? VR_SAME
+               : VR_BLENDABLE;
 }
 
 bool vr_animator_compose(vr_animator *animator)
 {
-    return vr_transition_compose(&animator->transition, are_alike, animator) ||
+    return vr_transition_compose(&animator->transition, compare_shapes, animator) ||
            vr_out_of_memory(animator->node->graph->log);
 }
 
@@ -172,7 +178,7 @@ static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_bu
     vr_placement placement = {.node = style.node,
                               .matrix = vr_affine_mat4(&map.matrix),
                               .clip = find_clips(&animator->transition, drawn, map.distortion, clips),
-                              .opacity = drawn->opacity,
+                              .fade = drawn->fade,
                               .material = style.has_material ? &style.material : NULL};
     find_influence(animator, drawn, &style, &placement);
     if (style.has_material && vr_is_connection(style.node))

@@ -33,6 +33,7 @@ static void free_clip(vr_bake_clip *clip)
         vr_bake_clip_scene *scene = &clip->scenes.items[i];
         for (size_t k = 0; k < scene->shape_tracks.count; k++) {
             VR_FREE(scene->shape_tracks.items[k].visibility);
+            vr_keyframes_free(&scene->shape_tracks.items[k].lift);
             for (size_t field = 0; field < VR_MATERIAL_FIELDS; field++)
                 vr_keyframes_free(&scene->shape_tracks.items[k].material[field]);
         }
@@ -45,6 +46,7 @@ static void free_clip(vr_bake_clip *clip)
     VR_FREE(clip->scenes);
     VR_FREE(clip->tracks);
     VR_FREE(clip->segments);
+    vr_map_free(&clip->lifted);
     vr_map_free(&clip->timeline.interpolators);
 }
 

@@ -38,6 +38,7 @@ static inline const float *vr_material_numbers(const vr_material *material, size
 typedef struct vr_shape_track {
     vr_visibility visibility;
     vr_keyframes material[VR_MATERIAL_FIELDS];
+    vr_keyframes lift;    /* a translation that keeps it above what it lies on */
     uint32_t first_track; /* a connection's shaft's track, which its head's follows; else VR_NONE */
 } vr_shape_track;
 
@@ -55,6 +56,7 @@ typedef struct vr_bake_clip {
     VR_ARRAY(vr_bake_segment) segments;
     VR_ARRAY(vr_bake_clip_scene) scenes;
     VR_ARRAY(vr_transform_track) tracks;
+    vr_map lifted; /* Transforms with a constant lift, by that and their child, so that scenes share them */
 } vr_bake_clip;
 
 /* NULL for an empty scene. */
@@ -70,10 +72,14 @@ void vr_bake_clip_plan(vr_bake_clip *clip);
  * segment, and composes its picture. */
 void vr_bake_clip_cut(vr_bake_clip *clip);
 bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float t);
+/* Composes a picture that has all of the segment's vobs, in the order of that side. */
+bool vr_bake_clip_list_all(vr_bake_clip *clip, const vr_bake_segment *segment, vr_end leading);
 /* sample.c: fills in the tracks' keyframes. */
 void vr_bake_clip_sample(vr_bake_clip *clip);
 /* shapes.c: the shape itself, or a copy whose material follows the track. */
 vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *shape);
+/* The node itself, or a Transform around it that follows the track's lift. */
+vr_node *vr_bake_clip_lift(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *node);
 /* A connection's shaft or head. */
 vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head);
 /* pieces.c: a Group that holds the whole clip. */

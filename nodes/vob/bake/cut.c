@@ -4,18 +4,27 @@
 #include "nodes/vob/system.h"
 #include "scene/scene.h"
 
-bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float t)
+static bool compose_at(vr_bake_clip *clip, const vr_bake_segment *segment, vr_vob_clock clock)
 {
     vr_baker *baker = clip->timeline.baker;
     vr_animator *animator = clip->animator;
     animator->chosen[VR_SOURCE] = segment->scenes[VR_SOURCE];
     animator->chosen[VR_DESTINATION] = segment->scenes[VR_DESTINATION];
-    vr_vob_clock clock = {.t = 1};
-    if (isfinite(segment->begin))
-        clock = vr_animator_clock(animator, t, clip->easing);
     baker->failed =
         baker->failed || !vr_animator_seek(animator, &clock, false) || !vr_animator_compose(animator);
     return !baker->failed;
+}
+
+bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float t)
+{
+    return compose_at(clip, segment,
+                      isfinite(segment->begin) ? vr_animator_clock(clip->animator, t, clip->easing)
+                                               : (vr_vob_clock){.t = 1});
+}
+
+bool vr_bake_clip_list_all(vr_bake_clip *clip, const vr_bake_segment *segment, vr_end leading)
+{
+    return compose_at(clip, segment, (vr_vob_clock){.t = leading == VR_SOURCE ? 0.25f : 0.75f, .exit_at = 1});
 }
 
 static uint32_t add_track(vr_bake_clip *clip, const char *path)
@@ -56,23 +65,6 @@ static void warn_of_what_is_lost(const vr_vob_view *view)
     }
 }
 
-/* Two flat shapes in a row in one system are most likely a label on its card. */
-static bool stacks_flat_shapes(const vr_vob_view *view)
-{
-    uint32_t flat_in = VR_NONE;
-    for (size_t i = 0; i < view->stage->content.count; i++) {
-        vr_node_use use = view->stage->content.items[i];
-        const vr_mesh *mesh =
-            use.node->type->role->shape ? vr_scene_shape_mesh(use.node->graph->scene, use.node) : NULL;
-        if (!mesh || mesh->primitive != VR_TRIANGLES || mesh->box.min.z != mesh->box.max.z)
-            continue;
-        if (view->scene.owners.items[use.frame] == flat_in)
-            return true;
-        flat_in = view->scene.owners.items[use.frame];
-    }
-    return false;
-}
-
 static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *scene)
 {
     vr_baker *baker = clip->timeline.baker;
@@ -104,10 +96,6 @@ static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *s
         }
     }
     warn_of_what_is_lost(view);
-    if (stacks_flat_shapes(view))
-        vr_node_warn(clip->animator->node,
-                     "the drawing order of its flat shapes is not baked; where two overlap at one depth, "
-                     "move the upper one a little along z");
 }
 
 /* A VobMatch can send two systems with one path different ways. */

@@ -3,31 +3,51 @@
 
 #include <string.h>
 
-/* A VobSwitch's segments lie in a row, one for each pair of choices, and each rests at its end for a
- * while. */
+/* A VobSwitch's segments lie in a row of slots, and each rests at its end for a while. */
 #define SEGMENT_SHARE 0.75f
 
-static const char switch_program[] =
-    "ecmascript:\n"
-    "var shown, leg, start, length;\n"
-    "function scene(choice) { return choice >= 0 && choice < count ? choice : count; }\n"
-    "function initialize() { shown = whichChoice; }\n"
-    "function set_whichChoice(choice, time) {\n"
-    "  if (choice == shown) return;\n"
-    "  leg = scene(shown) * (count + 1) + scene(choice);\n"
-    "  shown = choice;\n"
-    "  start = time;\n"
-    "  length = duration;\n"
-    "  isActive = true;\n"
-    "  tick(time);\n"
+/* A few scenes get a slot for each pair of choices. More get four each, or the file would grow with the
+ * square of their number. The scene after the last is the empty one. */
+enum { MOST_FOR_ALL_PAIRS = 20 };
+enum { TO_NEXT, TO_PREVIOUS, TO_EMPTY, FROM_EMPTY, SLOTS_OF_A_SCENE };
+/* The samples of a slot need this many floats between them, of the 2^24 that a timeline has. */
+enum { MOST_SLOTS = (1 << 24) / 512 };
+
+#define SWITCH_PROGRAM                                                                    \
+    "ecmascript:\n"                                                                       \
+    "var shown, source, start, length;\n"                                                 \
+    "function scene(choice) { return choice >= 0 && choice < count ? choice : count; }\n" \
+    "function initialize() { shown = whichChoice; }\n"                                    \
+    "function set_whichChoice(choice, time) {\n"                                          \
+    "  if (choice == shown) return;\n"                                                    \
+    "  source = scene(shown);\n"                                                          \
+    "  shown = choice;\n"                                                                 \
+    "  start = time;\n"                                                                   \
+    "  length = duration;\n"                                                              \
+    "  isActive = true;\n"                                                                \
+    "  tick(time);\n"                                                                     \
+    "}\n"                                                                                 \
+    "function tick(time) {\n"                                                             \
+    "  if (source === undefined) return;\n"                                               \
+    "  var t = length > 0 ? Math.min(1, (time - start) / length) : 1;\n"                  \
+    "  fraction_changed = t;\n"                                                           \
+    "  position = place(source, scene(shown), t, t < 1 ? 0.75 * t : 0.875);\n"            \
+    "  if (t == 1) { isActive = false; source = undefined; }\n"                           \
     "}\n"
-    "function tick(time) {\n"
-    "  if (leg === undefined) return;\n"
-    "  var t = length > 0 ? Math.min(1, (time - start) / length) : 1;\n"
-    "  fraction_changed = t;\n"
-    "  position = (leg + (t < 1 ? 0.75 * t : 0.875)) / (count + 1) / (count + 1);\n"
-    "  if (t == 1) { isActive = false; leg = undefined; }\n"
-    "}\n";
+
+static const char all_pairs_program[] =
+    SWITCH_PROGRAM "function place(from, to, t, within) {\n"
+                   "  return (from * (count + 1) + to + within) / (count + 1) / (count + 1);\n"
+                   "}\n";
+
+static const char neighbours_program[] =
+    SWITCH_PROGRAM "function place(from, to, t, within) {\n"
+                   "  var slot = to < count && (from == count || t >= 0.5) ? 4 * to + 3 : from < count ? 4 * "
+                   "from + 2 : 4 * count;\n"
+                   "  if (from < count && to == (from + 1) % count) slot = 4 * from;\n"
+                   "  if (from < count && to == (from + count - 1) % count) slot = 4 * from + 1;\n"
+                   "  return (slot + within) / (4 * count + 1);\n"
+                   "}\n";
 
 static void add_segment(vr_bake_clip *clip, size_t from, size_t to, float begin, float end, float held)
 {
@@ -40,7 +60,7 @@ static void add_segment(vr_bake_clip *clip, size_t from, size_t to, float begin,
     vr_bake_check(clip->timeline.baker, VR_PUSH(clip->segments, segment));
 }
 
-static vr_node *make_switch_script(vr_baker *baker)
+static vr_node *make_switch_script(vr_baker *baker, const char *text)
 {
     static const vr_field declared[] = {
         {.name = "whichChoice", .type = VR_SFInt32, .access = VR_INOUT},
@@ -62,10 +82,26 @@ static vr_node *make_switch_script(vr_baker *baker)
     vr_node_type_release(type);
     vr_string program = {0};
     if (script)
-        vr_bake_check(baker, vr_string_set(&program, switch_program, strlen(switch_program)) &&
+        vr_bake_check(baker, vr_string_set(&program, text, strlen(text)) &&
                                  vr_list_append(VR_MFString, vr_bake_field(script, "url"), &program));
     vr_value_clear(VR_SFString, &program);
     return script;
+}
+
+typedef struct scene_pair {
+    size_t from, to;
+} scene_pair;
+
+static scene_pair scenes_of_slot(size_t slot, size_t count)
+{
+    if (count <= MOST_FOR_ALL_PAIRS)
+        return (scene_pair){slot / (count + 1), slot % (count + 1)};
+    size_t scene = slot / SLOTS_OF_A_SCENE;
+    const scene_pair pairs[] = {[TO_NEXT] = {scene, (scene + 1) % count},
+                                [TO_PREVIOUS] = {scene, (scene + count - 1) % count},
+                                [TO_EMPTY] = {scene, count},
+                                [FROM_EMPTY] = {count, scene}};
+    return scene < count ? pairs[slot % SLOTS_OF_A_SCENE] : (scene_pair){count, count};
 }
 
 static void plan_switch(vr_bake_clip *clip, const vr_node *node)
@@ -73,25 +109,30 @@ static void plan_switch(vr_bake_clip *clip, const vr_node *node)
     vr_baker *baker = clip->timeline.baker;
     vr_graph *graph = baker->graph;
     size_t count = clip->animator->views.count;
-    size_t slots = (count + 1) * (count + 1);
-    if (!vr_within(&graph->quotas, VR_QUOTA_INSTANCES, slots * 1024, graph->log, node->place)) {
+    bool has_all_pairs = count <= MOST_FOR_ALL_PAIRS;
+    size_t slots = has_all_pairs ? (count + 1) * (count + 1) : SLOTS_OF_A_SCENE * count + 1;
+    if (slots > MOST_SLOTS) {
         baker->failed = true;
+        vr_fail(graph->log, node->place,
+                "a VobSwitch of more than %d scenes cannot be baked; split it into several",
+                (MOST_SLOTS - 1) / SLOTS_OF_A_SCENE);
         return;
-    }
-    for (size_t i = 0; i < slots; i++) {
-        size_t from = i / (count + 1);
-        size_t to = i % (count + 1);
-        float begin = (float)i / (float)slots;
-        if (from != to || to == count)
-            add_segment(clip, from, to, begin, begin + SEGMENT_SHARE / (float)slots,
-                        (float)(i + 1) / (float)slots);
     }
     int32_t choice = *(const int32_t *)vr_bake_field(node, "whichChoice");
     size_t first = choice >= 0 ? vr_min_size((size_t)choice, count) : count;
-    clip->timeline.start = ((float)(count * (count + 1) + first) + (1 + SEGMENT_SHARE) / 2) / (float)slots;
+    for (size_t i = 0; i < slots; i++) {
+        scene_pair pair = scenes_of_slot(i, count);
+        float begin = (float)i / (float)slots;
+        if (pair.from != pair.to || pair.to == count)
+            add_segment(clip, pair.from, pair.to, begin, begin + SEGMENT_SHARE / (float)slots,
+                        (float)(i + 1) / (float)slots);
+        if (pair.from == count && pair.to == first)
+            clip->timeline.start = ((float)i + (1 + SEGMENT_SHARE) / 2) / (float)slots;
+    }
     clip->easing = vr_switch_easing(node);
 
-    vr_node *script = clip->timeline.driver = make_switch_script(baker);
+    vr_node *script = clip->timeline.driver =
+        make_switch_script(baker, has_all_pairs ? all_pairs_program : neighbours_program);
     clip->timeline.output = "position";
     vr_bake_set(script, "whichChoice", &choice);
     vr_bake_set(script, "duration", vr_bake_field(node, "duration"));
@@ -105,6 +146,11 @@ static void plan_switch(vr_bake_clip *clip, const vr_node *node)
     vr_bake_add_undrawn(baker, clock);
     vr_node_warn(node,
                  "interruptions are not baked: a new choice during a transition starts from that one's end");
+    if (!has_all_pairs)
+        vr_node_warn(node,
+                     "it has more than %d scenes, so only the transitions between neighbours are baked; in a "
+                     "longer jump, one scene leaves and the other enters",
+                     MOST_FOR_ALL_PAIRS);
 }
 
 static void plan_interpolator(vr_bake_clip *clip, const vr_node *node)

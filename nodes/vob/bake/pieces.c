@@ -74,18 +74,19 @@ static vr_node *rebuild_shape(piece_builder *self, vr_node *node, stage_cursor a
         vr_bake_set(shape, "geometry", &node);
         node = shape;
     }
-    if (node->type->role->shape)
-        return gate_within(self, &shape_track->visibility, vr_bake_clip_shape(self->clip, shape_track, node),
-                           at);
     if (!vr_is_connection(node)) {
-        if (!vr_keyframes_are_always(&shape_track->material[0], VR_SFFloat, (const float[]){0}))
+        bool is_shape = node->type->role->shape != NULL;
+        if (!is_shape && !vr_keyframes_are_always(&shape_track->material[0], VR_SFFloat, (const float[]){0}))
             vr_node_warn(node, "its fading is not baked, as it is inside another player; it appears at once");
-        return gate_within(self, &shape_track->visibility, vr_bake_node(baker, node), at);
+        node = is_shape ? vr_bake_clip_shape(self->clip, shape_track, node) : vr_bake_node(baker, node);
+        return gate_within(self, &shape_track->visibility, vr_bake_clip_lift(self->clip, shape_track, node),
+                           at);
     }
     vr_bake_replace(baker, node, NULL, "");
     for (uint32_t part = 0; part < 2; part++) {
         vr_node *group = vr_bake_make(baker, "Group");
-        vr_bake_add_child(baker, group, vr_bake_clip_arrow_part(self->clip, shape_track, part == 1));
+        vr_node *shape = vr_bake_clip_arrow_part(self->clip, shape_track, part == 1);
+        vr_bake_add_child(baker, group, vr_bake_clip_lift(self->clip, shape_track, shape));
         add_tracked_piece(self, shape_track->first_track + part, group, &shape_track->visibility);
     }
     return NULL;

@@ -1,5 +1,5 @@
 /* Samples an animator over each segment, in as many steps as its fastest rotation needs. */
-#include "nodes/vob/bake/clip.h"
+#include "nodes/vob/bake/stacking.h"
 
 #include <string.h>
 
@@ -9,6 +9,7 @@ enum { FEWEST_STEPS = 16, USUAL_STEPS = 256, MOST_STEPS = 4096 };
 
 typedef struct appearance_sample {
     vr_material material;
+    vr_vec3 lift; /* until the shapes are stacked, that of a unit in the animator's frame */
     float is_drawn;
 } appearance_sample;
 
@@ -26,8 +27,11 @@ typedef struct film {
     VR_ARRAY(motion_row) rows;
     VR_ARRAY(vr_mat4) matrices;
     VR_ARRAY(appearance_sample) appearances;
-    VR_ARRAY(vr_vec2) strokes; /* by appearance, at one step */
-    VR_ARRAY(vr_material) own; /* by appearance */
+    VR_ARRAY(vr_vec2) strokes;          /* by appearance, at one step */
+    VR_ARRAY(vr_material) own;          /* by appearance */
+    VR_ARRAY(vr_stacked_shape) stacked; /* by appearance */
+    VR_ARRAY(vr_stacked_shape *) pile;
+    float stacking_step;
     VR_ARRAY(bool) destination_leads;
     size_t first_appearance[2], appearance_count;
 } film;
@@ -43,7 +47,7 @@ static void list_rows(film *self)
 {
     vr_baker *baker = self->clip->timeline.baker;
     const vr_vob_plan *plan = &self->clip->animator->transition.plan;
-    self->rows.count = self->own.count = 0;
+    self->rows.count = self->own.count = self->stacked.count = 0;
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         const vr_bake_clip_scene *scene = vr_bake_clip_side(self->clip, self->segment, side);
         self->first_appearance[side] = self->own.count;
@@ -57,12 +61,45 @@ static void list_rows(film *self)
             vr_node *node = scene->view->stage->content.items[i].node;
             vr_bake_check(baker,
                           VR_PUSH(self->own, node->type->role->shape ? vr_shape_appearance(node).material
-                                                                     : (vr_material){0}));
+                                                                     : (vr_material){0}) &&
+                              VR_PUSH(self->stacked, vr_stacked_shape_of(node)));
         }
     }
     self->appearance_count = self->own.count;
     for (size_t i = 0; i < self->rows.count; i++)
         self->clip->tracks.items[self->rows.items[i].track].is_listed = false;
+}
+
+/* Other browsers paint one shape over another. Two panes of glass that cross-fade must together let as much
+ * through as one, and nearly opaque ones must not let the sky through. */
+static float baked_alpha(const vr_drawn *drawn, float alpha)
+{
+    float presence = drawn->fade.length / drawn->weight.length;
+    return vr_min(alpha * vr_drawn_opacity(drawn), presence * (1 - powf(1 - alpha, drawn->weight.length)));
+}
+
+static vr_bake_phase phase_of(const film *self, uint32_t step)
+{
+    if (step == 0 || step == self->segment->steps)
+        return step == 0 && !self->destination_leads.items[0] ? VR_AT_START : VR_AT_END;
+    return self->destination_leads.items[step] ? VR_SECOND_HALF : VR_FIRST_HALF;
+}
+
+/* Adds where the shape is to what it sweeps, and returns its lift for a unit towards the viewer. */
+static vr_vec3 sweep(film *self, const vr_drawn *drawn, const vr_vob_style *style, size_t row, uint32_t step)
+{
+    vr_stacked_shape *shape = &self->stacked.items[row];
+    vr_spacemap map = vr_vob_plan_map(&self->clip->animator->transition.plan, drawn->slot);
+    vr_affine frame = vr_spacemap_tangent(&map);
+    vr_mat4 parts[2] = {vr_affine_mat4(&frame)};
+    size_t count = style->has_material && vr_is_connection(style->node) ? 2 : 1;
+    if (count == 2)
+        vr_arrow_parts(&frame, style->stroke, parts);
+    vr_box *swept = &shape->swept[phase_of(self, step)];
+    for (size_t i = 0; i < count && !vr_box_is_empty(shape->face); i++)
+        *swept = vr_box_union(*swept, vr_box_transform(shape->face, &parts[i]));
+    float depth = count == 2 ? 1 : copysignf(vr_length(vr_quad_vec3(frame.basis.z)), frame.basis.z[2]);
+    return (vr_vec3){0, 0, fabsf(depth) > 1e-6f ? 1 / depth : 0};
 }
 
 static void take_sample(film *self, uint32_t step)
@@ -76,9 +113,10 @@ static void take_sample(film *self, uint32_t step)
         vr_vob_style style = vr_animator_style(animator, drawn);
         size_t row = self->first_appearance[drawn->side] + drawn->vobs[drawn->side];
         vr_material material = style.has_material ? style.material : self->own.items[row];
-        if (drawn->opacity < 1)
-            material.transparency = 1 - (1 - material.transparency) * drawn->opacity;
-        self->appearances.items[row * length + step] = (appearance_sample){material, 1};
+        if (drawn->fade.length < 1)
+            material.transparency = 1 - baked_alpha(drawn, 1 - material.transparency);
+        self->appearances.items[row * length + step] =
+            (appearance_sample){material, sweep(self, drawn, &style, row, step), 1};
         self->strokes.items[row] = style.stroke;
     }
     for (size_t i = 0; i < self->rows.count; i++) {
@@ -148,6 +186,30 @@ static bool shoot(film *self)
     return is_fine;
 }
 
+static void stack(film *self)
+{
+    const vr_transition *transition = &self->clip->animator->transition;
+    for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
+        if (!vr_bake_clip_list_all(self->clip, self->segment, side) ||
+            !vr_bake_check(self->clip->timeline.baker, VR_RESIZE(self->pile, transition->picture.count)))
+            return;
+        for (size_t i = 0; i < self->pile.count; i++) {
+            const vr_drawn *drawn = &transition->picture.items[i];
+            self->pile.items[i] =
+                &self->stacked.items[self->first_appearance[drawn->side] + drawn->vobs[drawn->side]];
+        }
+        vr_stack_shapes(self->pile.items, self->pile.count, side == VR_SOURCE ? VR_AT_START : VR_AT_END,
+                        self->stacking_step);
+        vr_stack_shapes(self->pile.items, self->pile.count,
+                        side == VR_SOURCE ? VR_FIRST_HALF : VR_SECOND_HALF, self->stacking_step);
+    }
+    size_t length = self->segment->steps + 1;
+    for (size_t row = 0; row < self->appearance_count; row++)
+        for (uint32_t step = 0; step < length; step++)
+            self->appearances.items[row * length + step].lift.z *=
+                self->stacked.items[row].lifts[phase_of(self, step)];
+}
+
 /* From this sample up to the next, which may be the next segment's first. */
 static vr_time_range stretch_of(const film *self, uint32_t step)
 {
@@ -171,7 +233,9 @@ static void fit_shape_track(const film *self, vr_shape_track *shape_track, appea
     }
     if (!is_seen)
         return;
-    bridge_gaps(row, sizeof *row, segment->steps + 1, is_drawn, row, sizeof row->material);
+    bridge_gaps(row, sizeof *row, segment->steps + 1, is_drawn, row, offsetof(appearance_sample, is_drawn));
+    vr_keyframes_fit(baker, &shape_track->lift, VR_SFVec3f, segment, &row->lift.x,
+                     sizeof *row / sizeof(float));
     for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++)
         vr_keyframes_fit(baker, &shape_track->material[i], vr_material_fields[i].type, segment,
                          vr_material_numbers(&row->material, i), sizeof *row / sizeof(float));
@@ -217,7 +281,7 @@ void vr_bake_clip_sample(vr_bake_clip *clip)
         baker->failed || !vr_within(&graph->quotas, VR_QUOTA_INSTANCES, (uint64_t)(all_rows * FEWEST_STEPS),
                                     graph->log, baker->place);
 
-    film self = {.clip = clip};
+    film self = {.clip = clip, .stacking_step = baker->failed ? 0 : vr_stacking_step(clip)};
     for (size_t i = 0; i < clip->segments.count && vr_bake_clip_seek(clip, &clip->segments.items[i], 0);
          i++) {
         vr_bake_segment *segment = self.segment = &clip->segments.items[i];
@@ -235,6 +299,7 @@ void vr_bake_clip_sample(vr_bake_clip *clip)
             }
             segment->steps *= 2;
         }
+        stack(&self);
         if (!baker->failed)
             fit(&self);
     }
@@ -243,5 +308,7 @@ void vr_bake_clip_sample(vr_bake_clip *clip)
     VR_FREE(self.appearances);
     VR_FREE(self.strokes);
     VR_FREE(self.own);
+    VR_FREE(self.stacked);
+    VR_FREE(self.pile);
     VR_FREE(self.destination_leads);
 }

@@ -63,6 +63,29 @@ vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_trac
     return vr_bake_node(baker, copy ? copy : shape);
 }
 
+vr_node *vr_bake_clip_lift(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *node)
+{
+    vr_baker *baker = clip->timeline.baker;
+    const vr_keyframes *lift = &shape_track->lift;
+    if (!node || vr_keyframes_are_always(lift, VR_SFVec3f, (const float[]){0, 0, 0}))
+        return node;
+    vr_map_slot *shared = NULL;
+    if (vr_keyframes_are_always(lift, VR_SFVec3f, lift->numbers.items)) {
+        shared =
+            vr_map_add(&clip->lifted, vr_hash_bytes(vr_key(node), lift->numbers.items, sizeof(vr_vec3)) | 1);
+        if (!vr_bake_check(baker, shared != NULL))
+            return NULL;
+        if (shared->pointer)
+            return shared->pointer;
+    }
+    vr_node *transform = vr_bake_make(baker, "Transform");
+    vr_bake_add_child(baker, transform, node);
+    vr_timeline_drive(&clip->timeline, lift, transform, "translation");
+    if (shared)
+        shared->pointer = transform;
+    return transform;
+}
+
 vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head)
 {
     vr_baker *baker = clip->timeline.baker;

@@ -150,6 +150,16 @@ static bool may_interleave(const slab *slabs, size_t count, const vr_camera *cam
     return false;
 }
 
+static bool is_in_scissor(const vr_painter *painter, const slab *of)
+{
+    const vr_draw_item *item = &painter->list->items.items[of->item];
+    vr_pixel_rect rect = painter->pass->scissor;
+    float margin = vr_overhang(&painter->list->appearances.items[item->appearance], item->mesh);
+    vr_box wide = {{(float)rect.left - margin, (float)rect.top - margin, 0},
+                   {(float)(rect.left + rect.width) + margin, (float)(rect.top + rect.height) + margin, 0}};
+    return rect.width == 0 || overlap(wide, of->on_screen);
+}
+
 bool vr_order_items(vr_painter *painter, vr_item_order *order)
 {
     const vr_draw_list *list = painter->list;
@@ -162,8 +172,11 @@ bool vr_order_items(vr_painter *painter, vr_item_order *order)
     }
     size_t count = 0;
     for (uint32_t i = items.first; i < items.first + items.count; i++)
-        if (!vr_box_is_empty(list->items.items[i].mesh->box))
-            slabs[count++] = slab_of(list, camera, i);
+        if (!vr_box_is_empty(list->items.items[i].mesh->box) &&
+            vr_opacity_in(&list->items.items[i], painter->pass->slice) > 0) {
+            slabs[count] = slab_of(list, camera, i);
+            count += is_in_scissor(painter, &slabs[count]);
+        }
     bool ok = sort_slabs(list, slabs, count, camera);
     painter->is_approximate |= may_interleave(slabs, count, camera);
     for (order->count = 0; order->count < count; order->count++)

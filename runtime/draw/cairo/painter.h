@@ -20,7 +20,7 @@ typedef struct vr_painter {
     vr_log *log;
     float resolution;    /* of images that stand for shading, in their pixels to one of the picture's */
     vr_svg_texts *texts; /* NULL unless it writes an SVG */
-    bool embeds_fonts;
+    bool is_document, embeds_fonts;
     vr_map fonts;        /* Cairo's faces, by the address of their file's name */
     bool is_approximate; /* in depth */
 

@@ -24,6 +24,7 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
 {
     vr_draw_item *item = &painter->item;
     *item = *listed;
+    item->opacity = vr_opacity_in(listed, painter->pass->slice);
     item->mesh = vr_mesh_triangulated(listed->mesh);
     painter->outline = listed->mesh->outline;
     painter->glyph_run = vr_mesh_glyph_run(listed->mesh);
@@ -71,16 +72,56 @@ static bool paint_pass(vr_painter *painter, const vr_pass *pass, vr_item_order *
     return ok;
 }
 
+/* A document has no operator that mixes, but an opaque picture that is laid over another comes to the same.
+ */
+static void paint_copy(const vr_painter *painter, const vr_pass *pass)
+{
+    cairo_t *cairo = painter->cairo;
+    vr_pixel_rect rect = vr_pass_scissor(pass);
+    cairo_pop_group_to_source(cairo);
+    cairo_save(cairo);
+    cairo_rectangle(cairo, pass->viewport.left + (double)rect.left, pass->viewport.top + (double)rect.top,
+                    rect.width, rect.height);
+    cairo_clip(cairo);
+    if (pass->copy.mode == VR_COPY_MIXED && !painter->is_document)
+        cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE);
+    cairo_paint_with_alpha(cairo, pass->copy.weight);
+    cairo_restore(cairo);
+}
+
+/* Paints the passes from `first` on that share its target, if that is the output or is copied into it next.
+ * Returns the index of the pass after them, or SIZE_MAX when memory runs out. */
+static size_t paint_target(vr_painter *painter, const vr_frame *frame, size_t first, vr_item_order *order)
+{
+    const vr_pass *passes = frame->passes.items;
+    uint32_t id = passes[first].target.id;
+    size_t end = first;
+    while (end < frame->passes.count && passes[end].target.id == id)
+        end++;
+    if (id != frame->output.id) {
+        if (end == frame->passes.count || passes[end].copy.mode == VR_NO_COPY)
+            return end;
+        cairo_push_group(painter->cairo);
+    }
+    for (size_t i = first; i < end; i++) {
+        if (passes[i].copy.mode != VR_NO_COPY)
+            paint_copy(painter, &passes[i]);
+        else if (!paint_pass(painter, &passes[i], order))
+            return SIZE_MAX;
+    }
+    return end;
+}
+
 static bool paint_frame(vr_painter *painter, const vr_frame *frame, cairo_surface_t *surface)
 {
     painter->cairo = cairo_create(surface);
     cairo_set_tolerance(painter->cairo, CURVE_TOLERANCE);
     painter->list = painter->projection.list = frame->list;
     vr_item_order order = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < frame->passes.count; i++)
-        if (frame->passes.items[i].target.id == frame->output.id)
-            ok = paint_pass(painter, &frame->passes.items[i], &order);
+    size_t next = 0;
+    while (next < frame->passes.count)
+        next = paint_target(painter, frame, next, &order);
+    bool ok = next != SIZE_MAX;
     ok = ok ? check_status(cairo_status(painter->cairo), painter->log) : vr_out_of_memory(painter->log);
     if (ok && painter->is_approximate)
         vr_warn(
@@ -113,7 +154,7 @@ static bool paint_document(vr_painter *painter, const vr_frame *frame, cairo_sur
 
 bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log, vr_buffer *out)
 {
-    vr_painter painter = {.log = log, .resolution = FILE_RESOLUTION};
+    vr_painter painter = {.log = log, .resolution = FILE_RESOLUTION, .is_document = true};
     double width = frame->output.width;
     double height = frame->output.height;
     bool ok;

@@ -106,6 +106,13 @@ static bool draw_side(const vr_pass *pass, size_t side, vr_programs *programs, v
     return true;
 }
 
+void vr_gl_bind_no_vertices(vr_gl_background *self)
+{
+    if (!self->vertex_array)
+        glGenVertexArrays(1, &self->vertex_array);
+    glBindVertexArray(self->vertex_array);
+}
+
 bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_programs *programs,
                            vr_gl_resources *resources, vr_log *log)
 {
@@ -115,9 +122,7 @@ bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_progr
     glClearColor(color.x * share, color.y * share, color.z * share, alpha);
     glClear(GL_COLOR_BUFFER_BIT);
 
-    if (!self->vertex_array)
-        glGenVertexArrays(1, &self->vertex_array);
-    glBindVertexArray(self->vertex_array);
+    vr_gl_bind_no_vertices(self);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     glBlendColor(0, 0, 0, share);
     glEnable(GL_BLEND);

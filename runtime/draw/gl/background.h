@@ -11,7 +11,9 @@ typedef struct vr_gl_background {
     uint64_t ramp_hash;
 } vr_gl_background;
 
-/* Draws the pass's background over the viewport, which the scissor box must equal. False after an error. */
+/* Binds an empty vertex array, for a shader that makes its own corners. */
+void vr_gl_bind_no_vertices(vr_gl_background *self);
+/* Draws the pass's background in the scissor box, which must lie in the viewport. False after an error. */
 bool vr_gl_draw_background(vr_gl_background *self, const vr_pass *pass, vr_programs *programs,
                            vr_gl_resources *resources, vr_log *log);
 void vr_gl_background_delete_objects(vr_gl_background *self);

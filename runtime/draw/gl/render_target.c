@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum { DRAWN, RESOLVED };
-enum { COLOR, DEPTH, RESOLVED_COLOR };
+enum { COLOR, DEPTH };
 
 static void attach_renderbuffer(const vr_render_target *target, int buffer, GLsizei samples)
 {
@@ -29,8 +29,6 @@ static bool make_target(vr_render_target *target, vr_log *log)
     if (target->made_for.samples > 1) {
         samples = (GLsizei)vr_min_size(target->made_for.samples, (size_t)vr_gl_integer(GL_MAX_SAMPLES));
         samples = samples > 1 ? samples : 0; /* to OpenGL, 1 means some kind of multisampling */
-        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[RESOLVED]);
-        attach_renderbuffer(target, RESOLVED_COLOR, 0);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffers[DRAWN]);
     attach_renderbuffer(target, COLOR, samples);
@@ -53,6 +51,7 @@ static void delete_target(vr_render_targets *targets, vr_render_target *target)
 {
     glDeleteFramebuffers(VR_COUNT_OF(target->framebuffers), target->framebuffers);
     glDeleteRenderbuffers(VR_COUNT_OF(target->renderbuffers), target->renderbuffers);
+    glDeleteTextures(1, &target->resolved);
     *target = targets->items[--targets->count];
 }
 
@@ -71,6 +70,39 @@ bool vr_render_targets_bind(vr_render_targets *targets, vr_pass_target wanted, v
         return true;
     delete_target(targets, &VR_LAST(*targets));
     return false;
+}
+
+static vr_render_target *find_drawn_target(const vr_render_targets *targets, uint32_t id, vr_log *log)
+{
+    vr_render_target *target = find_render_target(targets, id);
+    if (!target)
+        vr_fail(log, (vr_place){0}, "no pass has drawn into the target that is read");
+    return target;
+}
+
+static void resolve_samples(vr_render_target *target)
+{
+    GLsizei width = (GLsizei)target->made_for.width, height = (GLsizei)target->made_for.height;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[DRAWN]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffers[RESOLVED]);
+    if (!target->resolved) {
+        glGenTextures(1, &target->resolved);
+        vr_gl_bind_table(target->resolved);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        glBindTexture(GL_TEXTURE_2D, 0);
+        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->resolved, 0);
+    }
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+bool vr_render_targets_bind_picture(vr_render_targets *targets, uint32_t id, vr_log *log)
+{
+    vr_render_target *target = find_drawn_target(targets, id, log);
+    if (!target)
+        return false;
+    resolve_samples(target);
+    vr_gl_bind_table(target->resolved);
+    return true;
 }
 
 static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
@@ -92,15 +124,13 @@ static void unpremultiply(uint8_t *rgba, size_t pixels)
                 (uint8_t)vr_min_size((pixel[i] * 255U + pixel[3] / 2U) / vr_max_size(pixel[3], 1), UINT8_MAX);
 }
 
-static void read_back(const vr_render_target *target, uint8_t *rgba)
+static void read_back(vr_render_target *target, uint8_t *rgba)
 {
     GLsizei width = (GLsizei)target->made_for.width, height = (GLsizei)target->made_for.height;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[DRAWN]);
-    if (target->made_for.samples > 1) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffers[RESOLVED]);
-        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[RESOLVED]);
-    }
+    bool has_samples = target->made_for.samples > 1;
+    if (has_samples)
+        resolve_samples(target);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffers[has_samples ? RESOLVED : DRAWN]);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
@@ -114,11 +144,11 @@ static void read_back(const vr_render_target *target, uint8_t *rgba)
     unpremultiply(rgba, (size_t)target->made_for.width * target->made_for.height);
 }
 
-bool vr_render_targets_read(const vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log)
+bool vr_render_targets_read(vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log)
 {
-    const vr_render_target *target = find_render_target(targets, id);
+    vr_render_target *target = find_drawn_target(targets, id, log);
     if (!target)
-        return vr_fail(log, (vr_place){0}, "no pass has drawn into the target that is read");
+        return false;
     read_back(target, rgba);
     return vr_gl_succeeded(log, "reading the picture");
 }

@@ -84,24 +84,55 @@ static void restore_host_binding(host_binding host)
     glBindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
 }
 
+static bool bind_target(vr_gl *gl, vr_pass_target target, host_binding host)
+{
+    restore_host_binding(host);
+    if (target.id == VR_HOST_TARGET)
+        return true;
+    if (target.samples == 0)
+        target.samples = (uint32_t)vr_gl_integer(GL_SAMPLES);
+    return vr_render_targets_bind(&gl->targets, target, gl->log);
+}
+
+static void set_viewport(vr_gl *gl, const vr_pass *pass)
+{
+    GLsizei width = (GLsizei)pass->camera.width, height = (GLsizei)pass->camera.height;
+    GLint left = pass->viewport.left, bottom = (GLint)pass->target.height - pass->viewport.top - height;
+    gl->viewport = (vr_vec4){(float)left, (float)bottom, (float)width, (float)height};
+    glViewport(left, bottom, width, height);
+    vr_pixel_rect rect = vr_pass_scissor(pass);
+    glScissor(left + (GLint)rect.left, bottom + height - (GLint)(rect.top + rect.height), (GLsizei)rect.width,
+              (GLsizei)rect.height);
+    glEnable(GL_SCISSOR_TEST);
+}
+
+static bool draw_copy(vr_gl *gl, const vr_pass *pass, host_binding host)
+{
+    if (!vr_render_targets_bind_picture(&gl->targets, pass->copy.source, gl->log) ||
+        !bind_target(gl, pass->target, host) || !vr_programs_use(&gl->programs, VR_COPY_SHADER, gl->log))
+        return false;
+    glEnable(GL_BLEND);
+    glBlendColor(0, 0, 0, pass->copy.weight);
+    if (pass->copy.mode == VR_COPY_MIXED)
+        glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    else
+        glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    vr_gl_bind_no_vertices(&gl->background);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    return true;
+}
+
 static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, host_binding host)
 {
     const vr_camera *camera = &pass->camera;
     if (camera->width == 0 || camera->height == 0)
         return true;
-    if (pass->target.id == VR_HOST_TARGET)
-        restore_host_binding(host);
-    else if (!vr_render_targets_bind(&gl->targets, pass->target, gl->log))
+    if (!bind_target(gl, pass->target, host) ||
+        !vr_gl_can_draw(camera->width, camera->height, SIZE_MAX, gl->log))
         return false;
-    if (!vr_gl_can_draw(camera->width, camera->height, SIZE_MAX, gl->log))
-        return false;
-
-    GLsizei width = (GLsizei)camera->width, height = (GLsizei)camera->height;
-    GLint left = pass->viewport.left, bottom = (GLint)pass->target.height - pass->viewport.top - height;
-    gl->viewport = (vr_vec4){(float)left, (float)bottom, (float)width, (float)height};
-    glViewport(left, bottom, width, height);
-    glScissor(left, bottom, width, height);
-    glEnable(GL_SCISSOR_TEST);
+    set_viewport(gl, pass);
+    if (pass->copy.mode != VR_NO_COPY)
+        return draw_copy(gl, pass, host);
     if (pass->background &&
         !vr_gl_draw_background(&gl->background, pass, &gl->programs, &gl->resources, gl->log))
         return false;
@@ -111,7 +142,8 @@ static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, 
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glClear(GL_DEPTH_BUFFER_BIT);
     /* Wide points and lines can reach past a viewport that is smaller than its target. */
-    vr_gl_switch(GL_SCISSOR_TEST, camera->width < pass->target.width || camera->height < pass->target.height);
+    vr_pixel_rect rect = vr_pass_scissor(pass);
+    vr_gl_switch(GL_SCISSOR_TEST, rect.width < pass->target.width || rect.height < pass->target.height);
     if (!vr_render_queue_build(&gl->queue, list, pass))
         return vr_out_of_memory(gl->log);
     return vr_gl_draw_queue(gl);

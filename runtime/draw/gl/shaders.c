@@ -11,7 +11,8 @@ const vr_shader_source vr_builtin_shaders[VR_BUILTIN_SHADER_COUNT] = {
             GLSL_shape_common GLSL_lighting GLSL_texturing GLSL_shape_fragment),
     BUILTIN(VR_SKY_SHADER, GLSL_sky_vertex, GLSL_sky_fragment),
     BUILTIN(VR_PANORAMA_SHADER, GLSL_panorama_vertex, GLSL_panorama_fragment),
-    BUILTIN(VR_SPLAT_SHADER, GLSL_splat_vertex, GLSL_splat_fragment),
+    BUILTIN(VR_SPLAT_SHADER, GLSL_viewport_vertex, GLSL_splat_fragment),
+    BUILTIN(VR_COPY_SHADER, GLSL_viewport_vertex, GLSL_copy_fragment),
 };
 
 static void write_constants(vr_buffer *text, const vr_features *features)

@@ -44,6 +44,7 @@ typedef enum vr_builtin_shader {
     VR_SKY_SHADER,
     VR_PANORAMA_SHADER,
     VR_SPLAT_SHADER,
+    VR_COPY_SHADER,
     VR_BUILTIN_SHADER_COUNT
 } vr_builtin_shader;
 

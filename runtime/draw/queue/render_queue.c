@@ -104,16 +104,6 @@ static uint8_t cell_at(float place)
     return (uint8_t)vr_clamp((place + 1) * (0.5f * VR_GRID_SIDE), 0, VR_GRID_SIDE - 1);
 }
 
-/* How many pixels lines and points may stick out of their box. */
-static float overhang(const vr_appearance *appearance, const vr_mesh *mesh)
-{
-    if (mesh->primitive == VR_TRIANGLES)
-        return 0;
-    if (mesh->primitive == VR_LINES)
-        return appearance->line_width;
-    return appearance->point_scaling ? appearance->point_scaling->most : appearance->point_size;
-}
-
 /* False if it is out of view. `pixels` gets the area of its box. */
 static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, vr_queue_entry *entry,
                         vr_draw_batch *batch, float *pixels)
@@ -126,10 +116,10 @@ static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, 
     if (w.high <= 0)
         return false;
 
-    float margin = overhang(vr_render_queue_appearance(queue, item->appearance), item->mesh);
+    float margin = vr_overhang(vr_render_queue_appearance(queue, item->appearance), item->mesh);
     float width = (float)camera->width, height = (float)camera->height;
     span x = project_box(&box, m, w, margin / width), y = project_box(&box, m + 1, w, margin / height);
-    if (x.low > 1 || x.high < -1 || y.low > 1 || y.high < -1)
+    if (x.low > queue->high.x || x.high < queue->low.x || y.low > queue->high.y || y.high < queue->low.y)
         return false;
 
     entry->cells = (vr_cells){cell_at(x.low), cell_at(x.high), cell_at(y.low), cell_at(y.high)};
@@ -211,7 +201,7 @@ static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batc
 
     batch.style = traits->style;
     batch.shiny = traits->shiny;
-    batch.blended = glass || holes || item->opacity < 1;
+    batch.blended = glass || holes || vr_opacity_in(item, queue->slice) < 1;
     if (batch.blended && mesh->primitive == VR_TRIANGLES) {
         bool one_deep = is_flat(mesh) || (mesh->solid && mesh->indices.count <= BOX_INDICES && !holes);
         bool opaque_parts = !glass || mesh->has_alpha;
@@ -235,8 +225,8 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
     vr_queue_entry entry = {.item = index, .appearance = item->appearance};
     vr_draw_batch batch = {.mesh = mesh, .is_vob = item->is_vob};
     float pixels;
-    if (vr_mesh_is_empty(mesh) || !place_entry(queue, item, &entry, &batch, &pixels) ||
-        !clip_entry(queue->list, item, &batch))
+    if (vr_opacity_in(item, queue->slice) == 0 || vr_mesh_is_empty(mesh) ||
+        !place_entry(queue, item, &entry, &batch, &pixels) || !clip_entry(queue->list, item, &batch))
         return true;
     batch.mesh = vr_mesh_triangulated(batch.mesh);
     if (!batch.mesh)
@@ -278,10 +268,20 @@ static void choose_tolerance(vr_render_queue *queue)
         queue->tolerance = vr_min(queue->tolerance, 0.01f / fabsf(queue->camera->projection.m[10]));
 }
 
+static void find_scissor(vr_render_queue *queue, const vr_pass *pass)
+{
+    vr_pixel_rect rect = vr_pass_scissor(pass);
+    float across = 2 / (float)pass->camera.width, down = 2 / (float)pass->camera.height;
+    queue->low = (vr_vec2){(float)rect.left * across - 1, 1 - (float)(rect.top + rect.height) * down};
+    queue->high = (vr_vec2){(float)(rect.left + rect.width) * across - 1, 1 - (float)rect.top * down};
+}
+
 bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list, const vr_pass *pass)
 {
     queue->list = list;
     queue->camera = &pass->camera;
+    queue->slice = pass->slice;
+    find_scissor(queue, pass);
     queue->entries.count = queue->batches.count = queue->back_appearances.count = 0;
     vr_map_clear(&queue->known);
     if (!VR_RESIZE(queue->traits, list->appearances.count) ||

@@ -16,7 +16,7 @@ typedef struct vr_director_use {
     vr_mat4 matrix;   /* its frame into `warps`, or to the world */
     vr_mat4 unwarped; /* to the world, leaving warps out: for lights and sensors */
     const vr_warp_chain *warps;
-    float opacity;
+    vr_interval fade;
     vr_inherited_state inherited;
     uint32_t depth;
     uint64_t serial;

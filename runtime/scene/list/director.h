@@ -2,6 +2,7 @@
  * directors. It keeps stages of its own, and works in its local frame, once for all of its uses. */
 #pragma once
 
+#include "base/maths/interval.h"
 #include "scene/list/stage.h"
 
 /* A stage as its director shows it now. */
@@ -36,7 +37,7 @@ typedef struct vr_placement {
     vr_mat4 matrix;      /* its points to the director's frame, or into the warp if there is one */
     const vr_warp *warp; /* on to the director's frame */
     const vr_clip_rect *clip;
-    float opacity;
+    vr_interval fade;
     const vr_material *material; /* in place of the shape's own, or NULL */
     const vr_view *view;         /* the view that `influence` indexes; NULL for none */
     uint32_t influence;

@@ -42,6 +42,7 @@ static void empty_list(vr_list_builder *self)
     list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
     list->scoped_lights.count = list->planes.count = list->handlers.count = 0;
     list->box = VR_EMPTY_BOX;
+    list->fading_count = 0;
     self->contexts = self->visits = self->warped_count = self->warper.cuts.count = 0;
     self->triangles = self->warper.work = 0;
     self->last_shape.node = NULL;
@@ -77,7 +78,7 @@ static bool fill_list(vr_list_builder *self)
         return vr_out_of_memory(scene->graph->log);
     vr_director_use root = {.matrix = VR_IDENTITY,
                             .unwarped = VR_IDENTITY,
-                            .opacity = 1,
+                            .fade = VR_WHOLE_INTERVAL,
                             .inherited = {0, VR_NONE},
                             .is_identity = true};
     self->context = &root;

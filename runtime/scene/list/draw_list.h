@@ -2,6 +2,7 @@
  * until something in the scene changes. */
 #pragma once
 
+#include "base/maths/interval.h"
 #include "geom/mesh.h"
 #include "scene/appearance.h"
 
@@ -30,6 +31,7 @@ typedef struct vr_draw_item {
     uint32_t appearance, surroundings;
     uint32_t handler; /* the innermost, or VR_NONE */
     float opacity;    /* multiplies the appearance's; above 0 */
+    float fade_start; /* of its vr_interval, whose length is its opacity */
     bool is_vob;      /* where vobs lie at equal depth, the later item is on top, whatever its opacity */
 } vr_draw_item;
 
@@ -42,7 +44,8 @@ typedef struct vr_draw_list {
     VR_ARRAY(vr_light) scoped_lights;
     VR_ARRAY(vr_vec4) planes; /* in the world: p stays where dot(xyz, p) + w >= 0 */
     VR_ARRAY(vr_handler) handlers;
-    vr_box box; /* around all items */
+    vr_box box;          /* around all items */
+    size_t fading_count; /* of the items, those with an opacity below 1 */
 } vr_draw_list;
 
 /* Lines and points have none: ISO/IEC 14772-1, 6.24 and 6.36. */
@@ -50,4 +53,14 @@ static inline bool vr_has_texcoords(const vr_appearance *appearance, const vr_me
 {
     return mesh->primitive == VR_TRIANGLES &&
            (mesh->texcoords.count > 0 || appearance->texgens[0] != VR_TEXGEN_NONE);
+}
+
+/* How many pixels lines and points may stick out of their box. */
+static inline float vr_overhang(const vr_appearance *appearance, const vr_mesh *mesh)
+{
+    if (mesh->primitive == VR_TRIANGLES)
+        return 0;
+    if (mesh->primitive == VR_LINES)
+        return appearance->line_width;
+    return appearance->point_scaling ? appearance->point_scaling->most : appearance->point_size;
 }

@@ -140,7 +140,8 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
                          .appearance = self->last_shape.appearance,
                          .surroundings = at->inherited.surroundings,
                          .handler = at->inherited.handler,
-                         .opacity = at->opacity,
+                         .opacity = at->fade.length,
+                         .fade_start = at->fade.start,
                          .is_vob = self->context->is_vob};
     if (self->last_shape.is_model) {
         const float by[] = {self->last_shape.scale.x, self->last_shape.scale.y, self->last_shape.scale.z};
@@ -165,6 +166,7 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
     if (!is_within_quota(self, VR_QUOTA_TRIANGLES, self->triangles, placement))
         return false;
     list->box = vr_box_union(list->box, vr_box_transform(item.mesh->box, &item.matrix));
+    list->fading_count += item.opacity < 1;
     return VR_PUSH(list->items, item) || list_lacks_memory(self);
 }
 
@@ -205,12 +207,12 @@ bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement)
         return false;
 
     vr_director_use at;
-    at.opacity = outer->opacity * vr_min(placement->opacity, 1);
+    at.fade = vr_interval_within(outer->fade, placement->fade);
     at.warps = outer->warps;
     at.inherited = outer->inherited;
     at.matrix = placement->warp || outer->is_identity ? placement->matrix
                                                       : vr_mat4_mul(&outer->matrix, &placement->matrix);
-    if (!(at.opacity > 0) || !vr_mat4_is_finite(&at.matrix))
+    if (!(at.fade.length > 0) || !vr_mat4_is_finite(&at.matrix))
         return true;
     vr_warp_chain warps;
     if (placement->warp) {
@@ -232,7 +234,7 @@ bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement)
 bool vr_draw_plain_view(vr_list_builder *builder, const vr_plain_view *view)
 {
     const vr_stage *stage = view->stage;
-    vr_placement placement = {.opacity = 1, .view = &view->view};
+    vr_placement placement = {.fade = VR_WHOLE_INTERVAL, .view = &view->view};
     for (size_t i = 0; i < stage->content.count; i++) {
         vr_node_use use = stage->content.items[i];
         placement.node = use.node;

@@ -1,6 +1,7 @@
 /* Packs a plan's parameters from its scenes, and blends them at a fraction. */
 #include "vob/plan/plan.h"
 
+#include "vob/plan/overshoot.h"
 #include "vob/scene.h"
 
 #include <string.h>
@@ -214,6 +215,31 @@ blend_steps(const vr_vob_plan *plan, const vr_step_run *run, size_t step, size_t
             out[i] += vr_arc_offset(to[i] - from[i], plan->clock.arc, f);
 }
 
+static bool is_connection(const vr_vob_plan *plan, uint32_t slot)
+{
+    uint32_t system = plan->steps.items[slot].systems[VR_DESTINATION];
+    return system != VR_NONE &&
+           plan->scenes[VR_DESTINATION]->coorder.systems.items[system].type == VR_SYSTEM_CONNECTION;
+}
+
+/* A connection whose ends change places would shrink to nothing on the way. So its ends bow apart, the more
+ * the nearer it comes to reversing, and it turns about its middle. */
+static void swing_round(const vr_quad *from, const vr_quad *to, float f, vr_quad *blended)
+{
+    const float turning = -0.7f;
+    vr_vec3 before = vr_quad_vec3(from[0]), after = vr_quad_vec3(to[0]);
+    float cosine = vr_dot(vr_unit(before), vr_unit(after));
+    if (!(cosine < turning))
+        return;
+    float share = vr_ease(VR_EASING_EASE, vr_min(1, (turning - cosine) / (1 + turning)));
+    vr_vec3 way = vr_sub(before, after);
+    vr_vec3 across = way.x == 0 && way.y == 0 ? (vr_vec3){0, 1, 0} : vr_unit((vr_vec3){-way.y, way.x, 0});
+    float side = vr_cross(before, after).z < -1e-3f * vr_dot(way, way) ? -1 : 1;
+    vr_quad bow = vr_quad_of(across) * (side * share * 2 * f * (1 - f) * vr_length(way));
+    blended[0] += bow;
+    blended[3] -= bow / 2;
+}
+
 const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run, uint32_t slot,
                                  uint32_t count, vr_quad *room)
 {
@@ -237,6 +263,19 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
         const vr_quad *rates = plan->rates.items + run->packed + at;
         for (size_t i = 0, quads = (size_t)count * run->quads; i < quads; i++)
             room[i] += rates[i] * momentum;
+    }
+    bool may_overshoot = momentum != 0 || clock->easing == VR_EASING_SPRING;
+    bool may_reverse = run->kind == VR_STEP_POINTWISE && plan->scenes[VR_DESTINATION]->has_connections;
+    const vr_quad *from = vr_vob_plan_parameters(plan, run, VR_SOURCE) + at;
+    const vr_quad *to = vr_vob_plan_parameters(plan, run, VR_DESTINATION) + at;
+    for (uint32_t i = 0; (may_overshoot || may_reverse) && run->kind != VR_SYSTEM_TRANSLATE && i < count;
+         i++) {
+        size_t first = (size_t)i * run->quads;
+        float f = vr_vob_plan_fraction(plan, slot + i);
+        if (may_reverse && is_connection(plan, slot + i))
+            swing_round(from + first, to + first, f, room + first);
+        else if (f > 1 || momentum != 0)
+            vr_stop_overshoot(run->kind, from + first, to + first, f, room + first);
     }
     return room;
 }
@@ -268,5 +307,5 @@ vr_quad vr_vob_plan_size(const vr_vob_plan *plan, uint32_t slot)
     uint32_t at = plan->has_rates ? size_index(plan->scenes[VR_SOURCE], source) : VR_NONE;
     if (at != VR_NONE)
         size += plan->scenes[VR_SOURCE]->rates.items[at] * vr_clock_momentum(&plan->clock);
-    return size;
+    return vr_stop_at_zero(from, to, vr_vob_plan_fraction(plan, slot), size);
 }

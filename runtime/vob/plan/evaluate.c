@@ -1,6 +1,7 @@
 /* The fast path: works out a plan's runs, a cache-sized batch of steps at a time. */
 #include "vob/plan/local.h"
 #include "vob/plan/plan.h"
+#include "vob/scene.h"
 
 #include <string.h>
 
@@ -57,7 +58,9 @@ static bool is_direct(const vr_vob_plan *plan, const vr_step_run *run)
 {
     const vr_vob_clock *clock = &plan->clock;
     bool is_move = run->kind == VR_SYSTEM_TRANSLATE || run->kind == VR_SYSTEM_BOX;
-    bool is_map = is_move || run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE;
+    bool is_map =
+        is_move || ((run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE) &&
+                    vr_clock_fraction(clock) <= 1 && !plan->scenes[VR_DESTINATION]->has_connections);
     return (run->at_root ? is_map : is_move && plan->bases.count == 1) && run->blends && clock->t != 0 &&
            clock->t != 1 && clock->stagger == 0 && clock->arc == 0 && !plan->has_rates &&
            plan->distortions.count == 0;
