@@ -275,7 +275,7 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
         if (may_reverse && is_connection(plan, slot + i))
             swing_round(from + first, to + first, f, room + first);
         else if (f > 1 || momentum != 0)
-            vr_stop_overshoot(run->kind, from + first, to + first, f, room + first);
+            vr_stop_overshoot(run->kind, from + first, to + first, f, momentum != 0, room + first);
     }
     return room;
 }
