@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MATERIAL_NUMBERS = sizeof(vr_material) / sizeof(float) };
+
 static vr_vob_style style_of(const vr_animator *animator, vr_end side, uint32_t vob)
 {
     const vr_vob_view *view = vr_animator_view(animator, side);
@@ -67,11 +69,12 @@ static vr_likeness compare_shapes(uint32_t source, uint32_t destination, void *u
     vr_appearance appearances[] = {vr_shape_appearance(a), vr_shape_appearance(b)};
     if (!can_blend(&appearances[0], &appearances[1]))
         return VR_UNLIKE;
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal numbers with other bits are only blended
-     */
-    return memcmp(&appearances[0].material, &appearances[1].material, sizeof(vr_material)) == 0
-               ? VR_SAME
-               : VR_BLENDABLE;
+    float numbers[2][MATERIAL_NUMBERS];
+    memcpy(numbers, (vr_material[]){appearances[0].material, appearances[1].material}, sizeof numbers);
+    for (size_t i = 0; i < MATERIAL_NUMBERS; i++)
+        if (numbers[0][i] != numbers[1][i])
+            return VR_BLENDABLE;
+    return VR_SAME;
 }
 
 bool vr_animator_compose(vr_animator *animator)
@@ -113,11 +116,10 @@ vr_vob_style vr_animator_style(const vr_animator *animator, const vr_drawn *draw
     if (share_an_appearance(&ends[0], &ends[1]))
         return style;
 
-    enum { NUMBERS = sizeof(vr_material) / sizeof(float) };
     vr_material materials[] = {material_of(&ends[0]), material_of(&ends[1])};
-    float numbers[2][NUMBERS];
+    float numbers[2][MATERIAL_NUMBERS];
     memcpy(numbers, materials, sizeof numbers);
-    for (size_t i = 0; i < NUMBERS; i++)
+    for (size_t i = 0; i < MATERIAL_NUMBERS; i++)
         numbers[0][i] = vr_lerp(numbers[0][i], numbers[1][i], drawn->share);
     memcpy(&style.material, numbers[0], sizeof style.material);
     style.has_material = true;
