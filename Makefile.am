@@ -48,19 +48,23 @@ vobroute_LDADD = libplayer.a libruntime.la $(JANSSON_LIBS)
 noinst_LIBRARIES = libplayer.a
 libplayer_a_SOURCES = $(player_sources)
 
-BUILT_SOURCES = nodes/list.inc runtime/draw/gl/glsl.inc tests/unit/list.inc
+BUILT_SOURCES = nodes/list.inc runtime/draw/gl/glsl.inc runtime/figure/typeset.inc tests/unit/list.inc
 CLEANFILES = $(BUILT_SOURCES)
 nodes/list.lo: nodes/list.inc
 nodes/list.inc: $(node_sources) Makefile
 	$(AM_V_GEN)$(MKDIR_P) nodes && (cd $(srcdir) && \
 	sed -n '/^VR_NODE_TYPE($$/N; s/^VR_NODE_TYPE([[:space:]]*\([A-Za-z0-9]*\),.*/VR_LISTED(\1)/p' $(node_sources)) >$@
 
-# Each GLSL file becomes a macro with its text as a string.
+# Each GLSL file, and the script that sets formulas, becomes a macro with its text as a string.
+as_string = sed 's/[\\"?]/\\&/g; s/.*/"&\\n" \\/'
 runtime/draw/gl/shaders.lo: runtime/draw/gl/glsl.inc
 runtime/draw/gl/glsl.inc: $(glsl_files) Makefile
 	$(AM_V_GEN)$(MKDIR_P) runtime/draw/gl && for file in $(glsl_files); do \
-	echo "#define GLSL_$$(basename $$file .glsl) \\"; \
-	sed 's/[\\"]/\\&/g; s/.*/"&\\n" \\/' $(srcdir)/$$file || exit; echo; done >$@
+	echo "#define GLSL_$$(basename $$file .glsl) \\"; $(as_string) $(srcdir)/$$file || exit; echo; done >$@
+runtime/figure/formula.lo: runtime/figure/typeset.inc
+runtime/figure/typeset.inc: runtime/figure/typeset.js Makefile
+	$(AM_V_GEN)$(MKDIR_P) runtime/figure && \
+	{ echo "#define JS_typeset \\"; $(as_string) $(srcdir)/runtime/figure/typeset.js && echo; } >$@
 
 nobase_dist_pkgdata_DATA = $(example_files) $(proto_files)
 dist_pkgdata_DATA = doc/vobroute.xsd
@@ -73,9 +77,16 @@ dist_mime_DATA = runtime/player/desktop/vobroute-mime.xml
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = runtime/player/desktop/vobroute.bash
 
-EXTRA_DIST = quickstart $(runtime_files) $(glsl_files) $(test_files) $(cli_tests)
+EXTRA_DIST = quickstart package.json package-lock.json runtime/figure/typeset.js $(runtime_files) $(glsl_files) $(test_files) $(cli_tests)
 
 include tests/check.mk
+
+# MathJax goes along if ./quickstart has fetched it.
+install-data-local:
+	test ! -d $(srcdir)/node_modules/mathjax || { $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)/node_modules' && \
+	cp -R $(srcdir)/node_modules/mathjax '$(DESTDIR)$(pkgdatadir)/node_modules'; }
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/node_modules'
 
 # Duktape casts any number to an array index and then compares the two, at which UBSan would stop for a NaN.
 runtime/script/engine/duktape_build.lo: CFLAGS += -fno-sanitize=float-cast-overflow

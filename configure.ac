@@ -45,6 +45,8 @@ VR_NEED([freetype2], [libfreetype-dev])
 VR_NEED([harfbuzz], [libharfbuzz-dev])
 VR_NEED([fribidi], [libfribidi-dev])
 VR_NEED([fontconfig], [libfontconfig-dev])
+VR_NEED([libthai], [libthai-dev])
+VR_NEED([md4c], [libmd4c-dev])
 VR_NEED([glu], [libglu1-mesa-dev])
 VR_NEED([cairo], [libcairo2-dev])
 VR_NEED_LIBRARY([gif_lib.h], [gif], [DGifOpen], [libgif-dev])
@@ -71,6 +73,11 @@ AC_ARG_WITH([avformat], [AS_HELP_STRING([--without-avformat], [do not read the l
 AS_IF([test "$with_avformat" != no], [PKG_CHECK_MODULES([AVFORMAT], [libavformat],
   [DEPS_CFLAGS="$DEPS_CFLAGS $AVFORMAT_CFLAGS -DHAVE_AVFORMAT"],
   [AC_MSG_NOTICE([a MovieTexture will send no time events; for those, on Debian, install libavformat-dev])])])
+dnl Likewise, when a scene has an SVG.
+AC_ARG_WITH([rsvg], [AS_HELP_STRING([--without-rsvg], [do not read SVG files])])
+AS_IF([test "$with_rsvg" != no], [PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52],
+  [DEPS_CFLAGS="$DEPS_CFLAGS $RSVG_CFLAGS -DHAVE_RSVG"],
+  [AC_MSG_NOTICE([SVG files will not be drawn; for those, on Debian, install librsvg2-dev])])])
 dnl As system folders, so that our warnings are not about their headers.
 DEPS_CFLAGS="`echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g'` -isystem $with_duktape_source"
 

@@ -1,5 +1,6 @@
 #include "nodes/texturing/image_file.h"
 
+#include "media/svg.h"
 #include "scene/scene.h"
 
 typedef struct vr_image_file {
@@ -56,8 +57,12 @@ static bool read_image(vr_image *image, uint64_t *memory, const vr_url_search *s
     if (result == VR_MEDIA_OUT_OF_MEMORY)
         return vr_out_of_memory(graph->log);
     if (result == VR_MEDIA_UNKNOWN_FORMAT) {
-        vr_node_warn(node, "%s is no PNG, JPEG, GIF, BMP or WebP, so it is not shown; convert it to one",
+        vr_node_warn(node, "%s is no PNG, JPEG, GIF, BMP, WebP or SVG, so it is not shown; convert it to one",
                      name);
+        return false;
+    }
+    if (result == VR_MEDIA_UNSUPPORTED && vr_is_svg(vr_buffer_bytes(&search->bytes))) {
+        vr_node_warn(node, "%s is not shown; for SVG, " VR_SVG_NEEDS, name);
         return false;
     }
     if (result == VR_MEDIA_DAMAGED || result == VR_MEDIA_UNSUPPORTED) {

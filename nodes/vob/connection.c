@@ -1,6 +1,6 @@
 #include "nodes/vob/connection.h"
 
-#include "nodes/vob/system.h"
+#include "nodes/vob/figures/figure_node.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -41,20 +41,60 @@ static vr_mat4 part_matrix(vr_vec3 start, vr_vec3 along, float width)
     return vr_affine_mat4(&frame);
 }
 
-void vr_arrow_parts(const vr_affine *frame, vr_vec2 stroke, vr_mat4 parts[2])
+vr_arrow vr_arrow_of(const vr_node *connection)
+{
+    const vr_connection_node *self = (const vr_connection_node *)connection;
+    vr_arrow arrow = {vr_read_stroke(connection, self->width, &self->dashes), self->headSize,
+                      isfinite(self->bend) ? vr_clamp(self->bend, -100, 100) : 0};
+    arrow.stroke.cap = VR_CAP_BUTT;
+    return arrow;
+}
+
+/* Cuts the head off a curve that runs along x, and gives the matrix of the head. */
+static vr_mat4 split_curve(vr_cubic *curve, const vr_arrow *arrow)
+{
+    float whole = vr_cubic_length(curve), length = whole * arrow->stroke.drawn;
+    float head_size = vr_clamp(arrow->head_size, 0, length);
+    vr_vec2 tip = vr_cubic_at(curve, vr_cubic_time_at(curve, arrow->stroke.drawn));
+    *curve = vr_cubic_part(curve, 0, vr_cubic_time_at(curve, whole > 0 ? (length - head_size) / whole : 0));
+    return part_matrix(vr_in_plane(curve->p[3]), vr_in_plane(vr_sub2(tip, curve->p[3])),
+                       head_size > 0 ? vr_max(arrow->stroke.width, HEAD_WIDTH * head_size) : 0);
+}
+
+static vr_form *curve_parts(vr_vec3 start, vr_vec3 line, const vr_arrow *arrow, vr_mat4 parts[2])
+{
+    float length = vr_length(line), height = 4 * arrow->bend * length / 3;
+    vr_cubic curve = {{{0, 0}, {length / 3, height}, {2 * length / 3, height}, {length, 0}}};
+    parts[0] = part_matrix(start, length > 0 ? vr_unit(line) : line, 1);
+    parts[1] = split_curve(&curve, arrow);
+    parts[1] = vr_mat4_mul(&parts[0], &parts[1]);
+    vr_form *form = vr_form_create(VR_FORM_STROKE);
+    if (form) {
+        form->stroke = arrow->stroke;
+        form->stroke.drawn = 1;
+        vr_spline_add_cubic(&form->spline, curve);
+    }
+    return vr_form_finish(form);
+}
+
+void vr_arrow_parts(const vr_affine *frame, const vr_arrow *arrow, vr_mat4 parts[2], vr_form **curve)
 {
     vr_vec3 start = vr_quad_vec3(frame->origin);
     vr_vec3 line = vr_quad_vec3(frame->basis.x);
-    float length = vr_length(line);
-    float head_size = vr_clamp(stroke.y, 0, length);
+    if (curve) {
+        *curve = curve_parts(start, line, arrow, parts);
+        return;
+    }
+    line = vr_scale(line, arrow->stroke.drawn);
+    float length = vr_length(line), width = arrow->stroke.width;
+    float head_size = vr_clamp(arrow->head_size, 0, length);
     vr_vec3 shaft = vr_scale(line, length > 0 ? 1 - head_size / length : 0);
-    parts[0] = part_matrix(start, shaft, stroke.x);
-    parts[1] =
-        part_matrix(vr_add(start, shaft), vr_sub(line, shaft), vr_max(stroke.x, HEAD_WIDTH * head_size));
+    parts[0] = part_matrix(start, shaft, width);
+    parts[1] = part_matrix(vr_add(start, shaft), vr_sub(line, shaft), vr_max(width, HEAD_WIDTH * head_size));
 }
 
 bool vr_draw_arrow(vr_list_builder *builder, vr_arrow_meshes *meshes, vr_placement placement,
-                   const vr_affine *frame, vr_vec2 stroke)
+                   const vr_affine *frame, const vr_arrow *arrow)
 {
     if (!make_meshes(placement.node->graph->scene, meshes))
         return false;
@@ -65,20 +105,29 @@ bool vr_draw_arrow(vr_list_builder *builder, vr_arrow_meshes *meshes, vr_placeme
     placement.material = NULL;
 
     vr_mat4 parts[2];
-    vr_arrow_parts(frame, stroke, parts);
-    for (size_t i = 0; i < VR_COUNT_OF(parts); i++) {
+    vr_form *curve = NULL;
+    vr_arrow_parts(frame, arrow, parts, vr_arrow_is_plain(arrow) ? NULL : &curve);
+    bool ok = curve || vr_arrow_is_plain(arrow) || vr_out_of_memory(placement.node->graph->log);
+    for (size_t i = 0; ok && i < VR_COUNT_OF(parts); i++) {
         placement.mesh = i == 0 ? &meshes->shaft : &meshes->head;
+        placement.form = i == 0 ? curve : NULL;
         placement.matrix = parts[i];
-        if (vr_mat4_determinant(&parts[i]) != 0 && !vr_draw_placement(builder, &placement))
-            return false;
+        ok = vr_mat4_determinant(&parts[i]) == 0 || vr_draw_placement(builder, &placement);
     }
-    return true;
+    vr_form_release(curve);
+    return ok;
+}
+
+static void read_middle(const vr_node *node, vr_quad *parameters)
+{
+    parameters[0] = (vr_quad){vr_arrow_of(node).bend, 0, 0, 0};
 }
 
 static void receive(vr_node *node, const void *field)
 {
     vr_connection_node *self = (vr_connection_node *)node;
     self->rewirings += field == &self->from || field == &self->to || field == &self->key;
+    vr_group_receive(node, field);
 }
 
 /* A view draws its connections itself, so these three only run for one that stands in none. */
@@ -102,7 +151,9 @@ static bool draw(vr_node *node, vr_list_builder *builder)
 }
 
 static const vr_director_role director = {.update = update, .current = current, .draw = draw};
-static const vr_role role = {.director = &director};
+static const vr_system_role middle = {.type = VR_SYSTEM_MIDDLE, .read = read_middle};
+static const vr_role role = {
+    .children = vr_group_children, .draws_itself = true, .director = &director, .system = &middle};
 
-VR_NODE_TYPE(VobConnection, vr_connection_node, VR_CONNECTION_FIELDS, VR_VOB_NODE, .receive = receive,
+VR_NODE_TYPE(VobConnection, vr_connection_node, VR_CONNECTION_FIELDS, VR_VOB_GROUP, .receive = receive,
              .role = &role);

@@ -1,14 +1,9 @@
-/* The coordinate systems that need more than a matrix: a size, a clip, a fisheye or a determining system.
+/* The coordinate systems that need more than a matrix: a size, a fisheye or a determining system.
  * Outside a view, each has an animator of its own. */
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/system.h"
 
 /* clang-format off */
-#define BOX_FIELDS(F)                                                                  \
-    VR_SYSTEM_FIELDS(F)                                                                \
-    F(INOUT, SFVec3f, translation, "0 0 0", .quantity = VR_LENGTH)                     \
-    F(INOUT, SFVec2f, size,        "1 1",   .quantity = VR_LENGTH, .range = "[0,)")    \
-    F(INOUT, SFBool,  clip,        "FALSE", .reshapes = true)
 #define FISHEYE_FIELDS(F)                                                           \
     VR_SYSTEM_FIELDS(F)                                                             \
     F(INOUT, SFVec2f, center,        "0 0", .quantity = VR_LENGTH)                  \
@@ -30,24 +25,11 @@
         vr_animator *animator;           \
     } Struct
 
-DEPENDENT_STRUCT(vob_box, BOX_FIELDS);
 DEPENDENT_STRUCT(vob_unit_square, VR_SYSTEM_FIELDS);
 DEPENDENT_STRUCT(vob_fisheye, FISHEYE_FIELDS);
 DEPENDENT_STRUCT(vob_concat, CONCAT_FIELDS);
 DEPENDENT_STRUCT(vob_nadir, VR_DETERMINED_FIELDS);
 DEPENDENT_STRUCT(vob_buoy, BUOY_FIELDS);
-
-static void read_box(const vr_node *node, vr_quad *parameters)
-{
-    const vob_box *self = (const vob_box *)node;
-    parameters[0] = vr_quad_of(self->translation);
-    parameters[1] = (vr_quad){self->size.x, self->size.y, 1, 0};
-}
-
-static void adjust_box(const vr_node *node, vr_system *system)
-{
-    system->clips = ((const vob_box *)node)->clip;
-}
 
 static void read_fisheye(const vr_node *node, vr_quad *parameters)
 {
@@ -73,7 +55,6 @@ static void read_buoy(const vr_node *node, vr_quad *parameters)
     static const vr_role Struct##_role = {                                                        \
         .children = vr_group_children, .director = &Struct##_animator.director, .system = &Struct##_system}
 
-DEPENDENT_ROLE(vob_box, .type = VR_SYSTEM_BOX, .read = read_box, .adjust = adjust_box);
 DEPENDENT_ROLE(vob_unit_square, .type = VR_SYSTEM_UNIT_SQUARE);
 DEPENDENT_ROLE(vob_fisheye, .type = VR_SYSTEM_FISHEYE, .read = read_fisheye);
 DEPENDENT_ROLE(vob_concat, .type = VR_SYSTEM_CONCAT, .adjust = adjust_concat);
@@ -82,7 +63,6 @@ DEPENDENT_ROLE(vob_buoy, .type = VR_SYSTEM_BUOY, .read = read_buoy);
 
 #define DEPENDENT VR_VOB_GROUP, .receive = vr_group_receive, .dispose = vr_animator_dispose
 
-VR_NODE_TYPE(VobBox, vob_box, BOX_FIELDS, DEPENDENT, .role = &vob_box_role);
 VR_NODE_TYPE(VobUnitSquare, vob_unit_square, VR_SYSTEM_FIELDS, DEPENDENT, .role = &vob_unit_square_role);
 VR_NODE_TYPE(VobFisheye, vob_fisheye, FISHEYE_FIELDS, DEPENDENT, .role = &vob_fisheye_role);
 VR_NODE_TYPE(VobConcat, vob_concat, CONCAT_FIELDS, DEPENDENT, .role = &vob_concat_role);

@@ -6,7 +6,8 @@
 #define INTERPOLATOR_FIELDS(F)        \
     VR_ANIMATOR_FIELDS(F)             \
     F(INOUT, SFFloat, fraction, "0")  \
-    F(INOUT, MFFloat, key,      "[]")
+    F(INOUT, MFFloat, key,      "[]") \
+    F(INOUT, SFFloat, hold,     "0", .range = "[0,1]")
 /* clang-format on */
 
 typedef struct scene_interpolator {
@@ -56,6 +57,12 @@ static uint32_t find_source(const scene_interpolator *self, bool has_keys, float
     return source;
 }
 
+float vr_time_in_span(const vr_node *node, float share)
+{
+    float hold = vr_clamp(((const scene_interpolator *)node)->hold, 0, 1);
+    return hold < 1 ? vr_clamp((share - hold / 2) / (1 - hold), 0, 1) : (float)(share >= 0.5f);
+}
+
 static bool play_by_fraction(vr_animator *animator)
 {
     const scene_interpolator *self = (const scene_interpolator *)animator->node;
@@ -64,13 +71,15 @@ static bool play_by_fraction(vr_animator *animator)
     bool has_pair = self->children.count >= 2;
     animator->chosen[VR_SOURCE] = has_pair ? find_source(self, has_keys, &t) : VR_NONE;
     animator->chosen[VR_DESTINATION] = has_pair ? animator->chosen[VR_SOURCE] + 1 : 0;
-    vr_vob_clock clock = vr_animator_clock(animator, t, VR_EASING_LINEAR);
+    vr_vob_clock clock =
+        vr_animator_clock(animator, vr_time_in_span(&self->base, t), vr_player_easing(&self->base));
     return vr_animator_seek(animator, &clock, false);
 }
 
 static void events_processed(vr_node *node)
 {
     has_sound_keys((const scene_interpolator *)node);
+    vr_player_easing(node);
     vr_animator_check(node);
 }
 

@@ -3,13 +3,16 @@
 #include "nodes/vob/system.h"
 
 /* clang-format off */
-#define SWITCH_FIELDS(F)                             \
-    VR_ANIMATOR_FIELDS(F)                            \
-    F(INOUT, SFInt32,  whichChoice,      "-1")       \
-    F(INOUT, SFTime,   duration,         "0.5")      \
-    F(INOUT, SFString, easing,           "\"ease\"") \
-    F(OUT,   SFBool,   isActive,         "FALSE")    \
-    F(OUT,   SFFloat,  fraction_changed, "0")
+#define SWITCH_FIELDS(F)                         \
+    VR_ANIMATOR_FIELDS_AS(F, "\"ease\"")         \
+    F(INOUT, SFInt32, whichChoice,      "-1")    \
+    F(INOUT, SFTime,  duration,         "0.5")   \
+    F(IN,    SFBool,  next,             "FALSE") \
+    F(IN,    SFBool,  previous,         "FALSE") \
+    F(INOUT, SFBool,  loop,             "FALSE") \
+    F(INOUT, SFBool,  animateChanges,   "FALSE") \
+    F(OUT,   SFBool,  isActive,         "FALSE") \
+    F(OUT,   SFFloat, fraction_changed, "0")
 /* clang-format on */
 
 /* Times near the present are only this exact. */
@@ -30,20 +33,6 @@ typedef struct vob_switch {
     bool is_running;
 } vob_switch;
 
-vr_easing vr_switch_easing(const vr_node *node)
-{
-    const char *name = vr_chars(((const vob_switch *)node)->easing);
-    if (vr_same_letters(name, "linear"))
-        return VR_EASING_LINEAR;
-    if (vr_same_letters(name, "spring"))
-        return VR_EASING_SPRING;
-    if (!vr_same_letters(name, "ease"))
-        vr_node_warn(node,
-                     "easing \"%s\" is unknown, so \"ease\" is used; try \"ease\", \"linear\" or \"spring\"",
-                     name);
-    return VR_EASING_EASE;
-}
-
 static float progress(const leg *of, double now)
 {
     double elapsed = now - of->start;
@@ -53,7 +42,7 @@ static float progress(const leg *of, double now)
 static void set_out(vob_switch *self, int32_t choice)
 {
     self->latest = (leg){choice, self->base.graph->now, self->duration > 0 ? self->duration : 0,
-                         vr_switch_easing(&self->base)};
+                         vr_player_easing(&self->base)};
     self->is_behind = self->is_running = true;
     vr_node_set_awake(&self->base, true);
 }
@@ -99,6 +88,12 @@ static bool play_by_choice(vr_animator *animator)
 {
     vob_switch *self = (vob_switch *)animator->node;
     double now = self->base.graph->now;
+    animator->holds_shapes = self->animateChanges;
+    vr_vob_view *shown = vr_animator_view(animator, VR_DESTINATION);
+    if (self->animateChanges && shown && vr_vob_view_notice_changes(shown) && !self->is_behind) {
+        set_out(self, self->shown.choice);
+        vr_node_request_events_processed(&self->base);
+    }
     if (!self->is_behind) {
         if (!seek(animator, &self->shown, now, true))
             return false;
@@ -134,14 +129,31 @@ static bool finish(vr_node *node)
 {
     vob_switch *self = (vob_switch *)node;
     self->latest = self->shown = (leg){.choice = self->whichChoice, .start = -INFINITY};
-    vr_switch_easing(node);
+    vr_player_easing(node);
     return true;
+}
+
+/* From no scene, it steps to the first or the last. */
+static void step(vob_switch *self, int32_t by)
+{
+    int32_t count = (int32_t)self->children.count;
+    int32_t choice = (self->whichChoice < 0       ? -1
+                      : self->whichChoice < count ? self->whichChoice
+                                                  : count) +
+                     by;
+    if (self->loop && (choice < 0 || choice >= count))
+        choice = by > 0 ? 0 : count - 1;
+    if (choice >= 0 && choice < count)
+        vr_deliver(&self->base, vr_node_field_at(&self->base, &self->whichChoice), &choice);
 }
 
 static void receive(vr_node *node, const void *field)
 {
-    if (field == &((vob_switch *)node)->whichChoice)
+    vob_switch *self = (vob_switch *)node;
+    if (field == &self->whichChoice)
         vr_node_request_events_processed(node);
+    else if ((field == &self->next || field == &self->previous) && *(const bool *)field)
+        step(self, field == &self->next ? 1 : -1);
     else
         vr_group_receive(node, field);
 }

@@ -79,6 +79,39 @@ vr_status vr_world_describe_system(vr_world *world, vr_node_id player, vr_keys p
     return VR_OK;
 }
 
+vr_status vr_world_get_system_bounds(vr_world *world, vr_node_id player, vr_keys path, float bounds[6])
+{
+    vr_node *node;
+    VR_TRY(begin_with_animator(world, player, bounds && vr_keys_are_given(path), &node));
+    vr_key_path keys = {path.items, path.count};
+    vr_box box = VR_EMPTY_BOX;
+    bool found = vr_animator_bounds(node, keys, &box);
+    VR_TRY(vr_world_end(world, true));
+    if (!found)
+        return no_such_system(world, node, keys);
+    if (vr_box_is_empty(box))
+        return vr_world_fail(world, VR_NOT_FOUND, "that system of %s paints nothing now",
+                             vr_node_label(node).chars);
+    memcpy(bounds, &box, sizeof box);
+    return VR_OK;
+}
+
+vr_status vr_world_get_system_text(vr_world *world, vr_node_id player, vr_keys path, const char **text)
+{
+    vr_node *node;
+    VR_TRY(begin_with_animator(world, player, text && vr_keys_are_given(path), &node));
+    vr_key_path keys = {path.items, path.count};
+    vr_buffer_free(&world->system_text);
+    bool found = vr_animator_text(node, keys, &world->system_text);
+    VR_TRY(vr_world_end(world, !world->system_text.failed || vr_out_of_memory(&world->log)));
+    if (!found)
+        return no_such_system(world, node, keys);
+    *text = world->system_text.chars;
+    return *text ? VR_OK
+                 : vr_world_fail(world, VR_NOT_FOUND, "that system of %s is no VobText, VobMath or VobNumber",
+                                 vr_node_label(node).chars);
+}
+
 typedef struct match_visitor {
     vr_world *world;
     vr_match_visitor *match;

@@ -47,9 +47,9 @@ static bool update_transition(vr_vob_transition *self)
 vr_status vr_vob_transition_create(vr_vob_scene *source, vr_vob_scene *destination,
                                    const vr_vob_options *options, vr_vob_transition **transition)
 {
-    static const vr_easing easings[] = {[VR_VOB_LINEAR] = VR_EASING_LINEAR,
-                                        [VR_VOB_EASE] = VR_EASING_EASE,
-                                        [VR_VOB_SPRING] = VR_EASING_SPRING};
+    static const vr_easing_kind easings[] = {[VR_VOB_LINEAR] = VR_EASING_LINEAR,
+                                             [VR_VOB_EASE] = VR_EASING_EASE,
+                                             [VR_VOB_SPRING] = VR_EASING_SPRING};
     vr_vob_options chosen = options ? *options : vr_vob_default_options();
     if (transition)
         *transition = NULL;
@@ -61,8 +61,13 @@ vr_status vr_vob_transition_create(vr_vob_scene *source, vr_vob_scene *destinati
         return VR_NO_MEMORY;
     self->scenes[VR_SOURCE] = retain(source);
     self->scenes[VR_DESTINATION] = retain(destination);
-    self->clock = (vr_vob_clock){
-        0, chosen.stagger, chosen.arc, chosen.enter_at, chosen.exit_at, easings[chosen.easing], chosen.fade};
+    self->clock = (vr_vob_clock){0,
+                                 chosen.stagger,
+                                 chosen.arc,
+                                 chosen.enter_at,
+                                 chosen.exit_at,
+                                 {.kind = easings[chosen.easing]},
+                                 chosen.fade};
     *transition = self;
     return VR_OK;
 }

@@ -342,6 +342,14 @@ typedef struct vr_system_info {
 VR_API vr_status vr_world_describe_system(vr_world *world, vr_node_id player, vr_keys path,
                                           const float local[3], vr_system_info *info);
 
+/* The box around what the system and those in it paint now, in the player's frame: the least x, y and z, then
+ * the greatest. VR_NOT_FOUND also if it paints nothing. */
+VR_API vr_status vr_world_get_system_bounds(vr_world *world, vr_node_id player, vr_keys path,
+                                            float bounds[6]);
+/* What a VobText, VobMath or VobNumber reads now, without its markup. It lasts until the next call. */
+VR_API vr_status vr_world_get_system_text(vr_world *world, vr_node_id player, vr_keys path,
+                                          const char **text);
+
 /* `type` is NULL where there is no such system. */
 typedef struct vr_match_side {
     vr_keys path;

@@ -110,6 +110,12 @@ vr_world *vr_world_create(const vr_world_options *options)
         vr_world_free(world);
         return NULL;
     }
+    graph->scene->answers.uses_disk = !options->read;
+    vr_buffer_add(&graph->scene->answers.data_folder, library);
+    if (graph->scene->answers.data_folder.failed) {
+        vr_world_free(world);
+        return NULL;
+    }
     graph->user = world;
     world->options = (vr_world_options){.report = options->report, .user = options->user};
     return world;
@@ -132,6 +138,7 @@ void vr_world_free(vr_world *world)
         vr_loader_free(graph->loader);
         vr_graph_free(graph);
     }
+    vr_buffer_free(&world->system_text);
     VR_FREE(world->subscriptions);
     vr_map_free(&world->subscribed);
     vr_buffer_free(&world->result);

@@ -34,6 +34,7 @@ struct vr_world {
     vr_map subscribed; /* node index and field offset, to 1 + an index into `subscriptions` */
     vr_connection_visitor *tracer;
     void *tracer_user;
+    vr_buffer system_text;
 };
 
 /* Returns from the calling function with any status but VR_OK. */

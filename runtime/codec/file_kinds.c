@@ -20,7 +20,10 @@ static const kind_row kinds_table[] = {
     {VR_MOVIE_FILE,
      ".mp4 or .mpg",
      {".mp4", ".m4v", ".mov", ".mpg", ".mpeg", ".m1v", ".m2v", ".ts", ".webm", ".mkv", ".ogv", ".avi"}},
-    {VR_IMAGE_FILE, ".png or .jpg", {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".webp"}},
+    {VR_IMAGE_FILE,
+     ".png or .jpg",
+     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".webp", ".svg"}},
+    {VR_DRAWING_FILE, ".svg", {".svg", ".svgz"}},
 };
 
 typedef struct name_ending {

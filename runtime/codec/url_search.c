@@ -1,6 +1,7 @@
 #include "codec/url_search.h"
 
 #include "base/ascii.h"
+#include "codec/input_stream.h"
 #include "codec/loader_state.h"
 #include "io/url.h"
 
@@ -23,6 +24,12 @@ static vr_refusal judge_found(const vr_url_search *search)
     bool is_real = vr_io_real_path(io, search->path.chars, real);
     if (is_real && !vr_io_allows(io, real))
         return VR_OUTSIDE_ROOT;
+    if (search->kinds & VR_TEXT_FILE) {
+        bool is_near =
+            is_real && (io->root.length > 0 || vr_io_is_beside(io, real, home_file(search->node)) ||
+                        vr_io_is_in_current_folder(io, real));
+        return is_near ? VR_NOT_REFUSED : VR_TEXT_ELSEWHERE;
+    }
     return is_real && (vr_names_file_of(real, search->kinds) ||
                        vr_io_is_beside(io, real, home_file(search->node)))
                ? VR_NOT_REFUSED
@@ -173,6 +180,33 @@ bool vr_url_read(vr_url_search *search)
     return !search->bytes.failed || vr_out_of_memory(search->node->graph->log);
 }
 
+bool vr_url_read_decoded(vr_url_search *search, bool is_text)
+{
+    const vr_node *node = search->node;
+    if (!vr_url_read(search))
+        return false;
+    vr_buffer raw = search->bytes;
+    search->bytes = (vr_buffer){0};
+    vr_stream stream = vr_stream_of_memory(vr_buffer_bytes(&raw));
+    uint64_t read_before = node->graph->loader->bytes_read;
+    vr_input_stream *input = vr_input_stream_open(node->graph->loader, node->place, &stream);
+    if (input && is_text)
+        vr_input_stream_begin_text(input);
+    char block[4096];
+    for (size_t size; input && (size = vr_input_stream_read(input, block, sizeof block)) > 0;)
+        vr_buffer_add_bytes(&search->bytes, block, size);
+    bool ok = (input && !search->bytes.failed) || vr_out_of_memory(node->graph->log);
+    if (ok && input->failed && input->trouble)
+        vr_node_warn(node, "cannot read %s: %s", vr_url_found_name(search), input->trouble);
+    ok = ok && !input->failed;
+    if (input)
+        vr_input_stream_close(input);
+    node->graph->loader->bytes_read = read_before;
+    vr_stream_close(&stream);
+    vr_buffer_free(&raw);
+    return ok;
+}
+
 static void warn_of_nothing(const vr_url_search *search)
 {
     const char *remote = NULL;
@@ -202,6 +236,11 @@ static void warn_of_refusal(const vr_url_search *search)
     if (search->refusal == VR_OUTSIDE_ROOT)
         vr_node_warn(search->node,
                      "not loaded: \"%.200s\" lies outside the folder that --root names; copy it there", url);
+    else if (search->refusal == VR_TEXT_ELSEWHERE)
+        vr_node_warn(search->node,
+                     "not loaded: \"%.200s\" lies outside the scene's folder and the current one; copy it "
+                     "there, or name a folder that holds both with --root",
+                     url);
     else
         vr_node_warn(
             search->node,

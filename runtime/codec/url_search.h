@@ -11,7 +11,7 @@
 #include "codec/file_kinds.h"
 #include "graph/graph.h"
 
-typedef enum vr_refusal { VR_NOT_REFUSED, VR_OUTSIDE_ROOT, VR_WRONG_ENDING } vr_refusal;
+typedef enum vr_refusal { VR_NOT_REFUSED, VR_OUTSIDE_ROOT, VR_WRONG_ENDING, VR_TEXT_ELSEWHERE } vr_refusal;
 
 typedef struct vr_url_search {
     const vr_node *node;
@@ -39,6 +39,8 @@ static inline vr_url_search vr_url_begin(const vr_node *node, const vr_MFString 
 bool vr_url_next(vr_url_search *search);
 /* Reads all of what was found, within the quota of bytes. False after a message. */
 bool vr_url_read(vr_url_search *search);
+/* The same, but unzipped; and with `is_text` as UTF-8, with lines that end in a line feed. */
+bool vr_url_read_decoded(vr_url_search *search, bool is_text);
 /* Frees the search. If the whole list was searched and nothing was found, a warning on the node says why:
  * clear `exhausted` first to keep it quiet. */
 void vr_url_end(vr_url_search *search);

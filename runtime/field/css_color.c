@@ -81,6 +81,10 @@ bool vr_parse_css_color(const char *word, float rgba[4])
     char name[24] = "";
     for (size_t i = 0; word[i] && i + 1 < sizeof name; i++)
         name[i] = vr_lower_case(word[i]);
+    if (strcmp(name, "none") == 0 || strcmp(name, "transparent") == 0) {
+        rgba[0] = rgba[1] = rgba[2] = rgba[3] = 0;
+        return true;
+    }
     char *grey = strstr(name, "grey");
     if (grey)
         grey[2] = 'a';

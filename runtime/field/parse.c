@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/number.h"
+#include "field/css_color.h"
 #include "field/value.h"
 
 #include <string.h>
@@ -184,10 +185,28 @@ static bool read_string(value_parser *in, vr_string *string)
     return true;
 }
 
+/* As in CSS, or as numbers, of which the alpha may be left out. */
+static bool read_rgba(value_parser *in, float rgba[4])
+{
+    char word[32];
+    size_t length = vr_min_size(strcspn(in->at, " \t\r\n,]"), sizeof word - 1);
+    memcpy(word, in->at, length);
+    word[length] = '\0';
+    if (vr_parse_css_color(word, rgba)) {
+        in->at += length;
+        return true;
+    }
+    size_t count = take_numbers(in, VR_SCALAR_FLOAT, rgba, 0, 4);
+    rgba[3] = count == 3 ? 1 : rgba[3];
+    return count >= 3 || expect_number(in, VR_SCALAR_FLOAT);
+}
+
 static bool read_item(value_parser *in, vr_type type, void *item)
 {
     const vr_type_info *info = &vr_types[type];
     in->at = skip_blanks(in->at, in->xml);
+    if (type == VR_SFColorRGBA)
+        return read_rgba(in, item);
     switch (info->scalar) {
     case VR_SCALAR_BOOL:
         return read_bool(in, item);

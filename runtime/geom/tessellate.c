@@ -146,7 +146,6 @@ static GLUtesselator *create_glu(void)
     gluTessCallback(glu, GLU_TESS_COMBINE_DATA, (_GLUfuncptr)on_crossing);
     gluTessCallback(glu, GLU_TESS_EDGE_FLAG, (_GLUfuncptr)on_edge_flag);
     gluTessCallback(glu, GLU_TESS_ERROR_DATA, (_GLUfuncptr)on_glu_error);
-    gluTessProperty(glu, GLU_TESS_WINDING_RULE, GLU_TESS_WINDING_NONZERO);
     gluTessNormal(glu, 0, 0, 1);
     return glu;
 }
@@ -167,6 +166,8 @@ static vr_tessellation run_glu(vr_tessellator *self, const vr_rings *rings)
     if (!given)
         return VR_TESSELLATION_OUT_OF_MEMORY;
 
+    gluTessProperty(self->glu, GLU_TESS_WINDING_RULE,
+                    self->is_even_odd ? GLU_TESS_WINDING_ODD : GLU_TESS_WINDING_NONZERO);
     gluTessBeginPolygon(self->glu, self);
     for (size_t ring = 0, next = 0; ring < rings->ends.count; ring++) {
         gluTessBeginContour(self->glu);

@@ -16,6 +16,8 @@ typedef struct vr_tessellator {
     VR_ARRAY(uint32_t) triangles; /* anticlockwise, over all with a winding number that is not zero */
     VR_ARRAY(vr_crossing) crossings;
 
+    bool is_even_odd; /* the caller's: only odd winding numbers are filled */
+
     struct GLUtesselator *glu;
     vr_arena labels;
     uint64_t spare_pairs, spare_crossings; /* of edges, before the outline counts as tangled */

@@ -27,6 +27,7 @@ typedef struct vr_field {
     bool reshapes; /* a change of it changes which nodes are shown, so stages are flattened again; implied for
                       node fields */
     bool hides;    /* an SFBool; while it is FALSE, nothing in the node is drawn */
+    bool is_content; /* an SFString that the text inside an XML element may stand for */
 } vr_field;
 
 static inline bool vr_field_holds_nodes(const vr_field *field)

@@ -1,6 +1,9 @@
 #include "media/image_decoders.h"
 
 #include "base/array.h"
+#include "media/svg.h"
+
+#include <string.h>
 
 typedef struct image_format {
     const char *signature; /* a ? stands for any byte */
@@ -23,7 +26,7 @@ static vr_image_decoder *decoder_for(vr_bytes file)
         if (!signature[at])
             return image_formats[i].decode;
     }
-    return NULL;
+    return vr_is_svg(file) ? vr_decode_svg : NULL;
 }
 
 bool vr_is_image(vr_bytes file)
@@ -55,4 +58,18 @@ vr_media_result vr_image_decode(vr_bytes file, uint64_t most_pixels, vr_image *i
     for (size_t i = 0; i < (size_t)image->width * image->height && !image->translucent; i++)
         image->translucent = image->rgba[4 * i + 3] < UINT8_MAX;
     return result;
+}
+
+void vr_unpack_argb(const unsigned char *packed, size_t width, uint8_t *rgba)
+{
+    for (size_t x = 0; x < width; x++) {
+        uint32_t pixel;
+        memcpy(&pixel, packed + x * sizeof pixel, sizeof pixel);
+        uint32_t alpha = pixel >> 24U;
+        for (unsigned i = 0; i < 3; i++) {
+            uint32_t premultiplied = pixel >> (16 - 8 * i) & 0xFFU;
+            rgba[4 * x + i] = (uint8_t)((premultiplied * 255 + alpha / 2) / vr_max_size(alpha, 1));
+        }
+        rgba[4 * x + 3] = (uint8_t)alpha;
+    }
 }

@@ -21,3 +21,5 @@ bool vr_is_image(vr_bytes file);
 /* Fills in an image that is all zeroes, but for its id; the caller frees `rgba`. Past `most_pixels` it sets
  * only the size. */
 vr_media_result vr_image_decode(vr_bytes file, uint64_t most_pixels, vr_image *image);
+/* From a row of Cairo's pixels, which are premultiplied. */
+void vr_unpack_argb(const unsigned char *packed, size_t width, uint8_t *rgba);

@@ -5,7 +5,7 @@
 
 /* Sets the size, the components and the pixels. After a failure the caller frees the pixels. */
 typedef vr_media_result vr_image_decoder(vr_bytes file, uint64_t most_pixels, vr_image *image);
-vr_image_decoder vr_decode_png, vr_decode_jpeg, vr_decode_gif, vr_decode_bmp, vr_decode_webp;
+vr_image_decoder vr_decode_png, vr_decode_jpeg, vr_decode_gif, vr_decode_bmp, vr_decode_webp, vr_decode_svg;
 
 /* Call when the header has been read. Sets the size and, if that is allowed, allocates `rgba`. */
 vr_media_result vr_image_allocate(vr_image *image, uint32_t width, uint32_t height, uint64_t most_pixels);

@@ -5,8 +5,8 @@
 #ifdef HAVE_AVFORMAT
 
 #include "base/array.h"
+#include "media/shared_library.h"
 
-#include <dlfcn.h>
 #include <libavformat/avformat.h>
 #include <pthread.h>
 #include <string.h>
@@ -19,9 +19,8 @@
     F(avio_alloc_context) F(avio_context_free)
 /* clang-format on */
 
-#define AV_MEMBER(name) __typeof__(name) *name;
 typedef struct av_functions {
-    AV_FUNCTIONS(AV_MEMBER)
+    AV_FUNCTIONS(VR_FUNCTION_MEMBER)
 } av_functions;
 
 typedef struct memory_file {
@@ -29,21 +28,12 @@ typedef struct memory_file {
     size_t at;
 } memory_file;
 
-static bool find_symbol(void *library, const char *name, void *function)
+static bool load_avformat(av_functions *functions)
 {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
-static bool load_avformat(av_functions *av)
-{
-    void *library = dlopen("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR),
-                           RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    void *library = vr_open_library("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR));
     if (!library)
         return false;
-#define AV_FIND(name) &&find_symbol(library, #name, &av->name)
-    bool found = true AV_FUNCTIONS(AV_FIND);
+    bool found = true AV_FUNCTIONS(VR_FIND_FUNCTION);
     return dlclose(library) == 0 && found;
 }
 

@@ -23,6 +23,7 @@ typedef enum vr_cli_flag {
     VR_FLAG_STRICT,
     VR_FLAG_JSON,
     VR_FLAG_TAP,
+    VR_FLAG_UPDATE,
     VR_FLAG_GRAPH,
     VR_FLAG_FIELD,
     VR_FLAG_PLOT,

@@ -37,16 +37,14 @@ bool vr_cli_capture_frame(vr_cli_capture *capture)
                                           : vr_world_rasterize(capture->world, capture->rgba, capture->size));
 }
 
-bool vr_cli_capture_save_png(const vr_cli_capture *capture, const char *path)
+bool vr_cli_save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height)
 {
     vr_cli_memory_stream png;
     if (!vr_cli_memory_stream_open(&png))
         return false;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = capture->width,
-                       .height = capture->height,
-                       .format = PNG_FORMAT_RGBA};
-    bool encoded = png_image_write_to_stdio(&image, png.stream, false, capture->rgba, 0, NULL);
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+    bool encoded = png_image_write_to_stdio(&image, png.stream, false, rgba, 0, NULL);
     if (!encoded)
         vr_cli_fail("cannot make a PNG for %s: %s", path, image.message);
     return vr_cli_memory_stream_finish(&png, encoded, path);

@@ -16,5 +16,7 @@ typedef struct vr_cli_capture {
  * fails. Each is false after a message. */
 bool vr_cli_capture_open(vr_cli_capture *capture, const vr_cli_call *call, vr_world *world, uint32_t samples);
 bool vr_cli_capture_frame(vr_cli_capture *capture);
-bool vr_cli_capture_save_png(const vr_cli_capture *capture, const char *path);
 void vr_cli_capture_close(vr_cli_capture *capture);
+
+/* False after a message. */
+bool vr_cli_save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height);

@@ -34,6 +34,7 @@ static const flag_row rows[VR_FLAG_COUNT] = {
     [VR_FLAG_STRICT]     = {"strict", "", SWITCH, "make warnings fail too", 0, 0, 0},
     [VR_FLAG_JSON]       = {"json", "", SWITCH, "print JSON", 0, 0, 0},
     [VR_FLAG_TAP]        = {"tap", "", SWITCH, "print TAP, for Automake and prove", 0, 0, 0},
+    [VR_FLAG_UPDATE]     = {"update", "", SWITCH, "write the file of each expect-picture", 0, 0, 0},
     [VR_FLAG_GRAPH]      = {"graph", "OUT.dot", WORD, "write the routes as a graph for Graphviz", 0, 0, 0},
     [VR_FLAG_FIELD]      = {"field", "NODE.field", WORD, "only this field; may be given several times", 0, 0, 0},
     [VR_FLAG_PLOT]       = {"plot", "OUT.svg", WORD, "plot each --field over time", 0, 0, 0},

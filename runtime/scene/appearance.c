@@ -48,3 +48,14 @@ uint64_t vr_mapping_of(const char *name)
 {
     return *name ? vr_hash_bytes(0, name, strlen(name)) | 1 : 0;
 }
+
+bool vr_same_material(const vr_material *a, const vr_material *b)
+{
+    enum { MATERIAL_NUMBERS = sizeof(vr_material) / sizeof(float) };
+    float numbers[2][MATERIAL_NUMBERS];
+    memcpy(numbers, (vr_material[]){*a, *b}, sizeof numbers);
+    for (size_t i = 0; i < MATERIAL_NUMBERS; i++)
+        if (numbers[0][i] != numbers[1][i])
+            return false;
+    return true;
+}

@@ -23,6 +23,8 @@ typedef struct vr_material {
     float ambient, shininess, transparency, metallic, roughness;
 } vr_material;
 
+bool vr_same_material(const vr_material *a, const vr_material *b);
+
 /* What is unlit shows its emissive colour. So do lines and points without normals, under any shading. */
 typedef enum vr_shading_model { VR_UNLIT, VR_PHONG, VR_PHYSICAL } vr_shading_model;
 

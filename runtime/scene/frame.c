@@ -51,13 +51,14 @@ static bool push_slices(vr_frame *frame, vr_pass pass, const vr_slices *slices)
         pass.slice = slices->items[0];
     bool ok = push_picture(frame, pass);
     pass.scissor = slices->region;
+    float drawn = slices->weights[0];
     for (size_t i = 1; ok && i < slices->count; i++) {
         vr_pass aside = pass;
         aside.target.id = SLICE_TARGET;
         aside.slice = slices->items[i];
+        drawn += slices->weights[i];
         ok = push_picture(frame, aside) &&
-             push_copy(frame, pass, VR_COPY_MIXED, SLICE_TARGET,
-                       aside.slice.length / (aside.slice.start + aside.slice.length));
+             push_copy(frame, pass, VR_COPY_MIXED, SLICE_TARGET, slices->weights[i] / drawn);
     }
     return ok;
 }
@@ -87,7 +88,11 @@ const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options)
     if (options.is_opaque)
         frame->background.transparency = 0;
 
-    vr_slices slices = vr_slices_of(list, &camera);
+    if (!VR_RESIZE(frame->layers, list->groups.count)) {
+        vr_out_of_memory(scene->graph->log);
+        return NULL;
+    }
+    vr_slices slices = vr_slices_of(list, &camera, frame->layers.items);
     if (options.is_document && frame->background.transparency > 0)
         slices.count = 1;
     vr_pass pass = {.camera = camera,

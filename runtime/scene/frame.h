@@ -29,8 +29,8 @@ typedef struct vr_pass {
     const vr_background *background; /* or NULL; the camera is then in the background's own frame */
     bool is_premultiplied;           /* a background that is transparent gives as much less of its colour */
     vr_index_range items;            /* of the draw list */
-    vr_interval slice;               /* of the fades, for vr_opacity_in */
-    vr_pixel_rect scissor;           /* all zeroes for the whole viewport */
+    vr_slice slice;
+    vr_pixel_rect scissor; /* all zeroes for the whole viewport */
     struct {
         vr_copy_mode mode;
         uint32_t source; /* a target of the same size */
@@ -47,6 +47,7 @@ static inline vr_pixel_rect vr_pass_scissor(const vr_pass *pass)
 typedef struct vr_frame {
     const vr_draw_list *list;
     VR_ARRAY(vr_pass) passes;
+    VR_ARRAY(vr_layer) layers;
     vr_background background; /* the list's, as the options have it */
     vr_pass_target output;    /* the target that ends up with the picture */
 } vr_frame;

@@ -58,6 +58,7 @@ typedef struct vr_role {
      * can be placed is a plain group, that group's children get the cells. */
     bool has_cells;
     bool shows_geometry; /* a child that is geometry with a `shape` hook needs no Shape around it */
+    bool draws_itself;   /* in a view it is content too, which lies in its own frame and under its children */
     /* For an Inline: whether the global lights inside it shine only on what is inside it. */
     bool (*keeps_lights_in)(const vr_node *node);
     /* Takes the children's points into the parent's frame. */

@@ -43,9 +43,11 @@ void vr_scene_free(vr_scene *scene)
         vr_map_free(&state->updated);
         VR_FREE(state->dependencies);
         VR_FREE(state->frame.passes);
+        VR_FREE(state->frame.layers);
         free(state);
     }
     vr_fonts_free(scene->fonts);
+    vr_answers_free(&scene->answers);
     VR_FREE(scene->global_nodes);
     scene->graph->scene = NULL;
     free(scene);

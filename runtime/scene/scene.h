@@ -2,6 +2,7 @@
  * up to date. */
 #pragma once
 
+#include "figure/answers.h"
 #include "scene/role.h"
 #include "scene/viewer/environment_blend.h"
 
@@ -27,6 +28,8 @@ struct vr_scene {
     uint64_t lists_made;               /* counts the draw lists that were begun */
     bool is_listing;                   /* one is being made */
     struct vr_fonts *fonts;
+    vr_answers answers;
+    bool has_paint; /* some figure has a fill or a stroke */
     vr_environment_blend environment_blends[VR_STACK_COUNT];
     uint64_t update_rounds; /* counts the rounds of director updates. A director that missed one may hold
                                pointers to freed nodes */
@@ -63,6 +66,8 @@ const vr_draw_list *vr_scene_draw_list(vr_scene *scene);
 bool vr_scene_locate(const vr_scene *scene, const vr_node *node, vr_mat4 *matrix);
 /* The mesh of a resolved Shape, shown or not, until the next tick. NULL if it has none, or after an error. */
 const vr_mesh *vr_scene_shape_mesh(vr_scene *scene, vr_node *shape);
+/* The box around what a director that is up to date paints now, in its own frame. False after an error. */
+bool vr_scene_painted_box(vr_scene *scene, vr_node *director, vr_box *box);
 struct vr_fonts *vr_scene_fonts(const vr_scene *scene);
 /* An id for a mesh or an image, by which renderers cache it. It is never given again. */
 uint64_t vr_scene_new_id(vr_scene *scene);

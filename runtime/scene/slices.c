@@ -4,12 +4,14 @@
 
 /* More fading items than this are taken to overlap, all over the picture. */
 enum { MOST_COMPARED = 256 };
+/* Further opacity groups get no axis. */
+enum { MOST_LAYERS = 2048 };
 /* A thinner slice would change no pixel. */
 #define THINNEST (1 / 1024.f)
 
 /* The bounds of the slices, in order. One too many says that no set of slices is exact. */
 typedef struct bounds {
-    float at[VR_MOST_SLICES + 2];
+    float at[VR_MOST_ALONG_AXIS + 2];
     size_t count;
 } bounds;
 
@@ -66,10 +68,13 @@ static vr_pixel_rect pixels_of(vr_box box, const vr_camera *camera)
     return (vr_pixel_rect){left, top, right - left, bottom - top};
 }
 
-vr_slices vr_slices_of(const vr_draw_list *list, const vr_camera *camera)
+static const bounds whole_axis = {{0, 1}, 2};
+
+/* The region is empty, and the axis whole, unless things that fade overlap. */
+static bounds cut_fades(const vr_draw_list *list, const vr_camera *camera, vr_box *region)
 {
-    vr_box boxes[MOST_COMPARED], region = VR_EMPTY_BOX;
-    bounds found = {{0, 1}, 2};
+    vr_box boxes[MOST_COMPARED], all = VR_EMPTY_BOX;
+    bounds found = whole_axis;
     size_t count = 0;
     bool some_overlap = false;
     for (size_t i = 0; list->fading_count > 1 && i < list->items.count; i++) {
@@ -83,18 +88,107 @@ vr_slices vr_slices_of(const vr_draw_list *list, const vr_camera *camera)
             some_overlap = overlap(box, boxes[other]);
         if (count < MOST_COMPARED)
             boxes[count++] = box;
-        region = vr_box_union(region, box);
+        all = vr_box_union(all, box);
         add_bound(&found, item->fade_start);
         add_bound(&found, item->fade_start + item->opacity);
     }
-    if (!some_overlap)
-        return (vr_slices){.items = {VR_WHOLE_INTERVAL}, .count = 1};
+    *region = some_overlap ? all : VR_EMPTY_BOX;
+    if (found.count > VR_MOST_ALONG_AXIS + 1)
+        for (found.count = 0; found.count <= VR_MOST_ALONG_AXIS; found.count++)
+            found.at[found.count] = (float)found.count / VR_MOST_ALONG_AXIS;
+    return some_overlap ? found : whole_axis;
+}
 
-    bool is_exact = found.count <= VR_MOST_SLICES + 1;
-    vr_slices slices = {.count = is_exact ? found.count - 1 : VR_MOST_SLICES,
-                        .region = pixels_of(region, camera)};
-    for (size_t i = 0; i < slices.count; i++)
-        slices.items[i] = is_exact ? (vr_interval){found.at[i], found.at[i + 1] - found.at[i]}
-                                   : (vr_interval){(float)i / VR_MOST_SLICES, 1.f / VR_MOST_SLICES};
+static uint32_t common_group(const vr_draw_list *list, uint32_t a, uint32_t b)
+{
+    while (a != b) {
+        uint32_t *inner = a > b ? &a : &b;
+        *inner = list->groups.items[*inner].outer;
+    }
+    return a;
+}
+
+static void measure_layers(const vr_draw_list *list, const vr_camera *camera, vr_layer *layers)
+{
+    struct {
+        vr_box box;
+        uint32_t group;
+    } seen[MOST_COMPARED];
+    size_t count = 0;
+    for (size_t i = 0; i < list->groups.count; i++)
+        layers[i] = (vr_layer){.box = VR_EMPTY_BOX};
+    for (size_t i = 0; i < list->items.count; i++) {
+        uint32_t group = list->items.items[i].group;
+        if (group == 0)
+            continue;
+        vr_box box = bounds_on_screen(list, &list->items.items[i], camera);
+        for (size_t other = 0; count < MOST_COMPARED && other < count; other++)
+            if (overlap(box, seen[other].box))
+                layers[common_group(list, group, seen[other].group)].covers_itself = true;
+        if (count < MOST_COMPARED) {
+            seen[count].box = box;
+            seen[count++].group = group;
+        }
+        for (; group != 0; group = list->groups.items[group].outer) {
+            layers[group].covers_itself |= count == MOST_COMPARED && overlap(box, layers[group].box);
+            layers[group].box = vr_box_union(layers[group].box, box);
+        }
+    }
+    for (size_t i = list->groups.count; i-- > 1;)
+        layers[list->groups.items[i].outer].covers_itself |= layers[i].covers_itself;
+}
+
+static size_t count_slices(const bounds axes[VR_AXIS_COUNT])
+{
+    size_t count = 1;
+    for (size_t axis = 0; axis < VR_AXIS_COUNT; axis++)
+        count *= axes[axis].count - 1;
+    return count;
+}
+
+/* Takes the first axis that has room, and no group that this one overlaps. */
+static void choose_axis(vr_layer *layers, size_t group, float opacity, bounds axes[VR_AXIS_COUNT])
+{
+    bool is_taken[VR_AXIS_COUNT] = {false};
+    for (size_t other = 1; other < group; other++)
+        is_taken[layers[other].axis] |= overlap(layers[group].box, layers[other].box);
+    for (size_t axis = VR_FADE_AXIS + 1; axis < VR_AXIS_COUNT; axis++) {
+        bounds before = axes[axis];
+        add_bound(&axes[axis], opacity);
+        if (!is_taken[axis] && axes[axis].count <= VR_MOST_ALONG_AXIS + 1 &&
+            count_slices(axes) <= VR_MOST_SLICES) {
+            layers[group].axis = (uint8_t)axis;
+            return;
+        }
+        axes[axis] = before;
+    }
+}
+
+vr_slices vr_slices_of(const vr_draw_list *list, const vr_camera *camera, vr_layer *layers)
+{
+    vr_box region;
+    bounds axes[VR_AXIS_COUNT] = {cut_fades(list, camera, &region), whole_axis, whole_axis, whole_axis};
+    if (list->groups.count > 1)
+        measure_layers(list, camera, layers);
+    for (size_t group = 1; group < vr_min_size(list->groups.count, MOST_LAYERS); group++) {
+        if (layers[group].covers_itself && overlap(layers[group].box, whole_picture(camera)))
+            choose_axis(layers, group, list->groups.items[group].opacity, axes);
+        if (layers[group].axis != VR_FADE_AXIS)
+            region = vr_box_union(region, layers[group].box);
+    }
+
+    vr_slices slices = {.count = count_slices(axes)};
+    if (slices.count > 1)
+        slices.region = pixels_of(region, camera);
+    for (size_t i = 0; i < slices.count; i++) {
+        slices.items[i].layers = layers;
+        slices.weights[i] = 1;
+        for (size_t axis = 0, rest = i; axis < VR_AXIS_COUNT; rest /= axes[axis++].count - 1) {
+            const float *at = axes[axis].at + rest % (axes[axis].count - 1);
+            slices.weights[i] *= at[1] - at[0];
+            if (axes[axis].count > 2)
+                slices.items[i].along[axis] = (vr_interval){at[0], at[1] - at[0]};
+        }
+    }
     return slices;
 }

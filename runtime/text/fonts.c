@@ -1,5 +1,6 @@
 #include "text/font.h"
 
+#include <hb-ot.h>
 #include <string.h>
 
 /* DejaVu comes first, so that pictures agree between machines. */
@@ -29,6 +30,10 @@ static void close_font(vr_font *font)
     if (font->outlines)
         FT_Done_Face(font->outlines);
     vr_map_free(&font->glyphs);
+    for (size_t i = 0; i < font->pictures.capacity; i++)
+        if (font->pictures.slots[i].key && font->pictures.slots[i].pointer)
+            free(((vr_picture_glyph *)font->pictures.slots[i].pointer)->image.rgba);
+    vr_map_free(&font->pictures);
 }
 
 static void close_typeface(vr_typeface *typeface)
@@ -117,6 +122,7 @@ static void load_font(vr_font *font)
     hb_face_t *face = hb_face_create(blob, (unsigned)font->index);
     font->shaper = hb_font_create(face);
     font->unit = 1 / (float)hb_face_get_upem(face);
+    font->has_pictures = hb_ot_color_has_png(face);
     hb_face_destroy(face);
     hb_blob_destroy(blob);
 
@@ -125,13 +131,11 @@ static void load_font(vr_font *font)
     font->ascent = known ? (float)extents.ascender / (float)(extents.ascender - extents.descender) : 0.8f;
 }
 
-/* Leaves `font` alone if the pattern names no file of outlines that can be read. */
-static bool open_font(vr_fonts *fonts, const FcPattern *found, vr_font **font)
+/* Leaves `font` alone if the pattern names no file that can be read. */
+static bool open_any_font(vr_fonts *fonts, const FcPattern *found, vr_font **font)
 {
     FcChar8 *file;
-    FcBool has_outlines = FcFalse;
-    FcPatternGetBool(found, FC_OUTLINE, 0, &has_outlines);
-    if (!has_outlines || FcPatternGetString(found, FC_FILE, 0, &file) != FcResultMatch)
+    if (FcPatternGetString(found, FC_FILE, 0, &file) != FcResultMatch)
         return true;
     const char *path = (const char *)file;
     int index = 0;
@@ -157,6 +161,30 @@ static bool open_font(vr_fonts *fonts, const FcPattern *found, vr_font **font)
     return true;
 }
 
+static bool open_font(vr_fonts *fonts, const FcPattern *found, vr_font **font)
+{
+    FcBool has_outlines = FcFalse;
+    FcPatternGetBool(found, FC_OUTLINE, 0, &has_outlines);
+    return !has_outlines || open_any_font(fonts, found, font);
+}
+
+bool vr_fonts_seek_emoji(vr_fonts *fonts)
+{
+    if (!open_config(fonts))
+        return false;
+    const FcFontSet *all = fonts->has_sought_emoji ? NULL : FcConfigGetFonts(fonts->config, FcSetSystem);
+    for (int i = 0; all && i < all->nfont && !fonts->emoji; i++) {
+        FcBool is_colored = FcFalse;
+        vr_font *font = NULL;
+        FcPatternGetBool(all->fonts[i], FC_COLOR, 0, &is_colored);
+        if (is_colored && !open_any_font(fonts, all->fonts[i], &font))
+            return false;
+        fonts->emoji = font && font->has_pictures ? font : NULL;
+    }
+    fonts->has_sought_emoji = true;
+    return true;
+}
+
 static bool list_fallbacks(vr_fonts *fonts, vr_typeface *typeface)
 {
     FcResult result = FcResultMatch;
@@ -164,7 +192,7 @@ static bool list_fallbacks(vr_fonts *fonts, vr_typeface *typeface)
     return result != FcResultOutOfMemory;
 }
 
-static bool describe_typeface(vr_fonts *fonts, vr_typeface *typeface, const char *name, bool bold,
+static bool describe_typeface(vr_fonts *fonts, vr_typeface *typeface, const char *name, int weight,
                               bool italic)
 {
     const standard_family *standard = find_standard_family(name);
@@ -179,7 +207,7 @@ static bool describe_typeface(vr_fonts *fonts, vr_typeface *typeface, const char
     bool ok = typeface->family && pattern &&
               FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)preferred) &&
               FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)generic) &&
-              FcPatternAddInteger(pattern, FC_WEIGHT, bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR) &&
+              FcPatternAddInteger(pattern, FC_WEIGHT, FcWeightFromOpenType(weight)) &&
               FcPatternAddInteger(pattern, FC_SLANT, italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN) &&
               FcPatternAddBool(pattern, FC_OUTLINE, FcTrue) &&
               FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
@@ -197,16 +225,16 @@ static bool choose_font(vr_fonts *fonts, vr_typeface *typeface)
     return true;
 }
 
-vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, bool bold, bool italic)
+vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, int weight, bool italic)
 {
     vr_map_slot *slot =
-        open_config(fonts) ? slot_for_name(&fonts->typefaces, name, 2U * bold + italic) : NULL;
+        open_config(fonts) ? slot_for_name(&fonts->typefaces, name, 2 * (uint64_t)weight + italic) : NULL;
     if (!slot || slot->pointer)
         return slot ? slot->pointer : NULL;
     vr_typeface *typeface = vr_arena_take(&fonts->memory, sizeof *typeface);
     if (!typeface)
         return NULL;
-    if (describe_typeface(fonts, typeface, name, bold, italic) && list_fallbacks(fonts, typeface) &&
+    if (describe_typeface(fonts, typeface, name, weight, italic) && list_fallbacks(fonts, typeface) &&
         choose_font(fonts, typeface))
         slot->pointer = typeface;
     else

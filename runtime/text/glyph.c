@@ -2,6 +2,7 @@
 #include "text/font.h"
 
 #include FT_OUTLINE_H
+#include <hb-ot.h>
 #include <string.h>
 
 typedef struct pen {
@@ -171,4 +172,26 @@ const vr_glyph *vr_font_glyph(vr_fonts *fonts, vr_font *font, uint32_t number)
     const vr_glyph *coarse = path.items ? make_glyph(fonts, font, number, path, NULL) : NULL;
     slot->pointer = coarse ? make_glyph(fonts, font, number, path, coarse) : NULL;
     return slot->pointer;
+}
+
+vr_picture_glyph *vr_font_picture(vr_fonts *fonts, vr_font *font, uint32_t number)
+{
+    enum { MOST_PIXELS = 1 << 20 };
+    vr_map_slot *slot = vr_map_add(&font->pictures, (uint64_t)number + 1);
+    if (!slot || slot->pointer)
+        return slot ? slot->pointer : NULL;
+    vr_picture_glyph *made = slot->pointer = vr_arena_take(&fonts->memory, sizeof *made);
+    hb_glyph_extents_t extents;
+    if (!made || !hb_font_get_glyph_extents(font->shaper, number, &extents))
+        return made;
+    vr_vec3 top_left = {(float)extents.x_bearing * font->unit, (float)extents.y_bearing * font->unit, 0};
+    made->box = (vr_box){{top_left.x, top_left.y + (float)extents.height * font->unit, 0},
+                         {top_left.x + (float)extents.width * font->unit, top_left.y, 0}};
+    hb_blob_t *png = hb_ot_color_glyph_reference_png(font->shaper, number);
+    unsigned size = 0;
+    const char *bytes = hb_blob_get_data(png, &size);
+    vr_media_result result =
+        vr_image_decode((vr_bytes){(const unsigned char *)bytes, size}, MOST_PIXELS, &made->image);
+    hb_blob_destroy(png);
+    return result == VR_MEDIA_OUT_OF_MEMORY ? NULL : made;
 }

@@ -2,22 +2,60 @@
 #include "text/font.h"
 
 #include <string.h>
+#include <unistr.h>
 
 static bool is_common(hb_script_t script)
 {
     return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN;
 }
 
-static bool decode_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8)
+enum { JOINER = 0x200D, AS_TEXT = 0xFE0E, AS_EMOJI = 0xFE0F, FIRST_SYMBOL = 0x2190, FIRST_EMOJI = 0x1F000 };
+
+static bool font_has(const vr_font *font, uint32_t code)
 {
+    hb_codepoint_t glyph;
+    return hb_font_get_nominal_glyph(font->shaper, code, &glyph);
+}
+
+/* A symbol that is also an emoji stays text if the typeface has it, unless a selector follows. */
+static bool choose_emoji(vr_fonts *fonts, const vr_styled_line *line)
+{
+    const uint32_t *codes = fonts->codes.items;
+    for (size_t i = 0; i < fonts->codes.count; i++) {
+        vr_character *character = &fonts->characters.items[i];
+        uint32_t next = i + 1 < fonts->codes.count ? codes[i + 1] : 0;
+        bool goes_on = i > 0 && character[-1].font->has_pictures &&
+                       (codes[i] == JOINER || codes[i] == AS_EMOJI || codes[i - 1] == JOINER);
+        bool is_wanted =
+            next == AS_EMOJI ||
+            (next != AS_TEXT &&
+             (codes[i] >= FIRST_EMOJI ||
+              (codes[i] >= FIRST_SYMBOL && !font_has(line->typefaces[character->byte]->font, codes[i]))));
+        if (is_wanted && !vr_fonts_seek_emoji(fonts))
+            return false;
+        if (goes_on || (is_wanted && fonts->emoji && font_has(fonts->emoji, codes[i])))
+            character->font = fonts->emoji;
+    }
+    return true;
+}
+
+/* With a `stride` of 0, the first typeface serves for all. */
+static bool decode_line(vr_fonts *fonts, const vr_styled_line *line, size_t stride)
+{
+    if (!fonts->buffer)
+        fonts->buffer = hb_buffer_create();
+    if (fonts->buffer == hb_buffer_get_empty())
+        fonts->buffer = NULL; /* which is how HarfBuzz fails */
+    if (!fonts->buffer)
+        return false;
     hb_buffer_clear_contents(fonts->buffer);
-    hb_buffer_add_utf8(fonts->buffer, utf8, -1, 0, -1);
+    hb_buffer_add_utf8(fonts->buffer, (const char *)line->utf8.data, (int)line->utf8.size, 0, -1);
     unsigned count;
     const hb_glyph_info_t *decoded = hb_buffer_get_glyph_infos(fonts->buffer, &count);
     if (!hb_buffer_allocation_successful(fonts->buffer) || !VR_RESIZE(fonts->codes, count) ||
         !VR_RESIZE(fonts->characters, count + 1))
         return false;
-    fonts->characters.items[count].byte = (uint32_t)strlen(utf8);
+    fonts->characters.items[count].byte = (uint32_t)line->utf8.size;
 
     hb_unicode_funcs_t *unicode = hb_buffer_get_unicode_funcs(fonts->buffer);
     vr_character *characters = fonts->characters.items;
@@ -25,12 +63,12 @@ static bool decode_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8
         uint32_t code = fonts->codes.items[i] = vr_max_size(decoded[i].codepoint, ' ') & 0x1FFFFFU;
         hb_script_t script = hb_unicode_script(unicode, code);
         vr_character *made = &characters[i];
-        *made = (vr_character){decoded[i].cluster, vr_typeface_font_for(fonts, typeface, code), script};
+        *made = (vr_character){
+            decoded[i].cluster,
+            vr_typeface_font_for(fonts, line->typefaces[stride * decoded[i].cluster], code), script};
         if (!made->font)
             return false;
-        hb_codepoint_t glyph;
-        if (i > 0 && script == HB_SCRIPT_INHERITED &&
-            hb_font_get_nominal_glyph(characters[i - 1].font->shaper, code, &glyph))
+        if (i > 0 && script == HB_SCRIPT_INHERITED && font_has(characters[i - 1].font, code))
             made->font = characters[i - 1].font;
         if (i > 0 && is_common(script))
             made->script = characters[i - 1].script;
@@ -40,7 +78,7 @@ static bool decode_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8
 
 /* Fills in the levels and the visual order. In natural flow that is Unicode's bidirectional algorithm, where
  * the first letter gives the line's direction. */
-static bool order_characters(vr_fonts *fonts, vr_flow flow, bool *right_to_left)
+static bool order_characters(vr_fonts *fonts, vr_flow flow, FriBidiParType direction, bool *right_to_left)
 {
     size_t count = fonts->codes.count;
     if (!VR_RESIZE(fonts->levels, count) || !VR_RESIZE(fonts->visual_order, count) ||
@@ -60,11 +98,10 @@ static bool order_characters(vr_fonts *fonts, vr_flow flow, bool *right_to_left)
     for (size_t i = 0; i < count; i++)
         all |= types[i];
     /* Most lines have nothing that could turn them round. */
-    *right_to_left = FRIBIDI_IS_RTL(all) || FRIBIDI_IS_ARABIC(all);
+    *right_to_left = FRIBIDI_IS_RTL(all | direction) || FRIBIDI_IS_ARABIC(all);
     if (!*right_to_left || flow == VR_FLOW_LEFTWARD)
         return true;
 
-    FriBidiParType direction = FRIBIDI_PAR_ON;
     fribidi_get_bracket_types(fonts->codes.items, length, types, fonts->brackets.items);
     bool ok = fribidi_get_par_embedding_levels_ex(types, fonts->brackets.items, length, &direction,
                                                   fonts->levels.items) &&
@@ -76,8 +113,14 @@ static bool order_characters(vr_fonts *fonts, vr_flow flow, bool *right_to_left)
 
 static bool shape_run(vr_fonts *fonts, size_t first, size_t count, hb_language_t language, vr_flow flow)
 {
-    static const hb_feature_t apart[] = {{HB_TAG('l', 'i', 'g', 'a'), 0, 0, HB_FEATURE_GLOBAL_END},
-                                         {HB_TAG('k', 'e', 'r', 'n'), 0, 0, HB_FEATURE_GLOBAL_END}};
+    static const hb_feature_t features[] = {{HB_TAG('t', 'n', 'u', 'm'), 1, 0, HB_FEATURE_GLOBAL_END},
+                                            {HB_TAG('k', 'e', 'r', 'n'), 0, 0, HB_FEATURE_GLOBAL_END},
+                                            {HB_TAG('l', 'i', 'g', 'a'), 0, 0, HB_FEATURE_GLOBAL_END}};
+    static const unsigned last_so_many[] = {[VR_FLOW_NATURAL] = 0,
+                                            [VR_FLOW_UNJOINED] = 1,
+                                            [VR_FLOW_LEFTWARD] = 2,
+                                            [VR_FLOW_STACKED] = 2,
+                                            [VR_FLOW_FIGURES] = 3};
     const vr_character *lead = &fonts->characters.items[first];
     hb_buffer_t *buffer = fonts->buffer;
     hb_buffer_clear_contents(buffer);
@@ -86,7 +129,8 @@ static bool shape_run(vr_fonts *fonts, size_t first, size_t count, hb_language_t
                                                                                      : HB_DIRECTION_LTR);
     hb_buffer_set_script(buffer, lead->script);
     hb_buffer_set_language(buffer, language);
-    hb_shape(lead->font->shaper, buffer, apart, flow == VR_FLOW_NATURAL ? 0 : VR_COUNT_OF(apart));
+    hb_shape(lead->font->shaper, buffer, features + VR_COUNT_OF(features) - last_so_many[flow],
+             last_so_many[flow]);
 
     unsigned glyphs;
     const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(buffer, &glyphs);
@@ -135,23 +179,49 @@ static bool shape_runs(vr_fonts *fonts, hb_language_t language, vr_flow flow)
     return true;
 }
 
+static bool shape_decoded(vr_fonts *fonts, const vr_styled_line *styled, const char *language)
+{
+    vr_shaped_line line = {.first = fonts->shaped.count};
+    if (!order_characters(fonts, styled->flow, styled->direction, &line.right_to_left) ||
+        !shape_runs(fonts, hb_language_from_string(language, -1), styled->flow))
+        return false;
+    line.count = fonts->shaped.count - line.first;
+    return VR_PUSH(fonts->lines, line);
+}
+
 bool vr_shape_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8, const char *language,
                    vr_flow flow)
 {
-    if (!fonts->buffer)
-        fonts->buffer = hb_buffer_create();
-    if (fonts->buffer == hb_buffer_get_empty())
-        fonts->buffer = NULL; /* which is how HarfBuzz fails */
-    if (!fonts->buffer || !decode_line(fonts, typeface, utf8))
+    vr_styled_line styled = {{(const unsigned char *)utf8, strlen(utf8)}, &typeface, flow, FRIBIDI_PAR_ON};
+    if (!decode_line(fonts, &styled, 0) || !shape_decoded(fonts, &styled, language))
         return false;
-    vr_shaped_line line = {.first = fonts->shaped.count};
-    if (!order_characters(fonts, flow, &line.right_to_left) ||
-        !shape_runs(fonts, hb_language_from_string(language, -1), flow))
-        return false;
-    line.count = fonts->shaped.count - line.first;
-    for (size_t i = line.first; i < fonts->shaped.count; i++) {
-        fonts->shaped.items[i].at.x += line.length;
-        line.length += fonts->shaped.items[i].advance;
+    vr_shaped_line *line = &VR_LAST(fonts->lines);
+    for (size_t i = line->first; i < fonts->shaped.count; i++) {
+        fonts->shaped.items[i].at.x += line->length;
+        line->length += fonts->shaped.items[i].advance;
     }
-    return VR_PUSH(fonts->lines, line);
+    return true;
+}
+
+bool vr_shape_styled(vr_fonts *fonts, const vr_styled_line *line)
+{
+    return decode_line(fonts, line, 1) && choose_emoji(fonts, line) && shape_decoded(fonts, line, "");
+}
+
+void vr_warn_of_missing_glyph(const vr_shaped_glyph *glyphs, size_t count, const char *utf8, vr_log *log,
+                              vr_place place)
+{
+    for (const vr_shaped_glyph *glyph = glyphs; glyph < glyphs + count; glyph++) {
+        if (glyph->number != 0)
+            continue;
+        /* In a cluster it may be a mark, and not the first character. */
+        ucs4_t code = 0;
+        for (size_t at = glyph->byte; at < glyph->end && (code == 0 || font_has(glyph->font, code));)
+            at += (size_t)u8_mbtouc(&code, (const uint8_t *)utf8 + at, glyph->end - at);
+        vr_warn(log, place,
+                "Text: no installed font has the character U+%04X, so a box is drawn; install one that "
+                "has, such as fonts-noto",
+                (unsigned)code);
+        return;
+    }
 }

@@ -6,9 +6,6 @@
 #include <string.h>
 #include <unistr.h>
 
-/* For italics in a family that has none. */
-#define SLANT 0.2f
-
 /* Lines run along the major axis and follow each other along the minor one. A line's `start` is its left end,
  * or in a column its first end; its `offset` is its baseline, or the middle of the column. */
 typedef struct layout_job {
@@ -50,7 +47,8 @@ static bool choose_typeface(layout_job *self, const vr_mesh_job *job)
                 "no font family \"%s\" is installed, so SERIF is used; end the list of families with "
                 "\"SERIF\", \"SANS\" or \"TYPEWRITER\"",
                 family);
-    self->typeface = vr_fonts_typeface(self->fonts, found ? family : "SERIF", text->bold, text->italic);
+    self->typeface = vr_fonts_typeface(self->fonts, found ? family : "SERIF",
+                                       text->bold ? VR_BOLD_WEIGHT : VR_REGULAR_WEIGHT, text->italic);
     if (self->typeface && !self->typeface->font)
         vr_warn(job->log, (vr_place){0},
                 "no font is installed, so no Text is drawn; install fonts-dejavu-core");
@@ -92,29 +90,15 @@ static void stack_line(const layout_job *self, vr_shaped_line *line)
     }
 }
 
-/* Glyph 0 is a font's sign for a character that it lacks. */
+/* One is enough for a text. */
 static void warn_of_missing_character(const layout_job *self, const vr_mesh_job *job)
 {
-    for (size_t i = 0; i < self->fonts->lines.count; i++) {
+    size_t warnings = job->log->warnings;
+    for (size_t i = 0; i < self->fonts->lines.count && job->log->warnings == warnings; i++) {
         const vr_shaped_line *line = &self->fonts->lines.items[i];
-        for (size_t k = line->first; k < line->first + line->count; k++) {
-            const vr_shaped_glyph *glyph = &self->fonts->shaped.items[k];
-            if (glyph->number != 0)
-                continue;
-            /* In a cluster it may be a mark, and not the first character. */
-            const uint8_t *utf8 = (const uint8_t *)vr_chars(self->text->lines.items[i]);
-            ucs4_t code = 0;
-            hb_codepoint_t found;
-            for (size_t at = glyph->byte;
-                 at < glyph->end &&
-                 (code == 0 || hb_font_get_nominal_glyph(glyph->font->shaper, code, &found));)
-                at += (size_t)u8_mbtouc(&code, utf8 + at, glyph->end - at);
-            vr_warn(job->log, job->place,
-                    "Text: no installed font has the character U+%04X, so a box is drawn; install one that "
-                    "has, such as fonts-noto",
-                    (unsigned)code);
-            return;
-        }
+        if (line->count > 0)
+            vr_warn_of_missing_glyph(self->fonts->shaped.items + line->first, line->count,
+                                     vr_chars(self->text->lines.items[i]), job->log, job->place);
     }
 }
 
@@ -235,7 +219,8 @@ static bool add_glyphs(const layout_job *self, vr_glyph_run *glyph_run, const vr
                                   .origin = in_plane(self, line->start, line->offset),
                                   .scale = in_plane(self, line->stretch, self->text->size),
                                   .at = shaped_glyph.at,
-                                  .slant = self->text->italic && !shaped_glyph.font->is_slanted ? SLANT : 0};
+                                  .slant =
+                                      self->text->italic && !shaped_glyph.font->is_slanted ? VR_SLANT : 0};
         bool is_alone = (i == line->first || glyphs[i - 1].byte != glyphs[i].byte) &&
                         end_of_cluster(glyphs, i, stop) == i + 1;
         if (is_alone && glyphs[i].end - glyphs[i].byte < sizeof placed.letters)
@@ -244,24 +229,6 @@ static bool add_glyphs(const layout_job *self, vr_glyph_run *glyph_run, const vr
             return false;
     }
     return true;
-}
-
-static char *copy_string(const char *bytes, size_t length)
-{
-    char *copy = malloc(length + 1);
-    if (copy) {
-        memcpy(copy, bytes, length);
-        copy[length] = '\0';
-    }
-    return copy;
-}
-
-static bool add_text_line(vr_glyph_run *glyph_run, const char *bytes, size_t length, vr_text_line run)
-{
-    if (!VR_RESERVE(glyph_run->lines, glyph_run->lines.count + 1))
-        return false;
-    run.utf8 = copy_string(bytes, length);
-    return run.utf8 && VR_PUSH(glyph_run->lines, run);
 }
 
 /* Where characters do not follow their script's own flow, each is a run of its own. */
@@ -279,7 +246,8 @@ static bool add_character_runs(const layout_job *self, vr_glyph_run *glyph_run, 
             .size = scale.y,
             .width = span_width(glyphs, first, end) * scale.x,
             .stretch = scale.x / scale.y};
-        if (!add_text_line(glyph_run, utf8 + glyphs[first].byte, glyphs[first].end - glyphs[first].byte, run))
+        if (!vr_glyph_run_add_line(glyph_run, utf8 + glyphs[first].byte,
+                                   glyphs[first].end - glyphs[first].byte, run))
             return false;
     }
     return true;
@@ -296,7 +264,7 @@ static bool add_runs(const layout_job *self, vr_glyph_run *glyph_run, const vr_s
                         .stretch = line->stretch / self->text->size,
                         .right_to_left = line->right_to_left,
                         .is_forced = !self->text->left_to_right};
-    return line->count == 0 || add_text_line(glyph_run, utf8, strlen(utf8), run);
+    return line->count == 0 || vr_glyph_run_add_line(glyph_run, utf8, strlen(utf8), run);
 }
 
 static bool write_glyph_run(const layout_job *self, vr_glyph_run *glyph_run)

@@ -1,9 +1,7 @@
 /* The progress of a transition, with its easing, stagger and fading. */
 #pragma once
 
-#include "base/maths/maths.h"
-
-typedef enum vr_easing { VR_EASING_LINEAR, VR_EASING_EASE, VR_EASING_SPRING } vr_easing;
+#include "vob/easing.h"
 
 typedef struct vr_vob_clock {
     float t; /* from 0 to 1, not eased */
@@ -13,29 +11,42 @@ typedef struct vr_vob_clock {
     bool fade;
 } vr_vob_clock;
 
-static inline float vr_ease(vr_easing easing, float t)
+typedef enum vr_entrance { VR_FADING, VR_GROWING, VR_DRAWING_ON, VR_SLIDING, VR_APPEARING } vr_entrance;
+
+/* What one system has in place of the clock's. All zeroes leaves all to the clock. */
+typedef struct vr_timing {
+    bool has_interval, has_easing;
+    bool is_part; /* of a figure, whose timing this is, and whose turn it shares */
+    bool rides;   /* in a frozen scene: it was growing or sliding only with its parent */
+    float start, end;
+    float arc;
+    vr_easing easing;
+    vr_entrance enter, exit;
+    vr_vec3 slide;
+} vr_timing;
+
+/* Whether it enters or leaves otherwise than the clock says. */
+static inline bool vr_timing_has_own_entrance(const vr_timing *timing)
 {
-    float rest = 1 - t;
-    if (easing == VR_EASING_SPRING)
-        return 1 - rest * rest * rest * (1 + 3 * t) * cosf(1.25f * VR_PI_F * t);
-    return easing == VR_EASING_EASE ? t * t * (3 - 2 * t) : t;
+    return timing->has_interval || timing->has_easing || timing->enter != VR_FADING ||
+           timing->exit != VR_FADING;
 }
 
 static inline float vr_clock_fraction(const vr_vob_clock *clock)
 {
-    return vr_ease(clock->easing, clock->t);
+    return vr_ease(&clock->easing, clock->t);
 }
 
-/* The fraction of a pair whose turn comes at `turn`, from 0 for the first to 1 for the last. */
+/* The t of a pair whose turn comes at `turn`, from 0 for the first to 1 for the last. */
 static inline float vr_clock_staggered(const vr_vob_clock *clock, float turn)
 {
     float spread = vr_min(0.99f, fabsf(clock->stagger));
     float delay = spread * (clock->stagger < 0 ? 1 - turn : turn);
-    return vr_ease(clock->easing, vr_clamp((clock->t - delay) / (1 - spread), 0, 1));
+    return vr_clamp((clock->t - delay) / (1 - spread), 0, 1);
 }
 
 /* The weight of a frozen source's velocity, which keeps motion smooth across an interruption. */
 static inline float vr_clock_momentum(const vr_vob_clock *clock)
 {
-    return clock->easing == VR_EASING_LINEAR ? 0 : clock->t * (1 - clock->t) * (1 - clock->t);
+    return clock->easing.kind == VR_EASING_LINEAR ? 0 : clock->t * (1 - clock->t) * (1 - clock->t);
 }

@@ -35,16 +35,19 @@ static void draw_pair(const vr_composer *c, uint32_t early, uint32_t late)
         .ordinal = (partner == VR_NONE ? vob : vr_composer_vob(c, VR_DESTINATION, partner))->ordinal,
         .weight = early != VR_NONE ? vr_composer_vob(c, VR_SOURCE, early)->weight : VR_WHOLE_INTERVAL};
     if (transition->pairing.partners[side].items[owner] != VR_NONE) {
-        float f = c->plan->clock.stagger == 0 ? c->fraction : fraction_of(c->plan, drawn.owner);
+        float f = vr_vob_plan_is_in_step(c->plan) ? c->fraction : fraction_of(c->plan, drawn.owner);
         float pivot = transition->pivots.count > 0 ? transition->pivots.items[drawn.owner] : 0;
         drawn.weight = weight_of(drawn.weight, early != VR_NONE, late != VR_NONE, pivot, f);
         drawn.share *= early != VR_NONE ? f : 1;
     }
-    float opacity = vr_transition_opacity(transition, drawn.owner);
+    vr_presence presence = vr_vob_plan_presence(c->plan, drawn.owner);
+    float opacity = vr_transition_fade(transition, presence);
+    drawn.progress = presence.way == VR_DRAWING_ON ? presence.amount : 1;
     drawn.fade = opacity == 1 ? drawn.weight
                               : vr_interval_within(vr_transition_interval(transition, drawn.owner, opacity),
                                                    drawn.weight);
-    if (drawn.fade.length > 0 && (!c->plan->has_non_finite || vr_vob_plan_is_placed(c->plan, drawn.slot)))
+    if ((drawn.fade.length > 0 || transition->lists_all) &&
+        (!c->plan->has_non_finite || vr_vob_plan_is_placed(c->plan, drawn.slot)))
         transition->picture.items[transition->picture.count++] = drawn;
 }
 

@@ -14,6 +14,7 @@ const vr_system_traits vr_system_traits_of[VR_SYSTEM_TYPE_COUNT] = {
     [VR_SYSTEM_NADIR] = {.has_determining = true},
     [VR_SYSTEM_BUOY] = {.quads = 1, .has_determining = true},
     [VR_SYSTEM_CONNECTION] = {.quads = 1, .has_determining = true},
+    [VR_SYSTEM_MIDDLE] = {.quads = 1},
     [VR_SYSTEM_FROZEN] = {.has_size = true},
 };
 

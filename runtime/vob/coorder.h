@@ -26,7 +26,8 @@ typedef enum vr_system_type {
     VR_SYSTEM_UNDO,        /* none: a concat of the inverse */
     VR_SYSTEM_NADIR,       /* none */
     VR_SYSTEM_BUOY,        /* center, radius and least scale */
-    VR_SYSTEM_CONNECTION,  /* gap. Its x axis runs from its parent to its determining system. */
+    VR_SYSTEM_CONNECTION,  /* gap and bend. Its x axis runs from its parent to its determining system. */
+    VR_SYSTEM_MIDDLE,      /* bend. It stands upright, halfway along the connection that is its parent. */
     VR_SYSTEM_FROZEN,      /* size. It has no inputs: the scene holds its map. */
     VR_SYSTEM_TYPE_COUNT
 } vr_system_type;

@@ -80,7 +80,7 @@ static void choose_vobs(const freezer *z)
 static bool is_seen(const freezer *z, uint32_t slot)
 {
     if (frozen_identity(z, slot)->key_state == VR_KEYLESS ||
-        vr_transition_presence(z->transition, slot) < FAINTEST)
+        vr_vob_plan_presence(z->plan, slot).amount < FAINTEST)
         return false;
     return !z->plan->has_non_finite || vr_vob_plan_is_placed(z->plan, slot);
 }
@@ -127,11 +127,17 @@ static bool copy_destination(const freezer *z, size_t leavers)
     }
     for (size_t i = 0; i < z->plan->runs.count; i++) {
         const vr_step_run *run = &z->plan->runs.items[i];
-        for (uint32_t slot = run->first; run->kind >= VR_STEP_POINTWISE && slot < run->first + run->count;
-             slot++)
-            if (vr_vob_plan_side(z->plan, slot) == VR_DESTINATION &&
-                !vr_coorder_replace(&frozen->coorder, z->frozen_of[slot], VR_SYSTEM_FROZEN, 0))
+        bool is_map = run->kind >= VR_STEP_POINTWISE;
+        for (uint32_t slot = run->first;
+             (is_map || run->kind == VR_SYSTEM_BOX) && slot < run->first + run->count; slot++) {
+            if (vr_vob_plan_side(z->plan, slot) != VR_DESTINATION)
+                continue;
+            vr_system system = frozen->coorder.systems.items[z->frozen_of[slot]];
+            if ((is_map || system.type != VR_SYSTEM_BOX) &&
+                !vr_coorder_replace(&frozen->coorder, z->frozen_of[slot],
+                                    is_map ? VR_SYSTEM_FROZEN : VR_SYSTEM_BOX, is_map ? 0 : system.parent))
                 return false;
+        }
     }
     return true;
 }
@@ -158,6 +164,7 @@ static bool add_leavers(const freezer *z)
         if (*key &&
             !vr_matcher_set_key(&frozen->matcher, first + i, z->frozen_of[match_parent_of(z, slots[i])], key))
             return false;
+        frozen->matcher.identities.items[first + i].parent = z->frozen_of[match_parent_of(z, slots[i])];
         frozen->matcher.identities.items[first + i].key_state = key_state;
         if (key_state == VR_KEYED)
             vr_matcher_claim(&frozen->matcher, first + i);
@@ -205,7 +212,7 @@ static bool copy_appearances(const freezer *z)
             continue;
         frozen->owners.items[system] = z->frozen_of[owner_of(z, slot)];
         frozen->presences.items[system] =
-            vr_transition_interval(z->transition, slot, vr_transition_presence(z->transition, slot));
+            vr_transition_interval(z->transition, slot, vr_vob_plan_presence(z->plan, slot).amount);
         if (z->has_clips && !copy_clips(z, slot))
             return false;
     }
@@ -214,6 +221,62 @@ static bool copy_appearances(const freezer *z)
     for (size_t i = 0; i < vobs; i++) {
         const vr_drawn *drawn = &z->transition->picture.items[i];
         frozen->map.items[i] = (vr_vob){z->frozen_of[drawn->slot], drawn->ordinal, drawn->weight};
+    }
+    return true;
+}
+
+/* What is half there goes on in the way that it has, in or out. */
+static vr_timing frozen_timing(const vr_vob_plan *plan, uint32_t slot)
+{
+    vr_presence presence = vr_vob_plan_presence(plan, slot);
+    vr_timing timing = *vr_vob_plan_timing(plan, slot);
+    timing.rides = presence.rides && presence.amount < 1;
+    if (presence.amount < 1) {
+        timing.enter = timing.exit = presence.way;
+        timing.slide = presence.timing->slide;
+    }
+    return timing;
+}
+
+static bool copy_traits(const freezer *z)
+{
+    vr_vob_scene *frozen = z->frozen;
+    const vr_vob_plan *plan = z->plan;
+    size_t count = vr_vob_scene_size(frozen);
+    bool has_opacities = vr_transition_has_opacities(z->transition);
+    bool has_borders =
+        plan->scenes[VR_SOURCE]->borders.count + plan->scenes[VR_DESTINATION]->borders.count > 0;
+    if (!VR_RESIZE(frozen->timings, plan->has_timing ? count : 0) ||
+        !VR_RESIZE(frozen->opacities, has_opacities ? count : 0) ||
+        !VR_RESIZE(frozen->borders, has_borders ? count : 0))
+        return false;
+    for (uint32_t slot = 0; (plan->has_timing || has_opacities || has_borders) && slot < plan->steps.count;
+         slot++) {
+        uint32_t system = z->frozen_of[slot];
+        if (system == VR_NONE)
+            continue;
+        if (plan->has_timing)
+            frozen->timings.items[system] = frozen_timing(plan, slot);
+        if (has_opacities)
+            frozen->opacities.items[system] = vr_vob_plan_own_opacity(plan, slot);
+        if (has_borders &&
+            !vr_border_freeze(plan, slot, &frozen->distortions, &frozen->borders.items[system]))
+            return false;
+    }
+    return true;
+}
+
+/* The destination's come first, so that the diff finds them in their order. */
+static bool copy_loose_parts(const freezer *z, vr_end side)
+{
+    const vr_vob_scene *scene = z->plan->scenes[side];
+    for (size_t i = 0; i < scene->loose_parts.count; i++) {
+        vr_loose_part part = scene->loose_parts.items[i];
+        uint32_t slot = z->plan->slots[side].items[part.system];
+        part.system = z->frozen_of[slot];
+        if (vr_vob_plan_side(z->plan, slot) == side && part.system != VR_NONE && is_seen(z, slot) &&
+            !VR_PUSH(z->frozen->loose_parts, part))
+            return false;
     }
     return true;
 }
@@ -231,6 +294,7 @@ bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_
     memset(z.frozen_of, 0xFF, slots * sizeof *z.frozen_of);
     choose(&z);
     frozen->is_frozen = true;
-    return add_systems(&z) && copy_appearances(&z) && vr_vob_scene_finish(frozen) &&
-           vr_measure_frozen(plan, z.frozen_of, how, frozen);
+    return add_systems(&z) && copy_appearances(&z) && copy_traits(&z) &&
+           copy_loose_parts(&z, VR_DESTINATION) && copy_loose_parts(&z, VR_SOURCE) &&
+           vr_vob_scene_finish(frozen) && vr_measure_frozen(plan, z.frozen_of, how, frozen);
 }

@@ -11,6 +11,7 @@ typedef enum vr_key_state {
     VR_KEYLESS,
     VR_KEYED,
     VR_DUPLICATE_KEY, /* another system has its key path, so it never matches */
+    VR_UNMATCHED,     /* it has no key, but enters and leaves in its own way */
     VR_BY_ENDS        /* a connection without a key: it matches one whose ends match its own */
 } vr_key_state;
 

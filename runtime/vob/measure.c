@@ -143,7 +143,7 @@ static bool coast(vr_vob_scene *frozen, vr_vob_scene *empty, vr_pairing *pairing
         return false;
     vr_vob_clock clocks[NOW + 1];
     for (moment each = BEFORE; each <= NOW; each++)
-        clocks[each] = (vr_vob_clock){.t = offsets[each], .easing = VR_EASING_EASE};
+        clocks[each] = (vr_vob_clock){.t = offsets[each], .exit_at = 1, .easing.kind = VR_EASING_EASE};
     float span = vr_clock_momentum(&clocks[AFTER]) - vr_clock_momentum(&clocks[BEFORE]);
     for (gauge g = {&frozen->alone, frozen, BEFORE, 1 / span}; g.moment <= NOW; g.moment++) {
         if (!vr_vob_plan_evaluate(g.plan, &clocks[g.moment]))

@@ -7,12 +7,6 @@
 
 #define UNDECIDED 0xFEFEFEFEU /* no index, and four equal bytes */
 
-static void pair_systems(vr_pairing *pairing, uint32_t source, uint32_t destination)
-{
-    pairing->partners[VR_SOURCE].items[source] = destination;
-    pairing->partners[VR_DESTINATION].items[destination] = source;
-}
-
 bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *destination)
 {
     pairing->scenes[VR_SOURCE] = source;
@@ -25,7 +19,7 @@ bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *d
     uint32_t *of_destination = pairing->partners[VR_DESTINATION].items;
     memset(of_source, 0xFF, vr_vob_scene_size(source) * sizeof *of_source);
     memset(of_destination, UNDECIDED & 0xFF, vr_vob_scene_size(destination) * sizeof *of_destination);
-    pair_systems(pairing, 0, 0);
+    vr_pairing_join(pairing, 0, 0);
 
     const vr_matcher *matcher = &destination->matcher;
     for (uint32_t i = 0; i < matcher->matches.count; i++) {
@@ -34,7 +28,7 @@ bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *d
         if (from == VR_NONE || to == VR_NONE || from == 0 || to == 0)
             continue;
         if (of_source[from] == VR_NONE && of_destination[to] == UNDECIDED)
-            pair_systems(pairing, from, to);
+            vr_pairing_join(pairing, from, to);
         else if (!VR_PUSH(pairing->overruled, i))
             return false;
     }
@@ -190,7 +184,7 @@ static bool match_by_ends(vr_pairing *pairing, vr_map *first_by_ends)
         vr_map_slot *slot =
             vr_map_find(first_by_ends, ends_key(partners[system->parent], partners[system->determining]));
         if (slot && slot->number != 0) {
-            pair_systems(pairing, (uint32_t)slot->number, i);
+            vr_pairing_join(pairing, (uint32_t)slot->number, i);
             slot->number = next[slot->number];
         }
     }
@@ -199,7 +193,15 @@ static bool match_by_ends(vr_pairing *pairing, vr_map *first_by_ends)
 
 bool vr_pairing_make(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *destination)
 {
-    if (!vr_pairing_force(pairing, source, destination) || !match_by_keys(pairing))
+    if (!vr_pairing_force(pairing, source, destination))
+        return false;
+    for (size_t i = 0; i < destination->loose_parts.count; i++) {
+        const vr_loose_part *part = &destination->loose_parts.items[i];
+        uint32_t *partner = &pairing->partners[VR_DESTINATION].items[part->system];
+        *partner = *partner == UNDECIDED && !part->tries_key_first ? VR_NONE : *partner;
+    }
+    if (!match_by_keys(pairing) || (source->loose_parts.count > 0 && destination->loose_parts.count > 0 &&
+                                    !vr_pair_loose_parts(pairing)))
         return false;
     if (!source->has_connections || !destination->has_connections)
         return true;

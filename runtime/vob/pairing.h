@@ -27,6 +27,12 @@ typedef struct vr_pairing {
     VR_ARRAY(uint32_t) waiting;
 } vr_pairing;
 
+static inline void vr_pairing_join(const vr_pairing *pairing, uint32_t source, uint32_t destination)
+{
+    pairing->partners[VR_SOURCE].items[source] = destination;
+    pairing->partners[VR_DESTINATION].items[destination] = source;
+}
+
 /* Both take finished scenes, and are false when memory runs out. The first makes the forced matches only. */
 bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *destination);
 bool vr_pairing_make(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *destination);

@@ -9,6 +9,7 @@ bool vr_vob_scene_reset(vr_vob_scene *scene)
     vr_arena_reset(&scene->distortions);
     scene->map.count = scene->clippers.count = scene->clipper_of.count = 0;
     scene->is_frozen = scene->has_connections = false;
+    scene->loose_parts.count = scene->timings.count = scene->opacities.count = scene->borders.count = 0;
     return vr_vob_scene_add(scene, VR_SYSTEM_IDENTITY, 0);
 }
 
@@ -59,8 +60,7 @@ static bool find_owners_and_clippers(vr_vob_scene *scene)
         uint32_t parent = systems[i].parent;
         bool is_keyless = scene->matcher.identities.items[i].key_state == VR_KEYLESS;
         scene->owners.items[i] = is_keyless ? scene->owners.items[parent] : i;
-        /* A connection starts at its parent's edge, so it lies beside that. */
-        clipper_of[i] = clipper_of[systems[i].type == VR_SYSTEM_CONNECTION ? systems[parent].parent : parent];
+        clipper_of[i] = clipper_of[vr_vob_scene_outer(scene, i)];
         if (!systems[i].clips)
             continue;
         if (!VR_PUSH(scene->clippers, (vr_clipper){i, clipper_of[i]}))
@@ -113,6 +113,10 @@ void vr_vob_scene_dispose(vr_vob_scene *scene)
     vr_vob_plan_free(&scene->alone);
     vr_arena_free(&scene->distortions);
     VR_FREE(scene->map);
+    VR_FREE(scene->loose_parts);
+    VR_FREE(scene->timings);
+    VR_FREE(scene->opacities);
+    VR_FREE(scene->borders);
     VR_FREE(scene->owners);
     VR_FREE(scene->owned);
     VR_FREE(scene->first_owned);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/maths/interval.h"
+#include "vob/border.h"
 #include "vob/matcher.h"
+#include "vob/morph/parts.h"
 #include "vob/plan/plan.h"
 
 typedef struct vr_vob {
@@ -30,6 +32,12 @@ struct vr_vob_scene {
     VR_ARRAY(vr_vob) map; /* in drawing order */
     uint64_t generation;  /* grows each time it is finished, or a key is renamed */
     bool has_connections;
+    VR_ARRAY(vr_loose_part) loose_parts;
+
+    /* By system. Each is empty if no system needs it. */
+    VR_ARRAY(vr_timing) timings;
+    VR_ARRAY(float) opacities;
+    VR_ARRAY(vr_border) borders;
 
     /* Set by vr_vob_scene_index; by system, unless noted. */
     bool is_indexed;
@@ -47,12 +55,21 @@ struct vr_vob_scene {
     VR_ARRAY(vr_interval) presences; /* by system */
     VR_ARRAY(vr_frozen_map) maps;    /* by system; until it is evaluated, only for a VR_SYSTEM_FROZEN */
     VR_ARRAY(vr_quad) rates;         /* of the coorder's parameters */
-    vr_arena distortions;
+    vr_arena distortions;            /* and the points of borders */
 };
 
 static inline uint32_t vr_vob_scene_size(const vr_vob_scene *scene)
 {
     return (uint32_t)scene->coorder.systems.count;
+}
+
+/* The system that it lies in: its parent. But a connection starts at its parent's edge, so it lies beside
+ * that. */
+static inline uint32_t vr_vob_scene_outer(const vr_vob_scene *scene, uint32_t system)
+{
+    const vr_system *systems = scene->coorder.systems.items;
+    uint32_t parent = systems[system].parent;
+    return systems[system].type == VR_SYSTEM_CONNECTION ? systems[parent].parent : parent;
 }
 
 /* All that return a bool are false when memory runs out. */
@@ -95,11 +112,16 @@ typedef enum vr_obstacle {
     VR_OBSTACLE_DETERMINING
 } vr_obstacle;
 
+static inline bool vr_is_translation(unsigned type)
+{
+    return type == VR_SYSTEM_TRANSLATE || type == VR_SYSTEM_BOX;
+}
+
 /* `partners` are the destination's. */
 static inline vr_obstacle vr_obstacle_between(const vr_system *from, const vr_system *to,
                                               const uint32_t *partners)
 {
-    if (from->type != to->type)
+    if (from->type != to->type && !(vr_is_translation(from->type) && vr_is_translation(to->type)))
         return VR_OBSTACLE_TYPE;
     if (partners[to->parent] != from->parent)
         return VR_OBSTACLE_PARENT;

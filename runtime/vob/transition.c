@@ -49,36 +49,17 @@ vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t s
                : VR_PAIR_KIND_POINTWISE;
 }
 
-float vr_transition_presence(const vr_transition *transition, uint32_t slot)
+float vr_transition_fade(const vr_transition *transition, vr_presence presence)
 {
-    const vr_vob_plan *plan = &transition->plan;
-    const vr_vob_clock *clock = &plan->clock;
-    const vr_vob_scene *source = plan->scenes[VR_SOURCE];
-    uint32_t from = plan->steps.items[slot].systems[VR_SOURCE];
-    bool stays = plan->steps.items[slot].systems[VR_DESTINATION] != VR_NONE;
-    float before = from == VR_NONE ? 0 : source->is_frozen ? source->presences.items[from].length : 1;
-    if (clock->t == 0 || clock->t == 1)
-        return clock->t == 0 ? before : (float)stays;
-    if (stays && from != VR_NONE)
-        return before == 1 ? 1 : vr_lerp(before, 1, vr_clamp(vr_vob_plan_fraction(plan, slot), 0, 1));
-
-    float f = vr_clock_fraction(clock);
-    if (f >= 1)
-        return (float)stays;
-    if (stays) {
-        float start = vr_clamp(clock->enter_at, 0, 1);
-        return vr_clamp((f - start) / (1 - start), 0, 1);
-    }
-    float presence = before * vr_clamp(1 - f / vr_clamp(clock->exit_at, 0, 1), 0, 1);
-    /* However often it is interrupted, what leaves is gone within one duration, and so cannot pile up. */
-    bool was_leaving = source->is_frozen && from >= source->first_leaver;
-    return was_leaving ? vr_clamp(before - clock->t, 0, presence) : presence;
+    bool fades = transition->plan.clock.fade && (presence.way == VR_FADING || presence.way == VR_SLIDING);
+    return fades ? presence.amount : (float)(presence.amount > 0);
 }
 
 float vr_transition_opacity(const vr_transition *transition, uint32_t slot)
 {
-    float presence = vr_transition_presence(transition, slot);
-    return transition->plan.clock.fade ? presence : (float)(presence > 0);
+    const vr_vob_plan *plan = &transition->plan;
+    float opacity = vr_transition_fade(transition, vr_vob_plan_presence(plan, slot));
+    return vr_transition_has_opacities(transition) ? opacity * vr_vob_plan_opacity(plan, slot) : opacity;
 }
 
 vr_interval vr_transition_interval(const vr_transition *transition, uint32_t slot, float length)

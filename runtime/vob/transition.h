@@ -10,6 +10,7 @@ typedef struct vr_drawn {
     uint32_t slot;
     uint32_t owner;     /* the slot of the system whose content it is */
     float share;        /* of the destination's material, from 0 to 1 */
+    float progress;     /* below 1 while it is being drawn on or off */
     uint32_t ordinal;   /* which the layers of one cross-fade share */
     vr_interval weight; /* its part of a cross-fade */
     vr_interval fade;   /* that, within its system's; never empty */
@@ -30,6 +31,7 @@ typedef struct vr_transition {
     bool is_matched;
     uint64_t matchings; /* grows when the slots change */
 
+    bool lists_all;                    /* the picture also gets the vobs that do not show now */
     VR_ARRAY(vr_drawn) picture;        /* bottom first */
     VR_ARRAY(uint32_t) frozen_of_slot; /* after freezing: the new scene's system, or VR_NONE */
     VR_ARRAY(uint32_t) scratch;
@@ -48,10 +50,16 @@ void vr_transition_free(vr_transition *transition);
 /* The destination's system with that key path, else the source's, else VR_NONE. */
 uint32_t vr_transition_find(const vr_transition *transition, const char *const *keys, size_t count);
 vr_pair_kind vr_transition_pair_kind(const vr_transition *transition, uint32_t slot);
-/* A keyed system's presence, from 0 to 1 as it enters; and its opacity, which is that unless `fade` is
- * off. */
-float vr_transition_presence(const vr_transition *transition, uint32_t slot);
+/* The opacity that a presence gives. */
+float vr_transition_fade(const vr_transition *transition, vr_presence presence);
+/* Of a keyed system: that, times the `opacity` of it and of the systems around it. */
 float vr_transition_opacity(const vr_transition *transition, uint32_t slot);
+static inline bool vr_transition_has_opacities(const vr_transition *transition)
+{
+    return transition->plan.scenes[VR_SOURCE]->opacities.count +
+               transition->plan.scenes[VR_DESTINATION]->opacities.count >
+           0;
+}
 /* Where an interval of that length lies for the system. What enters is at the start of the whole and what
  * leaves at the end, so the two are mixed. */
 vr_interval vr_transition_interval(const vr_transition *transition, uint32_t slot, float length);

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-LAYERS = [{"base"}, {"field", "io", "media"}, {"graph", "vob", "geom"}, {"text"}, {"codec", "scene", "script"},
-          {"nodes", "draw"}, {"api"}]
+LAYERS = [{"base"}, {"field", "io", "media", "geom"}, {"graph", "vob"}, {"text"}, {"figure"},
+          {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 
 

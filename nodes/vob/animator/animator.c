@@ -2,6 +2,7 @@
 #include "nodes/vob/animator/animator.h"
 
 #include "nodes/vob/explain/mistakes.h"
+#include "nodes/vob/system.h"
 #include "scene/scene.h"
 
 /* In a VobSwitch any scene can follow any other. Matches are tried against so many at load, and against the
@@ -45,6 +46,9 @@ void vr_animator_dispose(vr_node *node)
     vr_transition_free(&animator->transition);
     vr_mesh_free(&animator->arrows.shaft);
     vr_mesh_free(&animator->arrows.head);
+    vr_form_blender_free(&animator->blender);
+    vr_animator_forget_forms(animator);
+    VR_FREE(animator->groups);
     free(animator);
 }
 
@@ -157,6 +161,7 @@ static bool follow_children(vr_animator *animator)
 {
     if (!is_animator_node(animator->node))
         return animator->views.count > 0 || make_views(animator, (vr_node_span){&animator->node, 1});
+    animator->morphs = VR_NODE_CAST(vr_animator_node, animator->node)->morph;
     const vr_MFNode *children = &VR_NODE_CAST(vr_animator_node, animator->node)->children;
     if (has_new_children(animator)) {
         if (!make_views(animator, VR_SPAN(*children)))
@@ -179,6 +184,12 @@ vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index)
     return view && view->is_past ? view : NULL;
 }
 
+vr_easing vr_player_easing(const vr_node *node)
+{
+    return vr_read_easing(node, vr_chars(VR_NODE_CAST(vr_animator_node, node)->easing),
+                          node->type == vr_type_VobSwitch() ? "ease" : "linear");
+}
+
 vr_vob_clock vr_animator_clock(const vr_animator *animator, float t, vr_easing easing)
 {
     const vr_animator_node *self = VR_NODE_CAST(vr_animator_node, animator->node);
@@ -193,7 +204,7 @@ vr_vob_clock vr_animator_clock(const vr_animator *animator, float t, vr_easing e
 
 static bool refresh_view(vr_animator *animator, vr_vob_view *view, bool hold)
 {
-    if (!view || (animator->shows_last_frame && vr_stage_is_stale(view->stage)))
+    if (!view || (animator->shows_last_frame && (view->has_changed || vr_stage_is_stale(view->stage))))
         return true;
     uint64_t generation = view->scene.generation;
     if (!vr_vob_view_refresh(view, &animator->place.eye, hold || animator->shows_last_frame))
@@ -238,6 +249,8 @@ bool vr_animator_seek(vr_animator *animator, const vr_vob_clock *clock, bool hol
 
     if (transition->matchings != matchings || t != clock->t)
         vr_scene_redraw(animator->node->graph->scene);
+    if (transition->matchings != matchings)
+        vr_animator_forget_forms(animator);
     if (transition->matchings != matchings && views[VR_DESTINATION])
         vr_warn_of_overruled_matches(&transition->pairing, views[VR_DESTINATION]);
     vr_warn_of_non_finite(&transition->plan, views);
@@ -256,9 +269,9 @@ bool vr_animator_seek_as_shown(vr_animator *animator, const vr_vob_clock *clock,
     const vr_vob_view *view = vr_animator_view(animator, VR_DESTINATION);
     const vr_MFNode *children = &VR_NODE_CAST(vr_animator_node, animator->node)->children;
     uint32_t index = animator->chosen[VR_DESTINATION];
-    *is_outdated =
-        ok && view &&
-        (vr_vob_view_is_held(view) || index >= children->count || children->items[index] != view->root);
+    *is_outdated = ok && view &&
+                   (view->has_changed || vr_vob_view_is_held(view) || index >= children->count ||
+                    children->items[index] != view->root);
     animator->shows_last_frame = false;
     return ok;
 }
@@ -271,7 +284,7 @@ bool vr_animate_alone(vr_animator *animator)
 
 static void update_nested(const vr_animator *animator, vr_end side, uint32_t vob, vr_node *node)
 {
-    if (!node->type->role->director || vr_is_connection(node))
+    if (!vr_is_nested(node))
         return;
     const vr_vob_plan *plan = &animator->transition.plan;
     vr_spacemap map =
@@ -293,8 +306,9 @@ static void update_all_nested(const vr_animator *animator)
     for (size_t s = 0; s < VR_COUNT_OF(sides); s++) {
         const vr_vob_view *view = vr_animator_view(animator, sides[s]);
         for (size_t i = 0; view && i < view->stage->directors.count; i++) {
-            uint32_t vob = view->stage->directors.items[i];
-            update_nested(animator, sides[s], vob, view->stage->content.items[vob].node);
+            uint32_t use = view->stage->directors.items[i];
+            update_nested(animator, sides[s], view->first_vobs.items[use],
+                          view->stage->content.items[use].node);
         }
     }
     const vr_snapshot *snapshot = animator->snapshot;
@@ -305,8 +319,7 @@ static void update_all_nested(const vr_animator *animator)
     const vr_vob_view *past = snapshot ? vr_animator_past_view(animator, snapshot->leading_view) : NULL;
     for (size_t i = 0; past && i < past->stage->directors.count; i++) {
         vr_node *node = past->stage->content.items[past->stage->directors.items[i]].node;
-        if (!vr_is_connection(node))
-            vr_scene_update_director(animator->node->graph->scene, node, &animator->place);
+        vr_scene_update_director(animator->node->graph->scene, node, &animator->place);
     }
 }
 

@@ -3,6 +3,7 @@
  * VobScene or a dependent system that stands outside both. */
 #pragma once
 
+#include "figure/blend.h"
 #include "nodes/vob/animator/view.h"
 #include "nodes/vob/connection.h"
 #include "nodes/vob/explain/inspect.h"
@@ -12,13 +13,16 @@
 /* clang-format off */
 /* These come first in the tables of VobSceneInterpolator and VobSwitch, so that both can be read as a
  * vr_animator_node. */
-#define VR_ANIMATOR_FIELDS(F)                                   \
+#define VR_ANIMATOR_FIELDS_AS(F, usual_easing)                  \
     VR_GROUP_FIELDS(F)                                          \
-    F(INOUT, SFFloat, enterAt, "0.8", .range = "[0,1]")         \
-    F(INOUT, SFFloat, exitAt,  "0.2", .range = "[0,1]")         \
-    F(INOUT, SFBool,  fade,    "TRUE")                          \
-    F(INOUT, SFFloat, stagger, "0",   .range = "[-1,1]")        \
-    F(INOUT, SFFloat, arc,     "0")
+    F(INOUT, SFFloat,  enterAt, "0.8", .range = "[0,1]")        \
+    F(INOUT, SFFloat,  exitAt,  "0.2", .range = "[0,1]")        \
+    F(INOUT, SFBool,   fade,    "TRUE")                         \
+    F(INOUT, SFFloat,  stagger, "0",   .range = "[-1,1]")       \
+    F(INOUT, SFFloat,  arc,     "0")                            \
+    F(INOUT, SFBool,   morph,   "FALSE")                        \
+    F(INOUT, SFString, easing,  usual_easing)
+#define VR_ANIMATOR_FIELDS(F) VR_ANIMATOR_FIELDS_AS(F, "\"linear\"")
 /* clang-format on */
 
 VR_NODE_BASE(vr_animator_node, VR_ANIMATOR_FIELDS);
@@ -26,14 +30,25 @@ VR_NODE_BASE(vr_animator_node, VR_ANIMATOR_FIELDS);
 VR_DECLARE_NODE(VobSceneInterpolator);
 VR_DECLARE_NODE(VobSwitch);
 
-/* What is needed to draw one vob, apart from its place. */
+/* What is needed to draw one vob, apart from its place. It holds a reference to its form, if it has one. */
 typedef struct vr_vob_style {
     vr_node *node;
     bool has_material; /* if not, the node's own material is drawn */
     vr_material material;
-    vr_vec2 stroke;           /* of a connection: its width and its head's size */
+    vr_mark mark;   /* of a figure. Of a shape, only its form counts, which may stand in for its mesh. */
+    vr_arrow arrow; /* of a connection */
     uint32_t view, influence; /* `view` is VR_NONE if no influence is known */
 } vr_vob_style;
+
+static inline bool vr_style_is_mark(const vr_vob_style *style)
+{
+    return style->mark.form && !style->node->type->role->shape;
+}
+
+static inline vr_material vr_material_of_color(vr_vec4 color)
+{
+    return (vr_material){.emissive = {color.x, color.y, color.z}, .transparency = 1 - color.w};
+}
 
 /* The picture that an interrupted transition left on screen. */
 typedef struct vr_snapshot {
@@ -66,6 +81,12 @@ struct vr_animator {
     bool steers_camera;
     vr_camera_params params; /* as blended, while `steers_camera` is set */
     vr_arrow_meshes arrows;
+
+    bool morphs, holds_shapes; /* the node's `morph` and `animateChanges` */
+    vr_form_blender blender;
+    vr_map shape_forms;        /* by the id of a mesh */
+    VR_ARRAY(uint32_t) groups; /* by slot: its opacity group in the draw list */
+    uint32_t only_slot;        /* unless 0, only this system and those in it are drawn */
 };
 
 /* The director role of a node with an animator. The node's struct has a member `vr_animator *animator`. */
@@ -76,10 +97,11 @@ typedef struct vr_animator_role {
     bool (*play)(vr_animator *animator);
 } vr_animator_role;
 
-#define VR_ANIMATOR_ROLE(Struct, play_hook)                                                                \
-    {                                                                                                      \
-        {vr_animator_update, vr_animator_current, vr_animator_draw}, offsetof(Struct, animator), play_hook \
+#define VR_ANIMATOR_ROLE_AT(offset, play_hook)                                         \
+    {                                                                                  \
+        {vr_animator_update, vr_animator_current, vr_animator_draw}, offset, play_hook \
     }
+#define VR_ANIMATOR_ROLE(Struct, play_hook) VR_ANIMATOR_ROLE_AT(offsetof(Struct, animator), play_hook)
 
 /* Hooks. */
 void vr_animator_update(vr_node *node, const vr_director_place *place);
@@ -95,8 +117,10 @@ bool vr_animate_alone(vr_animator *animator);
 vr_animator *vr_animator_of(const vr_node *node);
 /* Updates the node's animator, whether the node is shown or not. NULL after an error. */
 vr_animator *vr_animator_catch_up(vr_node *node);
-/* The present value of a VobSwitch's `easing`. */
-vr_easing vr_switch_easing(const vr_node *node);
+/* The present value of a player's `easing`. */
+vr_easing vr_player_easing(const vr_node *node);
+/* A VobSceneInterpolator's t at that share of a span, after its `hold`. */
+float vr_time_in_span(const vr_node *node, float share);
 /* The clock at t, with the node's enterAt, exitAt, fade, stagger and arc. */
 vr_vob_clock vr_animator_clock(const vr_animator *animator, float t, vr_easing easing);
 
@@ -114,8 +138,6 @@ bool vr_animator_seek_as_shown(vr_animator *animator, const vr_vob_clock *clock,
 bool vr_animator_freeze(vr_animator *animator, double duration, double next_duration);
 /* Drops the snapshot, so that the chosen view is the source again. */
 void vr_animator_thaw(vr_animator *animator);
-/* Fills the transition's picture. */
-bool vr_animator_compose(vr_animator *animator);
 
 /* The view on that side; NULL for an empty scene or a snapshot. */
 static inline vr_vob_view *vr_animator_view(const vr_animator *animator, vr_end side)
@@ -126,8 +148,25 @@ static inline vr_vob_view *vr_animator_view(const vr_animator *animator, vr_end 
 
 /* The view that the snapshot refers to by that index, or NULL if it has been flattened again since. */
 vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index);
-vr_vob_style vr_animator_style(const vr_animator *animator, const vr_drawn *drawn);
 void vr_snapshot_free(vr_snapshot *snapshot);
+
+/* style.c: what is drawn. All but the last two are false, or NULL, after an error. */
+/* Fills the transition's picture. */
+bool vr_animator_compose(vr_animator *animator);
+bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_style *style);
+/* The same, as far as it has been drawn on. */
+bool vr_animator_shown_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_style *style);
+/* A copy of a Shape's geometry as it is now, or NULL if it has none. The animator keeps it. */
+bool vr_animator_form_of(vr_animator *animator, vr_node *shape, vr_form **form);
+/* Whether it is a mark that has no colour at either end. */
+bool vr_animator_is_clear(const vr_animator *animator, const vr_drawn *drawn);
+void vr_animator_forget_forms(vr_animator *animator);
+
+/* Whether a node of a view's content is a player or a VobScene. */
+static inline bool vr_is_nested(const vr_node *content)
+{
+    return !content->type->role->shape && !content->type->role->draws_itself;
+}
 
 /* environment.c: where a view's lights, sensors and viewpoints are, and how they blend under autoKey. */
 void vr_view_environment_init(vr_vob_view *view);

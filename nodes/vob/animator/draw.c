@@ -1,132 +1,6 @@
-/* Gives each vob of a transition its material and clips, and hands it to the scene's draw list. */
+/* Gives each vob of a transition its place, clips and opacity group, and hands it to the scene's draw list.
+ */
 #include "nodes/vob/animator/animator.h"
-
-#include <string.h>
-
-enum { MATERIAL_NUMBERS = sizeof(vr_material) / sizeof(float) };
-
-static vr_vob_style style_of(const vr_animator *animator, vr_end side, uint32_t vob)
-{
-    const vr_vob_view *view = vr_animator_view(animator, side);
-    if (!view)
-        return animator->snapshot->styles.items[vob];
-    const vr_node_use *use = &view->stage->content.items[vob];
-    if (use->node->type->role->shape || !vr_is_connection(use->node))
-        return (vr_vob_style){.node = use->node, .view = animator->chosen[side], .influence = use->influence};
-    const vr_connection_node *connection = (const vr_connection_node *)use->node;
-    return (vr_vob_style){
-        .node = use->node,
-        .has_material = true,
-        .material = {.emissive = connection->color, .transparency = connection->transparency},
-        .stroke = {connection->width, connection->headSize},
-        .view = animator->chosen[side],
-        .influence = use->influence};
-}
-
-static inline vr_node *node_of(const vr_animator *animator, vr_end side, uint32_t vob)
-{
-    const vr_vob_view *view = vr_animator_view(animator, side);
-    return view ? view->stage->content.items[vob].node : animator->snapshot->styles.items[vob].node;
-}
-
-static bool same_texture(const vr_texture *a, const vr_texture *b)
-{
-    const vr_image *p = a->image;
-    const vr_image *q = b->image;
-    if (!p || !q)
-        return p == q;
-    return a->repeat_s == b->repeat_s && a->repeat_t == b->repeat_t && a->mapping == b->mapping &&
-           (p == q || (p->rgba && q->rgba && p->width == q->width && p->height == q->height &&
-                       p->components == q->components &&
-                       memcmp(p->rgba, q->rgba, (size_t)4 * p->width * p->height) == 0));
-}
-
-/* Whether two appearances differ only in their materials' numbers, so that they can be blended. */
-static bool can_blend(const vr_appearance *a, const vr_appearance *b)
-{
-    static const vr_texture none = {.image = NULL};
-    for (int kind = 0; (a->maps || b->maps) && kind < VR_MAP_KIND_COUNT; kind++)
-        if (!same_texture(a->maps ? &a->maps->textures[kind] : &none,
-                          b->maps ? &b->maps->textures[kind] : &none))
-            return false;
-    return a->shading == b->shading && same_texture(&a->texture, &b->texture) &&
-           (!a->textured || vr_value_equal(VR_SFMatrix3f, &a->texture_matrix, &b->texture_matrix));
-}
-
-static vr_likeness compare_shapes(uint32_t source, uint32_t destination, void *user)
-{
-    vr_node *a = node_of(user, VR_SOURCE, source);
-    vr_node *b = node_of(user, VR_DESTINATION, destination);
-    if (a == b || !a->type->role->shape || !b->type->role->shape)
-        return a == b || (vr_is_connection(a) && vr_is_connection(b)) ? VR_SAME : VR_UNLIKE;
-    vr_shape_parts first = a->type->role->shape(a);
-    vr_shape_parts second = b->type->role->shape(b);
-    if (first.geometry != second.geometry &&
-        !vr_node_equal(vr_node_resolve(first.geometry), vr_node_resolve(second.geometry)))
-        return VR_UNLIKE;
-    if (first.appearance == second.appearance)
-        return VR_SAME;
-    vr_appearance appearances[] = {vr_shape_appearance(a), vr_shape_appearance(b)};
-    if (!can_blend(&appearances[0], &appearances[1]))
-        return VR_UNLIKE;
-    float numbers[2][MATERIAL_NUMBERS];
-    memcpy(numbers, (vr_material[]){appearances[0].material, appearances[1].material}, sizeof numbers);
-    for (size_t i = 0; i < MATERIAL_NUMBERS; i++)
-        if (numbers[0][i] != numbers[1][i])
-            return VR_BLENDABLE;
-    return VR_SAME;
-}
-
-bool vr_animator_compose(vr_animator *animator)
-{
-    return vr_transition_compose(&animator->transition, compare_shapes, animator) ||
-           vr_out_of_memory(animator->node->graph->log);
-}
-
-static vr_material material_of(const vr_vob_style *style)
-{
-    return style->has_material ? style->material : vr_shape_appearance(style->node).material;
-}
-
-static bool share_an_appearance(const vr_vob_style *a, const vr_vob_style *b)
-{
-    if (a->has_material || b->has_material)
-        return false;
-    return a->node == b->node ||
-           a->node->type->role->shape(a->node).appearance == b->node->type->role->shape(b->node).appearance;
-}
-
-/* Whether both ends are one shape as it stands, which is the common case and cheap to tell. */
-static bool is_one_shape(const vr_animator *animator, const vr_drawn *drawn)
-{
-    uint32_t early = drawn->vobs[VR_SOURCE];
-    const vr_node *node = node_of(animator, VR_SOURCE, early);
-    return node == node_of(animator, VR_DESTINATION, drawn->vobs[VR_DESTINATION]) &&
-           node->type->role->shape &&
-           !(animator->snapshot && animator->snapshot->styles.items[early].has_material);
-}
-
-vr_vob_style vr_animator_style(const vr_animator *animator, const vr_drawn *drawn)
-{
-    if (drawn->vobs[vr_other_end(drawn->side)] == VR_NONE || is_one_shape(animator, drawn))
-        return style_of(animator, drawn->side, drawn->vobs[drawn->side]);
-    vr_vob_style ends[] = {style_of(animator, VR_SOURCE, drawn->vobs[VR_SOURCE]),
-                           style_of(animator, VR_DESTINATION, drawn->vobs[VR_DESTINATION])};
-    vr_vob_style style = ends[drawn->side];
-    if (share_an_appearance(&ends[0], &ends[1]))
-        return style;
-
-    vr_material materials[] = {material_of(&ends[0]), material_of(&ends[1])};
-    float numbers[2][MATERIAL_NUMBERS];
-    memcpy(numbers, materials, sizeof numbers);
-    for (size_t i = 0; i < MATERIAL_NUMBERS; i++)
-        numbers[0][i] = vr_lerp(numbers[0][i], numbers[1][i], drawn->share);
-    memcpy(&style.material, numbers[0], sizeof style.material);
-    style.has_material = true;
-    style.stroke = (vr_vec2){vr_lerp(ends[0].stroke.x, ends[1].stroke.x, drawn->share),
-                             vr_lerp(ends[0].stroke.y, ends[1].stroke.y, drawn->share)};
-    return style;
-}
 
 typedef struct distortion_warp {
     vr_warp warp;
@@ -167,24 +41,43 @@ static void find_influence(const vr_animator *animator, const vr_drawn *drawn, c
     placement->influence = view || past ? style->influence : VR_NONE;
     if (!view && !past && drawn->vobs[VR_DESTINATION] != VR_NONE) {
         view = vr_animator_view(animator, VR_DESTINATION);
-        placement->influence = view->stage->content.items[drawn->vobs[VR_DESTINATION]].influence;
+        placement->influence = vr_vob_view_use(view, drawn->vobs[VR_DESTINATION])->influence;
     }
     placement->view = view ? &view->live.view : past ? &past->past.view : NULL;
 }
 
-static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_builder *builder,
-                        vr_clip_rect *clips)
+static vr_appearance appearance_of_mark(const vr_mark *mark)
 {
-    vr_vob_style style = vr_animator_style(animator, drawn);
+    vr_appearance appearance = vr_appearance_default();
+    appearance.shading = VR_UNLIT;
+    appearance.material = vr_material_of_color(mark->color);
+    appearance.texture.image = mark->form->image;
+    appearance.textured = mark->form->image != NULL;
+    appearance.texture_replaces = false;
+    return appearance;
+}
+
+static bool place_style(vr_animator *animator, const vr_drawn *drawn, const vr_vob_style *style,
+                        vr_list_builder *builder, vr_clip_rect *clips)
+{
     vr_spacemap map = vr_vob_plan_map(&animator->transition.plan, drawn->slot);
-    vr_placement placement = {.node = style.node,
+    vr_placement placement = {.node = style->node,
                               .matrix = vr_affine_mat4(&map.matrix),
                               .clip = find_clips(&animator->transition, drawn, map.distortion, clips),
                               .fade = drawn->fade,
-                              .material = style.has_material ? &style.material : NULL};
-    find_influence(animator, drawn, &style, &placement);
-    if (style.has_material && vr_is_connection(style.node))
-        return vr_draw_arrow(builder, &animator->arrows, placement, &map.matrix, style.stroke);
+                              .group = animator->groups.count > 0 ? animator->groups.items[drawn->slot] : 0,
+                              .material = style->has_material ? &style->material : NULL,
+                              .form = style->mark.form};
+    find_influence(animator, drawn, style, &placement);
+    if (style->has_material && vr_is_connection(style->node))
+        return vr_draw_arrow(builder, &animator->arrows, placement, &map.matrix, &style->arrow);
+    vr_appearance appearance;
+    if (vr_style_is_mark(style)) {
+        if (style->mark.color.w == 0)
+            return true;
+        appearance = appearance_of_mark(&style->mark);
+        placement.appearance = &appearance;
+    }
     distortion_warp fisheye;
     if (map.distortion) {
         fisheye = (distortion_warp){{apply_distortion, map.distortion->step}, map.distortion};
@@ -193,16 +86,63 @@ static bool place_drawn(vr_animator *animator, const vr_drawn *drawn, vr_list_bu
     return vr_draw_placement(builder, &placement);
 }
 
+/* A slot comes after the one that it lies in. What has no opacity at all gets VR_NONE. */
+static bool add_groups(vr_animator *animator, vr_list_builder *builder)
+{
+    const vr_vob_plan *plan = &animator->transition.plan;
+    if (!VR_RESIZE(animator->groups,
+                   vr_transition_has_opacities(&animator->transition) ? plan->steps.count : 0))
+        return vr_out_of_memory(animator->node->graph->log);
+    uint32_t *groups = animator->groups.items;
+    for (uint32_t slot = 0; slot < animator->groups.count; slot++) {
+        uint32_t outer = slot == 0 ? 0 : groups[vr_vob_plan_outer(plan, slot)];
+        float opacity = vr_vob_plan_own_opacity(plan, slot);
+        groups[slot] = opacity == 0 ? VR_NONE : outer;
+        if (opacity < 1 && groups[slot] != VR_NONE) {
+            groups[slot] = vr_add_opacity_group(builder, outer, opacity);
+            if (groups[slot] == 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool lies_in_slot(const vr_vob_plan *plan, const vr_drawn *drawn, uint32_t slot)
+{
+    const vr_vob_scene *scene = plan->scenes[drawn->side];
+    uint32_t system = scene->map.items[drawn->vobs[drawn->side]].system;
+    while (system != 0 && plan->slots[drawn->side].items[system] != slot)
+        system = scene->coorder.systems.items[system].type == VR_SYSTEM_CONNECTION
+                     ? 0
+                     : scene->coorder.systems.items[system].parent;
+    return system != 0;
+}
+
+static bool is_left_out(const vr_animator *animator, const vr_drawn *drawn)
+{
+    return (animator->groups.count > 0 && animator->groups.items[drawn->slot] == VR_NONE) ||
+           (animator->only_slot != 0 &&
+            !lies_in_slot(&animator->transition.plan, drawn, animator->only_slot)) ||
+           vr_animator_is_clear(animator, drawn);
+}
+
 bool vr_animator_draw(vr_node *node, vr_list_builder *builder)
 {
     vr_animator *animator = vr_animator_of(node);
     if (!animator || !animator->is_ready || !VR_NODE_CAST(vr_group, node)->visible)
         return true;
-    if (!vr_animator_compose(animator))
-        return false;
+    bool ok = vr_animator_compose(animator) && add_groups(animator, builder);
     vr_clip_rect clips[VR_MOST_CLIPS];
-    for (size_t i = 0; i < animator->transition.picture.count; i++)
-        if (!place_drawn(animator, &animator->transition.picture.items[i], builder, clips))
-            return false;
-    return true;
+    for (size_t i = 0; ok && i < animator->transition.picture.count; i++) {
+        const vr_drawn *drawn = &animator->transition.picture.items[i];
+        vr_vob_style style;
+        if (is_left_out(animator, drawn))
+            continue;
+        ok = vr_animator_shown_style(animator, drawn, &style) &&
+             place_style(animator, drawn, &style, builder, clips);
+        vr_form_release(style.mark.form);
+    }
+    if (animator->only_slot == 0 && animator->blender.morphs.count > 0)
+        vr_form_blender_sweep(&animator->blender);
+    return ok;
 }

@@ -1,6 +1,5 @@
 /* Reads a view's match tree, and the paths by which its systems name each other. */
 #include "nodes/vob/animator/view.h"
-#include "nodes/vob/connection.h"
 #include "nodes/vob/explain/mistakes.h"
 #include "nodes/vob/system.h"
 
@@ -19,8 +18,9 @@ const char *vr_vob_view_key(const vr_vob_view *view, uint32_t frame)
     const vr_node *node = view->stage->frames.items[frame].node;
     if (!node || vr_stage_frame_is_hidden(view->stage, frame))
         return "";
-    if (node->type->role->system)
-        return vr_chars(VR_NODE_CAST(vr_system_node, node)->key);
+    const vr_system_role *role = node->type->role->system;
+    if (role)
+        return role->type == VR_SYSTEM_MIDDLE ? "" : vr_chars(VR_NODE_CAST(vr_timed_node, node)->key);
     const vr_scene_node *scene = node->name ? vr_vob_view_scene(view) : NULL;
     return scene && scene->autoKey && node->type->role->matrix == vr_transform_matrix ? node->name : "";
 }
@@ -108,15 +108,13 @@ static bool read_key(key_reader *r, uint32_t frame)
              VR_PUSH(r->matcher->parent_links, parent_link)));
 }
 
-static bool read_connection_keys(key_reader *r)
+static bool read_connection_keys(const key_reader *r)
 {
-    const vr_stage *stage = r->view->stage;
-    for (size_t i = 0; i < stage->directors.count; i++) {
-        uint32_t vob = stage->directors.items[i];
-        const vr_node_use *use = &stage->content.items[vob];
-        const char *key = vr_is_connection(use->node) ? vr_chars(((vr_connection_node *)use->node)->key) : "";
-        if (*key &&
-            !vr_matcher_set_key(r->matcher, r->view->scene.map.items[vob].system, r->scopes[use->frame], key))
+    const vr_vob_view *view = r->view;
+    for (size_t i = 0; i < view->connections.count; i++) {
+        const char *key = vr_chars(VR_NODE_CAST(vr_timed_node, view->later_nodes.items[i])->key);
+        if (*key && !vr_matcher_set_key(r->matcher, (uint32_t)(view->stage->frames.count + i),
+                                        r->scopes[view->connections.items[i].frame], key))
             return false;
     }
     return true;
@@ -138,14 +136,26 @@ static bool read_matches(key_reader *r)
     return true;
 }
 
+static bool rides_on_a_connection(const vr_vob_view *view, uint32_t system)
+{
+    const vr_system *systems = view->scene.coorder.systems.items;
+    while (view->has_riders && system != 0 && systems[system].type != VR_SYSTEM_MIDDLE)
+        system = systems[system].parent;
+    return systems[system].type == VR_SYSTEM_MIDDLE;
+}
+
 /* No line can end at another. */
 static uint32_t find_connection_end(const vr_vob_view *view, const vr_node *node, const char *field,
                                     const vr_MFString *path)
 {
     uint32_t end = vr_key_path_find(&view->scene.matcher, path);
-    if (end != VR_NONE && view->scene.coorder.systems.items[end].type != VR_SYSTEM_CONNECTION)
+    if (end == VR_NONE || view->scene.coorder.systems.items[end].type == VR_SYSTEM_CONNECTION)
+        vr_warn_of_unknown_path(view, node, field, path, "it is not drawn");
+    else if (rides_on_a_connection(view, end))
+        vr_node_warn(node, "%s names a child of a connection, so it is not drawn; connect other systems",
+                     field);
+    else
         return end;
-    vr_warn_of_unknown_path(view, node, field, path, "it is not drawn");
     return VR_NONE;
 }
 
@@ -183,7 +193,8 @@ bool vr_vob_view_read_keys(vr_vob_view *view)
     for (uint32_t frame = 1; ok && frame < frames; frame++)
         ok = read_key(&r, frame);
     vr_map_free(&r.unnamed);
-    if (!ok || !read_connection_keys(&r) || !read_matches(&r) || !vr_matcher_finish(r.matcher))
+    if (!ok || !read_connection_keys(&r) || !vr_vob_view_read_part_keys(view, r.scopes) ||
+        !read_matches(&r) || !vr_matcher_finish(r.matcher))
         return false;
     view->has_paths = r.matcher->parent_links.count > 0;
     vr_warn_of_keys(view);

@@ -5,8 +5,11 @@
 
 static void release_nodes(vr_snapshot *snapshot)
 {
-    while (snapshot && snapshot->styles.count > 0)
-        vr_node_release(snapshot->styles.items[--snapshot->styles.count].node);
+    while (snapshot && snapshot->styles.count > 0) {
+        const vr_vob_style *style = &snapshot->styles.items[--snapshot->styles.count];
+        vr_form_release(style->mark.form);
+        vr_node_release(style->node);
+    }
 }
 
 void vr_snapshot_free(vr_snapshot *snapshot)
@@ -32,7 +35,7 @@ void vr_animator_thaw(vr_animator *animator)
     release_nodes(animator->spare);
 }
 
-static bool keep_styles(const vr_animator *animator, vr_snapshot *snapshot)
+static bool keep_styles(vr_animator *animator, vr_snapshot *snapshot)
 {
     const vr_transition *transition = &animator->transition;
     if (!VR_RESERVE(snapshot->styles, transition->picture.count))
@@ -40,11 +43,13 @@ static bool keep_styles(const vr_animator *animator, vr_snapshot *snapshot)
     snapshot->has_directors = false;
     for (size_t i = 0; i < transition->picture.count; i++) {
         const vr_drawn *drawn = &transition->picture.items[i];
-        vr_vob_style style = vr_animator_style(animator, drawn);
+        vr_vob_style style;
+        if (!vr_animator_style(animator, drawn, &style))
+            return false;
         if (!vr_animator_view(animator, drawn->side) && !vr_animator_past_view(animator, style.view))
             style.view = VR_NONE;
         vr_node_retain(style.node);
-        snapshot->has_directors = snapshot->has_directors || !style.node->type->role->shape;
+        snapshot->has_directors = snapshot->has_directors || vr_is_nested(style.node);
         snapshot->styles.items[snapshot->styles.count++] = style;
     }
     return true;

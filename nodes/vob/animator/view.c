@@ -1,11 +1,9 @@
 /* Converts a stage's frames to a coorder, and follows their changes. */
 #include "nodes/vob/animator/view.h"
 
-#include "nodes/vob/animator/animator.h"
-#include "nodes/vob/connection.h"
 #include "nodes/vob/explain/mistakes.h"
-#include "nodes/vob/layout.h"
-#include "nodes/vob/system.h"
+#include "nodes/vob/figures/figure_node.h"
+#include "scene/scene.h"
 
 #include <string.h>
 
@@ -30,6 +28,8 @@ void vr_vob_view_free(vr_vob_view *view)
 {
     if (!view)
         return;
+    vr_vob_view_drop_figures(view);
+    vr_vob_view_drop_shapes(view);
     vr_stage_free(view->stage);
     vr_vob_scene_dispose(&view->scene);
     vr_velocity_free(&view->velocity);
@@ -39,6 +39,14 @@ void vr_vob_view_free(vr_vob_view *view)
     VR_FREE(view->scratch);
     VR_FREE(view->layouts);
     VR_FREE(view->places);
+    VR_FREE(view->items);
+    VR_FREE(view->bounds);
+    VR_FREE(view->vobs);
+    VR_FREE(view->first_vobs);
+    VR_FREE(view->connections);
+    VR_FREE(view->figures);
+    VR_FREE(view->part_kinds);
+    VR_FREE(view->held);
     VR_FREE(view->frozen_frames);
     free(view);
 }
@@ -73,8 +81,12 @@ static void read_parameters(vr_vob_view *view, uint32_t frame)
     if (!at->node) {
         parameters[0] = (vr_quad){view->places.items[frame].x, view->places.items[frame].y, 0, 0};
     } else if (role) {
-        if (role->read)
+        if (role->read && type != VR_SYSTEM_IDENTITY)
             role->read(at->node, parameters);
+        if (view->bounds.count > 0 && vr_box_fits_children(at->node)) {
+            vr_vec2 size = vr_box_size2(view->bounds.items[frame]);
+            parameters[1] = (vr_quad){size.x, size.y, 1, 0};
+        }
     } else if (type == VR_SYSTEM_TRANSFORM) {
         vr_pose pose = vr_transform_pose(at->node);
         vr_transform_parameters(&pose, parameters);
@@ -84,27 +96,6 @@ static void read_parameters(vr_vob_view *view, uint32_t frame)
     }
     if (view->flags.items[frame] & VR_COORD_FRAME_IS_FOLDED)
         parameters[translation_in(type)] += *vr_coorder_parameters(coorder, at->parent);
-}
-
-static bool is_item(const vr_vob_view *view, uint32_t cell)
-{
-    const vr_coord_frame *frames = view->stage->frames.items;
-    for (uint32_t frame = cell + 1; frame < frames[cell].end; frame = frames[frame].end)
-        if (!vr_stage_frame_is_hidden(view->stage, frame))
-            return true;
-    return view->flags.items[cell] & VR_COORD_FRAME_HAS_CONTENT;
-}
-
-static void arrange(vr_vob_view *view, uint32_t layout)
-{
-    const vr_coord_frame *frames = view->stage->frames.items;
-    uint32_t count = 0;
-    for (uint32_t cell = layout + 1; cell < frames[layout].end; cell = frames[cell].end)
-        count += is_item(view, cell);
-    vr_vec2 *place = view->places.items + view->stage->frames.count;
-    vr_layout_arrange(frames[layout].node, count, view->scratch.items, place);
-    for (uint32_t cell = layout + 1; cell < frames[layout].end; cell = frames[cell].end)
-        view->places.items[cell] = is_item(view, cell) ? *place++ : (vr_vec2){0, 0};
 }
 
 static uint32_t sum_arrangements(const vr_vob_view *view)
@@ -123,18 +114,24 @@ static uint32_t sum_wiring(const vr_vob_view *view)
         const vr_node *match = vr_node_resolve(scene->matches.items[i]);
         sum += match ? match->revision : 0;
     }
-    for (size_t i = 0; i < view->connections; i++)
+    for (size_t i = 0; i < view->connections.count; i++)
         sum += ((const vr_connection_node *)view->later_nodes.items[i])->rewirings;
     return sum;
 }
 
+/* A layout that has a key, a timing or an opacity must be its items' parent. */
 static bool read_layout(vr_vob_view *view, uint32_t frame)
 {
-    if (!VR_PUSH(view->layouts, frame) || !VR_RESIZE(view->places, 2 * view->stage->frames.count))
+    const vr_node *node = view->stage->frames.items[frame].node;
+    bool is_first = view->layouts.count == 0;
+    if (!VR_PUSH(view->layouts, frame) || !VR_RESIZE(view->places, view->stage->frames.count))
         return false;
-    view->flags.items[frame] |=
-        VR_COORD_FRAME_IS_LAYOUT | (*vr_vob_view_key(view, frame) ? 0 : VR_COORD_FRAME_IS_PASSED);
-    arrange(view, frame);
+    if (is_first)
+        memset(view->places.items, 0, view->places.count * sizeof *view->places.items);
+    vr_timing timing;
+    bool is_parent =
+        *vr_vob_view_key(view, frame) || vr_read_timing(node, &timing) || vr_opacity_of(node) < 1;
+    view->flags.items[frame] |= VR_COORD_FRAME_IS_LAYOUT | (is_parent ? 0 : VR_COORD_FRAME_IS_PASSED);
     return true;
 }
 
@@ -146,6 +143,8 @@ static bool read_frame(vr_vob_view *view, uint32_t frame)
     vr_system_type type = VR_SYSTEM_TRANSLATE;
     if (!role)
         view->flags.items[frame] |= VR_COORD_FRAME_IS_PASSED;
+    else if (role->system && role->system->type == VR_SYSTEM_MIDDLE)
+        type = role->children(at->node, 0).count > 0 ? VR_SYSTEM_MIDDLE : VR_SYSTEM_IDENTITY;
     else if (role->system)
         type = role->system->type;
     else
@@ -164,35 +163,45 @@ static bool read_frame(vr_vob_view *view, uint32_t frame)
     return !role || !role->has_cells || read_layout(view, frame);
 }
 
-static vr_quad gap_of(const vr_node *connection)
+static void reread(vr_vob_view *view, uint32_t frame)
 {
-    return (vr_quad){((const vr_connection_node *)connection)->gap, 0, 0, 0};
+    read_parameters(view, frame);
+    vr_coorder_touch(&view->scene.coorder, frame);
 }
 
-static bool read_content(vr_vob_view *view)
+static bool rearrange(vr_vob_view *view)
 {
-    const vr_stage *stage = view->stage;
-    for (size_t i = 0; i < stage->content.count; i++)
-        if (!vr_vob_scene_put(&view->scene, stage->content.items[i].frame))
-            return false;
-    for (size_t i = 0; i < stage->directors.count; i++) {
-        vr_node *node = stage->content.items[stage->directors.items[i]].node;
-        uint32_t system = vr_vob_scene_size(&view->scene);
-        if (!vr_is_connection(node))
-            continue;
-        if (!VR_PUSH(view->later_nodes, node) || !vr_vob_scene_add(&view->scene, VR_SYSTEM_CONNECTION, 0))
-            return false;
-        *vr_coorder_parameters(&view->scene.coorder, system) = gap_of(node);
-        view->scene.map.items[stage->directors.items[i]].system = system;
-        view->connections++;
+    if (!vr_vob_view_arrange(view))
+        return false;
+    uint32_t frame = 1;
+    for (; frame < view->bounds.count; frame++)
+        reread(view, frame);
+    for (size_t i = 0; i < view->layouts.count; i++) {
+        uint32_t layout = view->layouts.items[i];
+        for (frame = frame > layout ? frame : layout; frame < view->stage->frames.items[layout].end; frame++)
+            reread(view, frame);
     }
+    view->arrangement = sum_arrangements(view);
     return true;
+}
+
+static bool needs_measuring(const vr_vob_view *view)
+{
+    for (size_t i = 0; i < view->layouts.count; i++)
+        if (vr_layout_measures(view->stage->frames.items[view->layouts.items[i]].node))
+            return true;
+    for (size_t i = 0; i < view->figures.count; i++)
+        if (vr_box_fits_children(view->stage->content.items[view->figures.items[i].use].node))
+            return true;
+    return false;
 }
 
 static bool read_all(vr_vob_view *view)
 {
     const vr_stage *stage = view->stage;
-    view->later_nodes.count = view->layouts.count = view->places.count = view->connections = 0;
+    view->later_nodes.count = view->layouts.count = view->places.count = view->bounds.count = 0;
+    view->morphs = view->animator->morphs;
+    vr_vob_view_drop_shapes(view);
     vr_velocity_forget(&view->velocity);
     if (!vr_vob_scene_reset(&view->scene) || !VR_RESIZE(view->flags, stage->frames.count) ||
         !VR_RESIZE(view->scratch, stage->frames.count + stage->enclosures.count))
@@ -200,25 +209,21 @@ static bool read_all(vr_vob_view *view)
     memset(view->flags.items, 0, view->flags.count);
     for (size_t i = 0; i < stage->content.count; i++) {
         const vr_node_use *use = &stage->content.items[i];
-        if (!stage->frames.items[use->frame].node && !vr_is_connection(use->node))
+        if (!stage->frames.items[use->frame].node)
             view->flags.items[use->frame] |= VR_COORD_FRAME_HAS_CONTENT;
     }
     for (uint32_t frame = 1; frame < stage->frames.count; frame++)
         if (!read_frame(view, frame))
             return false;
-    if (!read_content(view) || !vr_vob_view_read_keys(view) || !vr_vob_scene_finish(&view->scene))
+    if (!vr_vob_view_read_content(view) || !vr_vob_view_read_keys(view) || !vr_vob_view_read_traits(view) ||
+        !vr_vob_scene_finish(&view->scene) ||
+        !VR_RESIZE(view->bounds, needs_measuring(view) ? stage->frames.count : 0) || !rearrange(view))
         return false;
-    view->arrangement = sum_arrangements(view);
+    view->had_paint = view->animator->node->graph->scene->has_paint;
     view->wiring = sum_wiring(view);
     view->key_text_limit = 2 * view->scene.matcher.text.count + 4096;
     vr_warn_of_circular_inputs(view);
     return true;
-}
-
-static void reread(vr_vob_view *view, uint32_t frame)
-{
-    read_parameters(view, frame);
-    vr_coorder_touch(&view->scene.coorder, frame);
 }
 
 static void reread_moved(vr_vob_view *view, uint32_t frame)
@@ -244,23 +249,8 @@ void vr_vob_view_shift(vr_vob_view *view, float seconds)
     }
 }
 
-static void rearrange(vr_vob_view *view)
-{
-    for (size_t i = 0; i < view->layouts.count; i++)
-        arrange(view, view->layouts.items[i]);
-    uint32_t frame = 0;
-    for (size_t i = 0; i < view->layouts.count; i++) {
-        uint32_t layout = view->layouts.items[i];
-        for (frame = frame > layout ? frame : layout; frame < view->stage->frames.items[layout].end; frame++)
-            reread(view, frame);
-    }
-    view->arrangement = sum_arrangements(view);
-}
-
-typedef enum outcome { FOLLOWED, NEEDS_READING, OUT_OF_MEMORY } outcome;
-
 /* One key in place of another changes nothing but the matcher, unless paths lead through it. */
-static outcome follow_keys(vr_vob_view *view)
+static vr_view_outcome follow_keys(vr_vob_view *view)
 {
     vr_matcher *matcher = &view->scene.matcher;
     bool changed = false;
@@ -271,49 +261,44 @@ static outcome follow_keys(vr_vob_view *view)
         if (strcmp(key, before) == 0)
             continue;
         if (!*key || !*before || view->has_paths || matcher->text.count > view->key_text_limit)
-            return NEEDS_READING;
+            return VR_VIEW_NEEDS_READING;
         if (!vr_matcher_rename(matcher, frame, key))
-            return OUT_OF_MEMORY;
+            return VR_VIEW_FAILED;
         changed = true;
     }
     if (!changed)
-        return FOLLOWED;
+        return VR_VIEW_FOLLOWED;
     if (matcher->duplicates > 0 && !vr_matcher_finish(matcher))
-        return OUT_OF_MEMORY;
+        return VR_VIEW_FAILED;
     view->scene.generation++;
     vr_warn_of_keys(view);
-    return FOLLOWED;
+    return VR_VIEW_FOLLOWED;
 }
 
-static outcome follow_changes(vr_vob_view *view, bool hold)
+static vr_view_outcome follow_changes(vr_vob_view *view, bool hold)
 {
     const vr_stage *stage = view->stage;
-    outcome keys = view->wiring == sum_wiring(view) ? follow_keys(view) : NEEDS_READING;
-    if (keys != FOLLOWED)
-        return keys;
     const vr_node *animator = view->animator->node;
+    bool is_edited = view->edits != animator->graph->edits;
+    if (view->wiring != sum_wiring(view) || view->morphs != view->animator->morphs ||
+        view->had_paint != animator->graph->scene->has_paint)
+        return VR_VIEW_NEEDS_READING;
+    vr_view_outcome outcome = follow_keys(view);
+    if (outcome == VR_VIEW_FOLLOWED && (is_edited || stage->moved.count > 0))
+        outcome = vr_vob_view_follow_content(view);
+    if (outcome != VR_VIEW_FOLLOWED)
+        return outcome;
     if ((stage->moved.count > 0 || view->velocity.ticks.count > 0) && animator->type == vr_type_VobSwitch() &&
         !vr_velocity_advance(&view->velocity, &view->scene.coorder, animator->graph->now))
-        return OUT_OF_MEMORY;
+        return VR_VIEW_FAILED;
     bool is_held = vr_vob_view_is_held(view);
-    bool a_layout_moved = is_held;
+    bool a_layout_moved = is_held || (is_edited && view->bounds.count > 0);
     for (size_t i = 0; i < stage->moved.count; i++) {
         reread_moved(view, stage->moved.items[i]);
         a_layout_moved =
             a_layout_moved || (view->flags.items[stage->moved.items[i]] & VR_COORD_FRAME_IS_LAYOUT);
     }
-    if (a_layout_moved && !(hold && is_held))
-        rearrange(view);
-    for (uint32_t i = 0; i < view->connections; i++) {
-        uint32_t system = (uint32_t)stage->frames.count + i;
-        vr_quad *parameters = vr_coorder_parameters(&view->scene.coorder, system);
-        vr_quad gap = gap_of(view->later_nodes.items[i]);
-        if (parameters[0][0] != gap[0]) {
-            parameters[0] = gap;
-            vr_coorder_touch(&view->scene.coorder, system);
-        }
-    }
-    return FOLLOWED;
+    return !a_layout_moved || (hold && is_held) || rearrange(view) ? VR_VIEW_FOLLOWED : VR_VIEW_FAILED;
 }
 
 bool vr_vob_view_refresh(vr_vob_view *view, const vr_mat4 *eye, bool hold)
@@ -322,9 +307,16 @@ bool vr_vob_view_refresh(vr_vob_view *view, const vr_mat4 *eye, bool hold)
     if (view->generation != view->stage->generation)
         view->is_read = view->is_past = false;
     view->generation = view->stage->generation;
-    outcome result = view->is_read ? follow_changes(view, hold) : NEEDS_READING;
-    view->is_read = result == FOLLOWED || (result == NEEDS_READING && read_all(view));
-    return view->is_read ? ok : vr_out_of_memory(view->animator->node->graph->log);
+    vr_view_outcome result = view->is_read ? follow_changes(view, hold) : VR_VIEW_NEEDS_READING;
+    view->is_read = result == VR_VIEW_FOLLOWED || (result == VR_VIEW_NEEDS_READING && read_all(view));
+    vr_graph *graph = view->animator->node->graph;
+    if (!view->animator->holds_shapes)
+        vr_vob_view_drop_shapes(view);
+    else if (view->is_read && (view->edits != graph->edits || view->held.count == 0))
+        view->is_read = vr_vob_view_hold_shapes(view);
+    view->edits = graph->edits;
+    view->has_changed = false;
+    return view->is_read ? ok : graph->log->fault == VR_FAULT_NONE && vr_out_of_memory(graph->log);
 }
 
 bool vr_vob_view_is_held(const vr_vob_view *view)

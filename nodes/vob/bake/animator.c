@@ -32,6 +32,9 @@ static void free_clip(vr_bake_clip *clip)
     for (size_t i = 0; i < clip->scenes.count; i++) {
         vr_bake_clip_scene *scene = &clip->scenes.items[i];
         for (size_t k = 0; k < scene->shape_tracks.count; k++) {
+            for (size_t span = 0; span < scene->shape_tracks.items[k].spans.count; span++)
+                VR_FREE(scene->shape_tracks.items[k].spans.items[span].visibility);
+            VR_FREE(scene->shape_tracks.items[k].spans);
             VR_FREE(scene->shape_tracks.items[k].visibility);
             vr_keyframes_free(&scene->shape_tracks.items[k].lift);
             for (size_t field = 0; field < VR_MATERIAL_FIELDS; field++)
@@ -47,13 +50,18 @@ static void free_clip(vr_bake_clip *clip)
     VR_FREE(clip->tracks);
     VR_FREE(clip->segments);
     vr_map_free(&clip->lifted);
+    vr_map_free(&clip->geometries);
     vr_map_free(&clip->timeline.interpolators);
 }
 
 vr_node *vr_bake_animator(vr_baker *baker, vr_node *node)
 {
-    vr_bake_clip clip = {
-        .timeline.baker = baker, .animator = vr_animator_catch_up(node), .easing = VR_EASING_LINEAR};
+    bool *morphs = vr_bake_field(node, "morph");
+    if (morphs && *morphs) {
+        vr_node_warn(node, "morph is not baked, so standard shapes that differ cross-fade; figures do morph");
+        *morphs = false;
+    }
+    vr_bake_clip clip = {.timeline.baker = baker, .animator = vr_animator_catch_up(node)};
     if (!clip.animator) {
         baker->failed = true;
         return NULL;

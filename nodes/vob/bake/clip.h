@@ -34,18 +34,25 @@ static inline const float *vr_material_numbers(const vr_material *material, size
     return (const float *)(const void *)((const char *)material + vr_material_fields[field].offset);
 }
 
-/* The visibility and material of one use of a shape, a nested animator or a connection. */
+/* A stretch of the timeline in which a form keeps its triangles. */
+typedef struct vr_mesh_span {
+    vr_visibility visibility;
+    vr_node *geometry;
+} vr_mesh_span;
+
+/* The visibility and material of one vob. */
 typedef struct vr_shape_track {
     vr_visibility visibility;
     vr_keyframes material[VR_MATERIAL_FIELDS];
-    vr_keyframes lift;    /* a translation that keeps it above what it lies on */
-    uint32_t first_track; /* a connection's shaft's track, which its head's follows; else VR_NONE */
+    vr_keyframes lift;            /* a translation that keeps it above what it lies on */
+    uint32_t first_track;         /* a connection's shaft's track, which its head's follows; else VR_NONE */
+    VR_ARRAY(vr_mesh_span) spans; /* of a mark, or a curved shaft */
 } vr_shape_track;
 
 typedef struct vr_bake_clip_scene {
     vr_vob_view *view;
-    VR_ARRAY(uint32_t) tracks; /* by frame; VR_NONE for one that stays inside its parent's piece */
-    VR_ARRAY(vr_shape_track) shape_tracks; /* by the stage's content */
+    VR_ARRAY(uint32_t) tracks; /* by system; VR_NONE for one that stays inside its parent's piece */
+    VR_ARRAY(vr_shape_track) shape_tracks; /* by vob */
     vr_visibility leading;                 /* when its lights and sensors count */
 } vr_bake_clip_scene;
 
@@ -56,6 +63,8 @@ typedef struct vr_bake_clip {
     VR_ARRAY(vr_bake_segment) segments;
     VR_ARRAY(vr_bake_clip_scene) scenes;
     VR_ARRAY(vr_transform_track) tracks;
+    bool has_curves;   /* some connection is bent or dashed, so all shafts are forms */
+    vr_map geometries; /* of forms that stand still, by their hashes */
     vr_map lifted; /* Transforms with a constant lift, by that and their child, so that scenes share them */
 } vr_bake_clip;
 
@@ -76,10 +85,20 @@ bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float
 bool vr_bake_clip_list_all(vr_bake_clip *clip, const vr_bake_segment *segment, vr_end leading);
 /* sample.c: fills in the tracks' keyframes. */
 void vr_bake_clip_sample(vr_bake_clip *clip);
+/* A form at one moment. */
+typedef struct vr_form_sample {
+    vr_time_range stretch; /* until the next sample */
+    vr_form *form;
+} vr_form_sample;
+/* forms.c: adds the spans for samples that follow each other without a gap. */
+void vr_bake_clip_fit_forms(vr_bake_clip *clip, vr_shape_track *shape_track, const vr_form_sample *samples,
+                            size_t count);
 /* shapes.c: the shape itself, or a copy whose material follows the track. */
 vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *shape);
 /* The node itself, or a Transform around it that follows the track's lift. */
 vr_node *vr_bake_clip_lift(vr_bake_clip *clip, const vr_shape_track *shape_track, vr_node *node);
+/* The Shapes of the track's spans, in its colour. NULL if it has none. */
+vr_node *vr_bake_clip_mark(vr_bake_clip *clip, const vr_shape_track *shape_track);
 /* A connection's shaft or head. */
 vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head);
 /* pieces.c: a Group that holds the whole clip. */

@@ -17,14 +17,21 @@ static bool compose_at(vr_bake_clip *clip, const vr_bake_segment *segment, vr_vo
 
 bool vr_bake_clip_seek(vr_bake_clip *clip, const vr_bake_segment *segment, float t)
 {
+    if (clip->animator->node->type == vr_type_VobSceneInterpolator())
+        t = vr_time_in_span(clip->animator->node, t);
     return compose_at(clip, segment,
                       isfinite(segment->begin) ? vr_animator_clock(clip->animator, t, clip->easing)
                                                : (vr_vob_clock){.t = 1});
 }
 
+/* Timings of their own would keep some vobs out. */
 bool vr_bake_clip_list_all(vr_bake_clip *clip, const vr_bake_segment *segment, vr_end leading)
 {
-    return compose_at(clip, segment, (vr_vob_clock){.t = leading == VR_SOURCE ? 0.25f : 0.75f, .exit_at = 1});
+    clip->animator->transition.lists_all = true;
+    bool ok =
+        compose_at(clip, segment, (vr_vob_clock){.t = leading == VR_SOURCE ? 0.25f : 0.75f, .exit_at = 1});
+    clip->animator->transition.lists_all = false;
+    return ok;
 }
 
 static uint32_t add_track(vr_bake_clip *clip, const char *path)
@@ -74,8 +81,8 @@ static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *s
         baker->failed = true;
     if (baker->failed ||
         !vr_bake_check(baker, vr_vob_scene_index(&view->scene) && vr_vob_scene_evaluate(&view->scene) &&
-                                  VR_RESIZE(scene->tracks, stage->frames.count) &&
-                                  VR_RESERVE(scene->shape_tracks, stage->content.count)))
+                                  VR_RESIZE(scene->tracks, vr_vob_scene_size(&view->scene)) &&
+                                  VR_RESERVE(scene->shape_tracks, view->vobs.count)))
         return;
     for (uint32_t i = 0; i < stage->frames.count; i++) {
         const vr_node *node = stage->frames.items[i].node;
@@ -87,14 +94,22 @@ static void cut_scene(vr_bake_clip *clip, vr_map *by_path, vr_bake_clip_scene *s
         else
             scene->tracks.items[i] = VR_NONE;
     }
-    for (size_t i = 0; i < stage->content.count; i++) {
+    for (uint32_t i = (uint32_t)stage->frames.count; i < scene->tracks.count; i++)
+        scene->tracks.items[i] =
+            vr_vob_view_part_kind(view, i, &(vr_part_kind){0}) ? add_track(clip, NULL) : VR_NONE;
+    for (uint32_t i = 0; i < view->vobs.count; i++) {
+        const vr_node *node = vr_vob_view_use(view, i)->node;
         vr_shape_track *shape_track = &scene->shape_tracks.items[scene->shape_tracks.count++];
         *shape_track = (vr_shape_track){.first_track = VR_NONE};
-        if (vr_is_connection(stage->content.items[i].node)) {
+        if (vr_is_connection(node)) {
             shape_track->first_track = add_track(clip, NULL);
             add_track(clip, NULL);
+        } else if (view->vobs.items[i].mark && view->vobs.items[i].mark->form->image) {
+            vr_node_warn(node, "its images, gradients and colour emoji are not baked; use plain fills");
         }
     }
+    for (size_t i = 0; i < view->connections.count; i++)
+        clip->has_curves |= !vr_arrow_is_plain(&view->connections.items[i].arrow);
     warn_of_what_is_lost(view);
 }
 

@@ -27,6 +27,13 @@ enum { MOST_SLOTS = (1 << 24) / 512 };
     "  isActive = true;\n"                                                                \
     "  tick(time);\n"                                                                     \
     "}\n"                                                                                 \
+    "function step(by, time) {\n"                                                         \
+    "  var choice = Math.max(-1, Math.min(count, shown)) + by;\n"                         \
+    "  if (loop && scene(choice) == count) choice = by > 0 ? 0 : count - 1;\n"            \
+    "  if (scene(choice) < count) set_whichChoice(whichChoice = choice, time);\n"         \
+    "}\n"                                                                                 \
+    "function next(wanted, time) { if (wanted) step(1, time); }\n"                        \
+    "function previous(wanted, time) { if (wanted) step(-1, time); }\n"                   \
     "function tick(time) {\n"                                                             \
     "  if (source === undefined) return;\n"                                               \
     "  var t = length > 0 ? Math.min(1, (time - start) / length) : 1;\n"                  \
@@ -67,6 +74,9 @@ static vr_node *make_switch_script(vr_baker *baker, const char *text)
         {.name = "duration", .type = VR_SFTime, .access = VR_INOUT},
         {.name = "count", .type = VR_SFInt32, .access = VR_INIT},
         {.name = "tick", .type = VR_SFTime, .access = VR_IN},
+        {.name = "next", .type = VR_SFBool, .access = VR_IN},
+        {.name = "previous", .type = VR_SFBool, .access = VR_IN},
+        {.name = "loop", .type = VR_SFBool, .access = VR_INOUT},
         {.name = "isActive", .type = VR_SFBool, .access = VR_OUT},
         {.name = "fraction_changed", .type = VR_SFFloat, .access = VR_OUT},
         {.name = "position", .type = VR_SFFloat, .access = VR_OUT},
@@ -129,15 +139,18 @@ static void plan_switch(vr_bake_clip *clip, const vr_node *node)
         if (pair.from == count && pair.to == first)
             clip->timeline.start = ((float)i + (1 + SEGMENT_SHARE) / 2) / (float)slots;
     }
-    clip->easing = vr_switch_easing(node);
+    if (*(const bool *)vr_bake_field(node, "animateChanges"))
+        vr_node_warn(node, "animateChanges is not baked: what an event changes in a scene changes at once");
 
     vr_node *script = clip->timeline.driver =
         make_switch_script(baker, has_all_pairs ? all_pairs_program : neighbours_program);
     clip->timeline.output = "position";
     vr_bake_set(script, "whichChoice", &choice);
     vr_bake_set(script, "duration", vr_bake_field(node, "duration"));
+    vr_bake_set(script, "loop", vr_bake_field(node, "loop"));
     vr_bake_set(script, "count", &(int32_t){(int32_t)count});
-    vr_bake_replace(baker, node, script, " whichChoice duration isActive fraction_changed ");
+    vr_bake_replace(baker, node, script,
+                    " whichChoice duration next previous loop isActive fraction_changed ");
     vr_node *clock = vr_bake_make(baker, "TimeSensor");
     vr_bake_set(clock, "loop", &(bool){true});
     vr_bake_set(clock, "enabled", &(bool){false});
@@ -189,6 +202,8 @@ void vr_bake_clip_plan(vr_bake_clip *clip)
         plan_switch(clip, node);
     else if (node->type == vr_type_VobSceneInterpolator())
         plan_interpolator(clip, node);
+    if (vr_as_animator(node))
+        clip->easing = vr_player_easing(node);
     vr_bake_add_undrawn(clip->timeline.baker, clip->timeline.driver);
     /* A scene on its own is a segment of no length, which is always at its end. */
     if (clip->segments.count == 0)

@@ -58,8 +58,11 @@ void vr_visibility_add(vr_baker *baker, vr_visibility *visibility, vr_time_range
 void vr_visibility_join(vr_baker *baker, vr_visibility *visibility, const vr_visibility *more);
 bool vr_visibility_equal(const vr_visibility *a, const vr_visibility *b);
 
+void vr_bake_fill_field(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count);
 /* Sets the field to the first keyframe and, unless the value is constant, routes an interpolator to it. */
 void vr_timeline_drive(vr_timeline *timeline, const vr_keyframes *curve, vr_node *node, const char *name);
+/* Routes a CoordinateInterpolator to a Coordinate, which has as many points as each key. */
+void vr_timeline_morph(vr_timeline *timeline, const vr_keyframes *points, vr_node *coordinate);
 void vr_timeline_move(vr_timeline *timeline, const vr_pose_keyframes *motion, vr_node *transform);
 /* Wraps the node in a Switch that shows it only in those ranges. Returns the node itself if it is always
  * shown, and NULL if never. */

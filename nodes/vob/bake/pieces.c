@@ -66,7 +66,8 @@ static vr_node *gate_within(piece_builder *self, const vr_visibility *visibility
 static vr_node *rebuild_shape(piece_builder *self, vr_node *node, stage_cursor at)
 {
     vr_baker *baker = self->baker;
-    const vr_shape_track *shape_track = &self->scene->shape_tracks.items[self->next_use++];
+    const vr_shape_track *shape_track =
+        &self->scene->shape_tracks.items[self->scene->view->first_vobs.items[self->next_use++]];
     if (node->type->role->mesh) {
         vr_node *shape = vr_bake_make(baker, "Shape");
         if (!shape)
@@ -74,22 +75,35 @@ static vr_node *rebuild_shape(piece_builder *self, vr_node *node, stage_cursor a
         vr_bake_set(shape, "geometry", &node);
         node = shape;
     }
-    if (!vr_is_connection(node)) {
-        bool is_shape = node->type->role->shape != NULL;
-        if (!is_shape && !vr_keyframes_are_always(&shape_track->material[0], VR_SFFloat, (const float[]){0}))
-            vr_node_warn(node, "its fading is not baked, as it is inside another player; it appears at once");
-        node = is_shape ? vr_bake_clip_shape(self->clip, shape_track, node) : vr_bake_node(baker, node);
-        return gate_within(self, &shape_track->visibility, vr_bake_clip_lift(self->clip, shape_track, node),
-                           at);
+    bool is_shape = node->type->role->shape != NULL;
+    if (!is_shape && !vr_keyframes_are_always(&shape_track->material[0], VR_SFFloat, (const float[]){0}))
+        vr_node_warn(node, "its fading is not baked, as it is inside another player; it appears at once");
+    node = is_shape ? vr_bake_clip_shape(self->clip, shape_track, node) : vr_bake_node(baker, node);
+    return gate_within(self, &shape_track->visibility, vr_bake_clip_lift(self->clip, shape_track, node), at);
+}
+
+static void add_vob_piece(piece_builder *self, const vr_shape_track *shape_track, uint32_t track,
+                          vr_node *shape)
+{
+    vr_node *group = shape ? vr_bake_make(self->baker, "Group") : NULL;
+    vr_bake_add_child(self->baker, group, vr_bake_clip_lift(self->clip, shape_track, shape));
+    add_tracked_piece(self, track, group, &shape_track->visibility);
+}
+
+/* Each mark of a figure, and each half of a connection, is a piece by itself. */
+static void rebuild_own_vobs(piece_builder *self)
+{
+    const vr_vob_view *view = self->scene->view;
+    const uint32_t *first = &view->first_vobs.items[self->next_use++];
+    for (uint32_t vob = first[0]; vob < first[1]; vob++) {
+        const vr_shape_track *shape_track = &self->scene->shape_tracks.items[vob];
+        for (uint32_t part = 0; shape_track->first_track != VR_NONE && part < 2; part++)
+            add_vob_piece(self, shape_track, shape_track->first_track + part,
+                          vr_bake_clip_arrow_part(self->clip, shape_track, part == 1));
+        if (shape_track->first_track == VR_NONE)
+            add_vob_piece(self, shape_track, self->scene->tracks.items[view->scene.map.items[vob].system],
+                          vr_bake_clip_mark(self->clip, shape_track));
     }
-    vr_bake_replace(baker, node, NULL, "");
-    for (uint32_t part = 0; part < 2; part++) {
-        vr_node *group = vr_bake_make(baker, "Group");
-        vr_node *shape = vr_bake_clip_arrow_part(self->clip, shape_track, part == 1);
-        vr_bake_add_child(baker, group, vr_bake_clip_lift(self->clip, shape_track, shape));
-        add_tracked_piece(self, shape_track->first_track + part, group, &shape_track->visibility);
-    }
-    return NULL;
 }
 
 static bool has_frames_inside(const piece_builder *self, stage_cursor at)
@@ -187,6 +201,8 @@ static void rebuild_shown(piece_builder *self, group_edit *group, stage_cursor a
         for (size_t i = 0; i < span.count; i++)
             if (is_sensor(span.items[i]))
                 vr_bake_check(self->baker, VR_PUSH(self->sensors, vr_bake_node(self->baker, span.items[i])));
+        if (role->draws_itself)
+            rebuild_own_vobs(self);
         for (size_t i = 0; i < span.count; i++)
             if ((!role->level || i == level) && (role->shows_geometry || !vr_role_of(span.items[i])->mesh))
                 change(self, group, &span.items[i], rebuild_child(self, span.items[i], at));
@@ -239,7 +255,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
     vr_bake_close_gaps(baker, group.copy);
 
     if (track != VR_NONE || node->type->is_extension) {
-        bool has_name = track != VR_NONE && node != self->clip->animator->node;
+        bool has_name = track != VR_NONE && node != self->clip->animator->node && !vr_is_connection(node);
         vr_bake_replace(baker, node, has_name ? vr_bake_clip_transform(self->clip, track) : NULL, "");
     } else if (group.has_lost_some) {
         vr_bake_record_of(baker, node)->flags |= VR_BAKE_HOLLOWED;
@@ -287,9 +303,9 @@ static void find_showings(piece_builder *self)
         uint32_t frame = stage->content.items[i].frame;
         while (scene->tracks.items[frame] == VR_NONE)
             frame = stage->frames.items[frame].parent;
-        if (scene->shape_tracks.items[i].first_track == VR_NONE)
+        if (!stage->content.items[i].node->type->role->draws_itself)
             vr_visibility_join(self->baker, &self->showings.items[frame],
-                               &scene->shape_tracks.items[i].visibility);
+                               &scene->shape_tracks.items[scene->view->first_vobs.items[i]].visibility);
     }
     for (size_t frame = 0; frame < self->showings.count; frame++)
         if (frame == 0 || self->showings.items[frame].count == 0)

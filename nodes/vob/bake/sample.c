@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { FEWEST_STEPS = 16, USUAL_STEPS = 256, MOST_STEPS = 4096 };
+enum { FORMS_IN_A_SEGMENT = 32 };
 #define MOST_SAMPLES_IN_A_SEGMENT 4e6 /* of all rows together: it bounds memory */
 #define MOST_SAMPLES 4e7              /* and this, time */
 
@@ -12,6 +13,10 @@ typedef struct appearance_sample {
     vr_vec3 lift; /* until the shapes are stacked, that of a unit in the animator's frame */
     float is_drawn;
 } appearance_sample;
+
+typedef struct arrow_sample {
+    vr_mat4 parts[2];
+} arrow_sample;
 
 /* Where a row's matrices come from: a slot of the plan, or a part of the connection in that slot. */
 typedef struct motion_row {
@@ -27,7 +32,9 @@ typedef struct film {
     VR_ARRAY(motion_row) rows;
     VR_ARRAY(vr_mat4) matrices;
     VR_ARRAY(appearance_sample) appearances;
-    VR_ARRAY(vr_vec2) strokes;          /* by appearance, at one step */
+    VR_ARRAY(vr_form *) forms; /* as the appearances, each with a reference; most are NULL */
+    VR_ARRAY(vr_form_sample) form_run;
+    VR_ARRAY(arrow_sample) arrows;      /* by appearance, at one step */
     VR_ARRAY(vr_material) own;          /* by appearance */
     VR_ARRAY(vr_stacked_shape) stacked; /* by appearance */
     VR_ARRAY(vr_stacked_shape *) pile;
@@ -53,16 +60,16 @@ static void list_rows(film *self)
         self->first_appearance[side] = self->own.count;
         for (size_t i = 0; scene && i < scene->tracks.count; i++)
             add_row(self, (motion_row){scene->tracks.items[i], plan->slots[side].items[i], VR_NONE, false});
-        for (size_t i = 0; scene && i < scene->shape_tracks.count; i++) {
+        for (uint32_t i = 0; scene && i < scene->shape_tracks.count; i++) {
             uint32_t track = scene->shape_tracks.items[i].first_track;
             uint32_t slot = plan->slots[side].items[scene->view->scene.map.items[i].system];
             for (uint32_t part = 0; track != VR_NONE && part < 2; part++)
                 add_row(self, (motion_row){track + part, slot, (uint32_t)self->own.count, part == 1});
-            vr_node *node = scene->view->stage->content.items[i].node;
+            vr_node *node = vr_vob_view_use(scene->view, i)->node;
             vr_bake_check(baker,
                           VR_PUSH(self->own, node->type->role->shape ? vr_shape_appearance(node).material
                                                                      : (vr_material){0}) &&
-                              VR_PUSH(self->stacked, vr_stacked_shape_of(node)));
+                              VR_PUSH(self->stacked, vr_stacked_shape_of(scene->view, i)));
         }
     }
     self->appearance_count = self->own.count;
@@ -86,20 +93,72 @@ static vr_bake_phase phase_of(const film *self, uint32_t step)
 }
 
 /* Adds where the shape is to what it sweeps, and returns its lift for a unit towards the viewer. */
-static vr_vec3 sweep(film *self, const vr_drawn *drawn, const vr_vob_style *style, size_t row, uint32_t step)
+static vr_vec3 sweep(film *self, const vr_affine *frame, const vr_vob_style *style, size_t row, uint32_t step)
 {
     vr_stacked_shape *shape = &self->stacked.items[row];
-    vr_spacemap map = vr_vob_plan_map(&self->clip->animator->transition.plan, drawn->slot);
-    vr_affine frame = vr_spacemap_tangent(&map);
-    vr_mat4 parts[2] = {vr_affine_mat4(&frame)};
-    size_t count = style->has_material && vr_is_connection(style->node) ? 2 : 1;
-    if (count == 2)
-        vr_arrow_parts(&frame, style->stroke, parts);
+    bool is_arrow = style->has_material && vr_is_connection(style->node);
+    vr_mat4 matrix = vr_affine_mat4(frame);
+    const vr_mat4 *parts = is_arrow ? self->arrows.items[row].parts : &matrix;
     vr_box *swept = &shape->swept[phase_of(self, step)];
-    for (size_t i = 0; i < count && !vr_box_is_empty(shape->face); i++)
-        *swept = vr_box_union(*swept, vr_box_transform(shape->face, &parts[i]));
-    float depth = count == 2 ? 1 : copysignf(vr_length(vr_quad_vec3(frame.basis.z)), frame.basis.z[2]);
+    for (size_t i = 0; i <= is_arrow; i++) {
+        vr_box face = i == 0 && style->mark.form ? style->mark.form->box : shape->face;
+        if (!vr_box_is_empty(face))
+            *swept = vr_box_union(*swept, vr_box_transform(face, &parts[i]));
+    }
+    float depth = is_arrow ? 1 : copysignf(vr_length(vr_quad_vec3(frame->basis.z)), frame->basis.z[2]);
     return (vr_vec3){0, 0, fabsf(depth) > 1e-6f ? 1 / depth : 0};
+}
+
+/* Takes the reference over. Of a run of forms it keeps the first, the last and a few between. */
+static void keep_form(const film *self, size_t at, uint32_t step, vr_form *form)
+{
+    vr_form **forms = self->forms.items + at;
+    *forms = form;
+    if (form && step >= 2 && (step - 1) % vr_max_size(1, self->segment->steps / FORMS_IN_A_SEGMENT) != 0 &&
+        self->appearances.items[at - 2].is_drawn > 0) {
+        vr_form_release(forms[-1]);
+        forms[-1] = NULL;
+    }
+}
+
+static void drop_forms(film *self)
+{
+    while (self->forms.count > 0)
+        vr_form_release(self->forms.items[--self->forms.count]);
+}
+
+static void sample_vob(film *self, const vr_drawn *drawn, uint32_t step)
+{
+    vr_animator *animator = self->clip->animator;
+    vr_baker *baker = self->clip->timeline.baker;
+    const vr_transition *transition = &animator->transition;
+    vr_vob_style style;
+    if (vr_animator_is_clear(animator, drawn))
+        return;
+    baker->failed |= !vr_animator_shown_style(animator, drawn, &style);
+    if (baker->failed || (style.mark.form && style.mark.form->image)) {
+        vr_form_release(style.mark.form);
+        return;
+    }
+    size_t row = self->first_appearance[drawn->side] + drawn->vobs[drawn->side];
+    size_t at = row * (self->segment->steps + 1) + step;
+    vr_material material = style.mark.form      ? vr_material_of_color(style.mark.color)
+                           : style.has_material ? style.material
+                                                : self->own.items[row];
+    if (drawn->fade.length < 1)
+        material.transparency = 1 - baked_alpha(drawn, 1 - material.transparency);
+    if (vr_transition_has_opacities(transition))
+        material.transparency =
+            1 - (1 - material.transparency) * vr_vob_plan_opacity(&transition->plan, drawn->slot);
+    vr_spacemap map = vr_vob_plan_map(&transition->plan, drawn->slot);
+    vr_affine frame = vr_spacemap_tangent(&map);
+    if (style.has_material && vr_is_connection(style.node)) {
+        vr_arrow_parts(&frame, &style.arrow, self->arrows.items[row].parts,
+                       self->clip->has_curves ? &style.mark.form : NULL);
+        vr_bake_check(baker, !self->clip->has_curves || style.mark.form);
+    }
+    self->appearances.items[at] = (appearance_sample){material, sweep(self, &frame, &style, row, step), 1};
+    keep_form(self, at, step, style.mark.form);
 }
 
 static void take_sample(film *self, uint32_t step)
@@ -108,17 +167,8 @@ static void take_sample(film *self, uint32_t step)
     const vr_transition *transition = &animator->transition;
     size_t length = self->segment->steps + 1;
     self->destination_leads.items[step] = vr_transition_side(transition) == VR_DESTINATION;
-    for (size_t i = 0; i < transition->picture.count; i++) {
-        const vr_drawn *drawn = &transition->picture.items[i];
-        vr_vob_style style = vr_animator_style(animator, drawn);
-        size_t row = self->first_appearance[drawn->side] + drawn->vobs[drawn->side];
-        vr_material material = style.has_material ? style.material : self->own.items[row];
-        if (drawn->fade.length < 1)
-            material.transparency = 1 - baked_alpha(drawn, 1 - material.transparency);
-        self->appearances.items[row * length + step] =
-            (appearance_sample){material, sweep(self, drawn, &style, row, step), 1};
-        self->strokes.items[row] = style.stroke;
-    }
+    for (size_t i = 0; i < transition->picture.count; i++)
+        sample_vob(self, &transition->picture.items[i], step);
     for (size_t i = 0; i < self->rows.count; i++) {
         const motion_row *row = &self->rows.items[i];
         vr_spacemap map = vr_vob_plan_map(&transition->plan, row->slot);
@@ -126,9 +176,7 @@ static void take_sample(film *self, uint32_t step)
         vr_mat4 *matrix = &self->matrices.items[i * length + step];
         *matrix = vr_affine_mat4(&frame);
         if (row->appearance != VR_NONE) {
-            vr_mat4 parts[2];
-            vr_arrow_parts(&frame, self->strokes.items[row->appearance], parts);
-            *matrix = parts[row->is_head];
+            *matrix = self->arrows.items[row->appearance].parts[row->is_head];
             if (self->appearances.items[row->appearance * length + step].is_drawn == 0)
                 matrix->m[0] = NAN;
         }
@@ -167,13 +215,16 @@ static bool shoot(film *self)
     vr_baker *baker = self->clip->timeline.baker;
     const vr_bake_segment *segment = self->segment;
     size_t length = segment->steps + 1;
+    drop_forms(self);
     if (!vr_bake_check(baker, VR_RESIZE(self->matrices, self->rows.count * length) &&
                                   VR_RESIZE(self->appearances, self->appearance_count * length + 1) &&
-                                  VR_RESIZE(self->strokes, self->appearance_count + 1) &&
-                                  VR_RESIZE(self->destination_leads, length)))
+                                  VR_RESIZE(self->arrows, self->appearance_count + 1) &&
+                                  VR_RESIZE(self->destination_leads, length) &&
+                                  VR_RESIZE(self->forms, self->appearances.count)))
         return true;
     memset(self->appearances.items, 0, self->appearances.count * sizeof *self->appearances.items);
-    memset(self->strokes.items, 0, self->strokes.count * sizeof *self->strokes.items);
+    memset(self->arrows.items, 0, self->arrows.count * sizeof *self->arrows.items);
+    memset((void *)self->forms.items, 0, self->forms.count * sizeof(vr_form *));
     for (uint32_t step = 0;
          step < length && vr_bake_clip_seek(self->clip, segment, (float)step / (float)segment->steps); step++)
         take_sample(self, step);
@@ -220,6 +271,23 @@ static vr_time_range stretch_of(const film *self, uint32_t step)
                            step < segment->steps ? vr_bake_segment_key(segment, step + 1) : after};
 }
 
+static void fit_forms(film *self, vr_shape_track *shape_track, size_t first)
+{
+    for (uint32_t step = 0; step <= self->segment->steps; step++) {
+        vr_form *form = self->forms.items[first + step];
+        if (form)
+            vr_bake_check(self->clip->timeline.baker,
+                          VR_PUSH(self->form_run, (vr_form_sample){stretch_of(self, step), form}));
+        if (self->form_run.count == 0)
+            continue;
+        VR_LAST(self->form_run).stretch.off = stretch_of(self, step).off;
+        if (step == self->segment->steps || !is_drawn(&self->appearances.items[first + step + 1])) {
+            vr_bake_clip_fit_forms(self->clip, shape_track, self->form_run.items, self->form_run.count);
+            self->form_run.count = 0;
+        }
+    }
+}
+
 static void fit_shape_track(const film *self, vr_shape_track *shape_track, appearance_sample *row)
 {
     vr_baker *baker = self->clip->timeline.baker;
@@ -241,7 +309,7 @@ static void fit_shape_track(const film *self, vr_shape_track *shape_track, appea
                          vr_material_numbers(&row->material, i), sizeof *row / sizeof(float));
 }
 
-static void fit(const film *self)
+static void fit(film *self)
 {
     vr_bake_clip *clip = self->clip;
     vr_baker *baker = clip->timeline.baker;
@@ -251,9 +319,11 @@ static void fit(const film *self)
                               self->matrices.items + i * length);
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         vr_bake_clip_scene *scene = vr_bake_clip_side(clip, self->segment, side);
-        for (size_t i = 0; scene && i < scene->shape_tracks.count; i++)
-            fit_shape_track(self, &scene->shape_tracks.items[i],
-                            self->appearances.items + (self->first_appearance[side] + i) * length);
+        for (size_t i = 0; scene && i < scene->shape_tracks.count; i++) {
+            size_t first = (self->first_appearance[side] + i) * length;
+            fit_forms(self, &scene->shape_tracks.items[i], first);
+            fit_shape_track(self, &scene->shape_tracks.items[i], self->appearances.items + first);
+        }
         for (uint32_t step = 0; scene && step < length; step++)
             if (self->destination_leads.items[step] == (side == VR_DESTINATION))
                 vr_visibility_add(baker, &scene->leading, stretch_of(self, step));
@@ -306,7 +376,10 @@ void vr_bake_clip_sample(vr_bake_clip *clip)
     VR_FREE(self.rows);
     VR_FREE(self.matrices);
     VR_FREE(self.appearances);
-    VR_FREE(self.strokes);
+    drop_forms(&self);
+    VR_FREE(self.forms);
+    VR_FREE(self.form_run);
+    VR_FREE(self.arrows);
     VR_FREE(self.own);
     VR_FREE(self.stacked);
     VR_FREE(self.pile);

@@ -86,27 +86,57 @@ vr_node *vr_bake_clip_lift(vr_bake_clip *clip, const vr_shape_track *shape_track
     return transform;
 }
 
-vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head)
+static vr_node *make_unlit_appearance(vr_bake_clip *clip, const vr_shape_track *shape_track)
 {
     vr_baker *baker = clip->timeline.baker;
-    vr_node *points = vr_bake_make(baker, "Coordinate");
-    vr_node *geometry = vr_bake_make(baker, "IndexedFaceSet");
     vr_node *material = make_unlit_material(baker, clip->animator->node);
     vr_node *appearance = vr_bake_make(baker, "Appearance");
-    vr_node *shape = vr_bake_make(baker, "Shape");
-    vr_bake_parse(baker, points, "point",
-                  is_head ? "[0 -0.5 0, 1 0 0, 0 0.5 0]" : "[0 -0.5 0, 1 -0.5 0, 1 0.5 0, 0 0.5 0]");
-    vr_bake_parse(baker, geometry, "coordIndex", is_head ? "[0 1 2]" : "[0 1 2 3]");
-    vr_bake_parse(baker, geometry, "solid", "FALSE");
-    vr_bake_set(geometry, "coord", &points);
     vr_bake_set(appearance, "material", &material);
-    vr_bake_set(shape, "appearance", &appearance);
-    vr_bake_set(shape, "geometry", &geometry);
     for (size_t i = 0; i < VR_MATERIAL_FIELDS; i++) {
         size_t offset = vr_material_fields[i].offset;
         if (offset == offsetof(vr_material, emissive) || offset == offsetof(vr_material, transparency))
             vr_timeline_drive(&clip->timeline, &shape_track->material[i], material,
                               vr_material_fields[i].name);
     }
+    return appearance;
+}
+
+static vr_node *make_shape(vr_baker *baker, vr_node *appearance, vr_node *geometry)
+{
+    vr_node *shape = vr_bake_make(baker, "Shape");
+    vr_bake_set(shape, "appearance", &appearance);
+    vr_bake_set(shape, "geometry", &geometry);
     return shape;
+}
+
+vr_node *vr_bake_clip_mark(vr_bake_clip *clip, const vr_shape_track *shape_track)
+{
+    vr_baker *baker = clip->timeline.baker;
+    const vr_mesh_span *spans = shape_track->spans.items;
+    if (shape_track->spans.count == 0)
+        return NULL;
+    vr_node *appearance = make_unlit_appearance(clip, shape_track);
+    if (shape_track->spans.count == 1 && vr_visibility_equal(&spans->visibility, &shape_track->visibility))
+        return make_shape(baker, appearance, spans->geometry);
+    vr_node *group = vr_bake_make(baker, "Group");
+    for (size_t i = 0; i < shape_track->spans.count; i++)
+        vr_bake_add_child(baker, group,
+                          vr_timeline_gate(&clip->timeline, &spans[i].visibility,
+                                           make_shape(baker, appearance, spans[i].geometry)));
+    return group;
+}
+
+vr_node *vr_bake_clip_arrow_part(vr_bake_clip *clip, const vr_shape_track *shape_track, bool is_head)
+{
+    vr_baker *baker = clip->timeline.baker;
+    if (clip->has_curves && !is_head)
+        return vr_bake_clip_mark(clip, shape_track);
+    vr_node *points = vr_bake_make(baker, "Coordinate");
+    vr_node *geometry = vr_bake_make(baker, "IndexedFaceSet");
+    vr_bake_parse(baker, points, "point",
+                  is_head ? "[0 -0.5 0, 1 0 0, 0 0.5 0]" : "[0 -0.5 0, 1 -0.5 0, 1 0.5 0, 0 0.5 0]");
+    vr_bake_parse(baker, geometry, "coordIndex", is_head ? "[0 1 2]" : "[0 1 2 3]");
+    vr_bake_parse(baker, geometry, "solid", "FALSE");
+    vr_bake_set(geometry, "coord", &points);
+    return make_shape(baker, make_unlit_appearance(clip, shape_track), geometry);
 }

@@ -9,10 +9,15 @@ enum { MOST_STEPS = 64 };
 /* A shape is compared with those just below it, and with those at the bottom, which are backdrops. */
 enum { MOST_BELOW = 1024, MOST_AT_BOTTOM = 32 };
 
-vr_stacked_shape vr_stacked_shape_of(vr_node *content)
+vr_stacked_shape vr_stacked_shape_of(const vr_vob_view *view, uint32_t vob)
 {
+    vr_node *content = vr_vob_view_use(view, vob)->node;
     vr_stacked_shape shape = {.face = VR_EMPTY_BOX,
                               .swept = {VR_EMPTY_BOX, VR_EMPTY_BOX, VR_EMPTY_BOX, VR_EMPTY_BOX}};
+    if (view->vobs.items[vob].mark) {
+        shape.face = view->vobs.items[vob].mark->form->box;
+        return shape;
+    }
     if (!content->type->role->shape) {
         shape.is_nested = !vr_is_connection(content);
         shape.face = shape.is_nested ? (vr_box){{0, 0, 0}, {0, 0, 0}} : (vr_box){{0, -0.5f, 0}, {1, 0.5f, 0}};
@@ -34,14 +39,12 @@ float vr_stacking_step(const vr_bake_clip *clip)
     vr_box all = VR_EMPTY_BOX;
     for (size_t s = 0; s < clip->scenes.count; s++) {
         const vr_vob_view *view = clip->scenes.items[s].view;
-        for (size_t i = 0; i < view->stage->content.count; i++) {
+        for (uint32_t i = 0; i < view->vobs.count; i++) {
             vr_spacemap map = vr_vob_scene_map(&view->scene, view->scene.map.items[i].system);
             vr_affine frame = vr_spacemap_tangent(&map);
             vr_mat4 matrix = vr_affine_mat4(&frame);
             if (vr_mat4_is_finite(&matrix))
-                all = vr_box_union(
-                    all,
-                    vr_box_transform(vr_stacked_shape_of(view->stage->content.items[i].node).face, &matrix));
+                all = vr_box_union(all, vr_box_transform(vr_stacked_shape_of(view, i).face, &matrix));
         }
     }
     float size = vr_box_is_empty(all) ? 0 : vr_length(vr_sub(all.max, all.min));

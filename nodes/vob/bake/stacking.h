@@ -20,7 +20,7 @@ typedef struct vr_stacked_shape {
     float lifts[VR_PHASE_COUNT];
 } vr_stacked_shape;
 
-vr_stacked_shape vr_stacked_shape_of(vr_node *content);
+vr_stacked_shape vr_stacked_shape_of(const vr_vob_view *view, uint32_t vob);
 /* The lift from one shape to the next, for the size of the clip's scenes. */
 float vr_stacking_step(const vr_bake_clip *clip);
 /* Sets the lifts of the shapes, which are given bottom first. */

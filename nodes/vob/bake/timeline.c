@@ -31,7 +31,7 @@ bool vr_visibility_equal(const vr_visibility *a, const vr_visibility *b)
     return a->count == b->count;
 }
 
-static void fill_field(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
+void vr_bake_fill_field(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
 {
     const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
     vr_list *list = vr_bake_field(node, name);
@@ -44,8 +44,10 @@ static void animate(vr_timeline *timeline, const char *kind, const float *keys, 
 {
     vr_baker *baker = timeline->baker;
     vr_node *interpolator = vr_bake_make(baker, kind);
-    fill_field(baker, interpolator, "key", keys, count);
-    fill_field(baker, interpolator, "keyValue", values, count);
+    vr_bake_fill_field(baker, interpolator, "key", keys, count);
+    const vr_field *input = node ? vr_node_type_field(node->type, field) : NULL;
+    vr_bake_fill_field(baker, interpolator, "keyValue", values,
+                       input ? count * vr_value_items(input->type, vr_node_value(node, input)).count : 0);
     vr_map_slot *slot =
         baker->failed ? NULL : vr_map_add(&timeline->interpolators, vr_node_hash(interpolator) | 1);
     if (!vr_bake_check(baker, slot != NULL))
@@ -97,6 +99,17 @@ void vr_timeline_drive(vr_timeline *timeline, const vr_keyframes *curve, vr_node
                                                : "PositionInterpolator";
     if (!vr_keyframes_are_always(curve, type, curve->numbers.items))
         animate(timeline, kind, curve->keys.items, curve->numbers.items, curve->keys.count, node, name);
+}
+
+void vr_timeline_morph(vr_timeline *timeline, const vr_keyframes *points, vr_node *coordinate)
+{
+    const float *keys = points->keys.items;
+    size_t width = points->numbers.count / points->keys.count, from = 0;
+    while (from + 1 < points->keys.count && keys[from + 1] <= timeline->start)
+        from++;
+    vr_bake_fill_field(timeline->baker, coordinate, "point", points->numbers.items + from * width, width / 3);
+    animate(timeline, "CoordinateInterpolator", keys, points->numbers.items, points->keys.count, coordinate,
+            "point");
 }
 
 void vr_timeline_move(vr_timeline *timeline, const vr_pose_keyframes *motion, vr_node *transform)

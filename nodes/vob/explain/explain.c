@@ -126,6 +126,16 @@ static void explain_inputs(explainer *x, const uint32_t systems[2], bool by_pare
     advise_on_inputs(x, inputs, system_key(x, VR_DESTINATION, systems[VR_DESTINATION]), role);
 }
 
+/* NULL unless it is a part that needs no key to be paired. */
+static const char *way_of_part(const explainer *x, vr_end side, uint32_t system)
+{
+    vr_part_kind kind;
+    vr_vob_view_part_kind(x->views[side], system, &kind);
+    return kind == VR_PART_BY_DIFF                                              ? "text"
+           : kind == VR_PART_BY_LIKENESS || kind == VR_PART_BY_NAME_OR_LIKENESS ? "look"
+                                                                                : NULL;
+}
+
 static vr_pair_kind explain_pair(explainer *x, const uint32_t systems[2],
                                  const vr_match_explanation *explanation)
 {
@@ -133,15 +143,24 @@ static vr_pair_kind explain_pair(explainer *x, const uint32_t systems[2],
     bool by_key =
         strcmp(system_key(x, VR_SOURCE, systems[0]), system_key(x, VR_DESTINATION, systems[1])) == 0 &&
         partner_of(x, VR_DESTINATION, to->parent) == describe_side(x, VR_SOURCE, systems[0])->parent;
-    vr_buffer_add(&x->why, by_key ? "The keys match, " : "A VobMatch pairs them, ");
+    const char *way = way_of_part(x, VR_DESTINATION, systems[VR_DESTINATION]);
+    if (way)
+        vr_buffer_format(&x->why, "These parts are paired by their %s, ", way);
+    else
+        vr_buffer_add(&x->why, by_key ? "The keys match, " : "A VobMatch pairs them, ");
     vr_obstacle obstacle = vr_pairing_obstacle(&x->pairing, systems[VR_DESTINATION]);
     if (obstacle == VR_OBSTACLE_NONE) {
-        vr_buffer_add(&x->why, "the types are the same, and the inputs match.");
+        bool is_one_type = strcmp(explanation->source.type, explanation->destination.type) == 0;
+        vr_buffer_format(&x->why, "the types %s, and the inputs match.",
+                         is_one_type ? "are the same" : "go together");
         return VR_PAIR_KIND_PARAMETERWISE;
     }
     vr_buffer_add(&x->why, "but ");
     if (obstacle != VR_OBSTACLE_TYPE) {
         explain_inputs(x, systems, obstacle == VR_OBSTACLE_PARENT);
+    } else if (vr_vob_view_part_kind(x->views[0], systems[0], &(vr_part_kind){0}) ||
+               vr_vob_view_part_kind(x->views[1], systems[1], &(vr_part_kind){0})) {
+        vr_buffer_add(&x->why, "it is a part of a figure in only one of the scenes.");
     } else if (strcmp(explanation->source.type, explanation->destination.type) == 0) {
         vr_buffer_add(&x->why, "inverse is set in only one of the scenes.");
     } else {
@@ -187,6 +206,9 @@ static uint32_t explain_unmatched(explainer *x, vr_end side, uint32_t system)
         vr_buffer_add(&x->why, "Its match parent ");
         name(x, &x->why, side, identity->parent);
         vr_buffer_format(&x->why, " has no match in the %s.", side_names[other]);
+    } else if (way_of_part(x, side, system)) {
+        vr_buffer_format(&x->why, "The %s has no part left with its %s.", side_names[other],
+                         way_of_part(x, side, system));
     } else if (taken != VR_NONE) {
         vr_buffer_format(&x->why, "A VobMatch pairs the %s's system of that key with another.",
                          side_names[other]);
@@ -196,7 +218,7 @@ static uint32_t explain_unmatched(explainer *x, vr_end side, uint32_t system)
         vr_buffer_format(&x->why, "The %s has no system with this key%s.", side_names[other],
                          scope ? " in the matching scope" : "");
     }
-    uint32_t miss = find_near_miss(x, side, system);
+    uint32_t miss = way_of_part(x, side, system) ? VR_NONE : find_near_miss(x, side, system);
     if (miss == VR_NONE)
         return miss;
     bool has_same_key = strcmp(system_key(x, other, miss), system_key(x, side, system)) == 0;
@@ -235,7 +257,7 @@ static bool explain_system(explainer *x, vr_end side, uint32_t system, vr_match_
 static bool index_keys(explainer *x, vr_end side)
 {
     for (uint32_t i = 1; i < matcher_of(x, side)->identities.count; i++) {
-        if (describe_side(x, side, i)->key_state != VR_KEYED)
+        if (describe_side(x, side, i)->key_state != VR_KEYED || way_of_part(x, side, i))
             continue;
         bool is_free = partner_of(x, side, i) == VR_NONE;
         vr_map_slot *slot = vr_map_add(&x->by_key[side], (uint64_t)describe_side(x, side, i)->hash + 1);

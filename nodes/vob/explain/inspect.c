@@ -1,8 +1,10 @@
 /* Queries on the transition that an animator shows now. */
 #include "nodes/vob/explain/inspect.h"
 
+#include "figure/number.h"
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/explain/key_paths.h"
+#include "scene/scene.h"
 
 const char *vr_pair_kind_name(vr_pair_kind pair_kind)
 {
@@ -56,6 +58,65 @@ bool vr_animator_query(vr_node *animator, vr_key_path path, vr_vec3 local, vr_sy
     if (slot != VR_NONE)
         *state = system_state(&self->transition, slot, local);
     return slot != VR_NONE;
+}
+
+bool vr_animator_bounds(vr_node *animator, vr_key_path path, vr_box *box)
+{
+    vr_animator *self = vr_animator_catch_up(animator);
+    uint32_t slot = self ? vr_transition_find(&self->transition, path.keys, path.count) : VR_NONE;
+    if (slot == VR_NONE)
+        return false;
+    self->only_slot = slot;
+    vr_scene_painted_box(animator->graph->scene, animator, box);
+    self->only_slot = 0;
+    return true;
+}
+
+/* Of the numbers that are drawn in the slot, the strongest counts. */
+static bool read_number(vr_animator *self, uint32_t slot, vr_buffer *text)
+{
+    float strongest = 0;
+    for (size_t i = 0; i < self->transition.picture.count; i++) {
+        const vr_drawn *drawn = &self->transition.picture.items[i];
+        vr_vob_style style;
+        if (drawn->slot != slot || drawn->weight.length < strongest ||
+            !vr_animator_style(self, drawn, &style))
+            continue;
+        if (style.mark.form && style.mark.form->counter) {
+            strongest = drawn->weight.length;
+            vr_buffer_clear(text);
+            vr_buffer_add(text, vr_counter_text(style.mark.form->counter));
+        }
+        vr_form_release(style.mark.form);
+    }
+    return strongest > 0;
+}
+
+/* NULL unless the slot is a figure of that side's view. */
+static const vr_figure *figure_in_slot(const vr_animator *self, vr_end side, uint32_t slot)
+{
+    const vr_vob_view *view = vr_animator_view(self, side);
+    uint32_t system = self->transition.plan.steps.items[slot].systems[side];
+    for (size_t i = 0; view && i < view->figures.count; i++) {
+        const vr_node_use *use = &view->stage->content.items[view->figures.items[i].use];
+        if (use->frame == system && !use->node->type->role->shape)
+            return view->figures.items[i].figure;
+    }
+    return NULL;
+}
+
+bool vr_animator_text(vr_node *animator, vr_key_path path, vr_buffer *text)
+{
+    vr_animator *self = vr_animator_catch_up(animator);
+    uint32_t slot = self ? vr_transition_find(&self->transition, path.keys, path.count) : VR_NONE;
+    if (slot == VR_NONE || !vr_animator_compose(self) || read_number(self, slot, text))
+        return slot != VR_NONE;
+    vr_end side = vr_vob_plan_fraction(&self->transition.plan, slot) < 0.5f ? VR_SOURCE : VR_DESTINATION;
+    const vr_figure *figure = figure_in_slot(self, side, slot);
+    figure = figure && figure->text.chars ? figure : figure_in_slot(self, vr_other_end(side), slot);
+    if (figure && figure->text.chars)
+        vr_buffer_add(text, figure->text.chars);
+    return true;
 }
 
 bool vr_animator_suggest(vr_node *animator, vr_key_path path, vr_buffer *suggestion)

@@ -31,6 +31,11 @@ typedef struct vr_system_state {
 
 /* Looks in the destination scene, then in the source. False if neither has that path. */
 bool vr_animator_query(vr_node *animator, vr_key_path path, vr_vec3 local, vr_system_state *state);
+/* The box around what the system and those in it paint now, in the animator's frame. False as that is. */
+bool vr_animator_bounds(vr_node *animator, vr_key_path path, vr_box *box);
+/* Appends what a text, a formula or a number reads now; for any other system, `text` keeps no chars. False as
+ * that is. */
+bool vr_animator_text(vr_node *animator, vr_key_path path, vr_buffer *text);
 /* For a message about a path that was not found: appends the most similar one, written as in a route test.
  * False if none is close. */
 bool vr_animator_suggest(vr_node *animator, vr_key_path path, vr_buffer *suggestion);

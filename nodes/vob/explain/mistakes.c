@@ -41,6 +41,9 @@ void vr_warn_of_unknown_path(const vr_vob_view *view, const vr_node *node, const
 
 static void warn_of_duplicate(const vr_vob_view *view, uint32_t system)
 {
+    vr_part_kind kind;
+    if (vr_vob_view_part_kind(view, system, &kind) && kind != VR_PART_BY_NAME_OUTSIDE)
+        return;
     const vr_matcher *matcher = &view->scene.matcher;
     uint32_t holder =
         vr_matcher_child(matcher, matcher->identities.items[system].parent, vr_matcher_key(matcher, system));

@@ -113,7 +113,7 @@ static bool add_color(vr_value_reader *value_reader, const char *word)
     size_t width = vr_types[value_reader->list_type].width;
     float rgba[4];
     if (!vr_holds_colors(value_reader->list_type) || value_reader->used % width != 0 ||
-        !vr_parse_css_color(word, rgba))
+        !vr_parse_css_color(word, rgba) || (width == 3 && rgba[3] == 0 && *word != '#'))
         return false;
     memcpy(&value_reader->chunk.floats[value_reader->used], rgba, width * sizeof *rgba);
     value_reader->used += width - 1;
@@ -222,6 +222,9 @@ static bool warn_of_bad_word(const vr_value_reader *value_reader)
 static bool end_single(vr_value_reader *value_reader)
 {
     const vr_type_info *info = &vr_types[value_reader->slot.field->type];
+    if (value_reader->slot.field->type == VR_SFColorRGBA && value_reader->used == 3 &&
+        value_reader->list.count == 0)
+        value_reader->chunk.floats[value_reader->used++] = 1;
     size_t count = value_reader->used + value_reader->list.count * info->width;
     if (count != info->width) {
         char trouble[160];

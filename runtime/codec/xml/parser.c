@@ -3,11 +3,11 @@
 
 #include "base/ascii.h"
 #include "codec/xml/reader.h"
+#include "io/libxml.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
-#include <pthread.h>
 #include <string.h>
 
 /* From 2.14 the parser's depth and its counts of attributes are deprecated, but no function gives them. */
@@ -332,15 +332,9 @@ bool vr_read_xml(vr_builder *builder, vr_input_stream *input, size_t line, size_
     reader->scene.builder = builder;
     builder->any_case = true;
 
-    /* Two threads must not start libxml2 at once. */
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, xmlInitParser);
-    /* Some errors bypass the parser, and would be printed. This handler is the thread's own. */
-    xmlStructuredErrorFunc outer_handler = xmlStructuredError;
-    void *outer_context = xmlStructuredErrorContext;
-    xmlSetStructuredErrorFunc(reader, on_error_outside_parser);
+    vr_libxml_handler outer = vr_libxml_begin((vr_libxml_handler){on_error_outside_parser, reader});
     parse(reader);
-    xmlSetStructuredErrorFunc(outer_context, outer_handler);
+    vr_libxml_end(outer);
 
     bool ok = !reader->failed && !input->failed;
     if (ok && !reader->scene.found)

@@ -2,6 +2,7 @@
 #include "codec/xml/reader.h"
 
 #include "base/ascii.h"
+#include "base/dedent.h"
 #include "field/parse.h"
 
 #include <string.h>
@@ -159,11 +160,36 @@ static vr_MFString *code_field(const vr_xml_scene *scene)
     return field ? vr_node_value(node, field) : NULL;
 }
 
+static const vr_field *content_field(const vr_xml_scene *scene)
+{
+    const vr_node_type *type = VR_LAST(scene->builder->nodes).node->type;
+    for (size_t i = 0; type->is_extension && i < type->field_count; i++)
+        if (type->fields[i].is_content)
+            return &type->fields[i];
+    return NULL;
+}
+
+/* Child elements may part the text, and an attribute may come before it. */
+static bool store_content(vr_xml_scene *scene, const vr_field *field)
+{
+    vr_string *string = vr_node_value(VR_LAST(scene->builder->nodes).node, field);
+    vr_buffer text = {0};
+    bool stored = true;
+    if (*vr_past_blanks(scene->code.chars)) {
+        vr_buffer_format(&text, "%s%s", vr_chars(*string), *vr_chars(*string) ? "\n" : "");
+        vr_buffer_add_dedented(&text, scene->code.chars, scene->code.length);
+        stored = !text.failed && vr_string_set(string, text.chars, text.length);
+    }
+    vr_buffer_free(&text);
+    vr_buffer_clear(&scene->code);
+    return stored || vr_out_of_memory(scene->builder->graph->log);
+}
+
 bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_cdata, size_t line)
 {
     if (scene->open.count == 0 || VR_LAST(scene->open) != VR_ELEMENT_NODE)
         return true;
-    if (scene->code.length == 0) {
+    if (scene->code.length == 0 && !content_field(scene)) {
         for (; length > 0 && vr_is_blank(*text); text++, length--)
             line += *text == '\n';
         if (length == 0)
@@ -186,6 +212,8 @@ bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_c
 bool vr_xml_store_code(vr_xml_scene *scene)
 {
     vr_builder *builder = scene->builder;
+    if (content_field(scene))
+        return store_content(scene, content_field(scene));
     size_t length = scene->code.length;
     while (length > scene->cdata_end && vr_is_blank(scene->code.chars[length - 1]))
         length--;

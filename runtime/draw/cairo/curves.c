@@ -74,21 +74,56 @@ static cairo_matrix_t placement_of(const vr_placed_glyph *placed)
     return matrix;
 }
 
-bool vr_trace_curves(const vr_painter *painter)
+static bool trace_outline(const vr_painter *painter, cairo_matrix_t *to_picture)
 {
     vr_box box = painter->item.mesh->box;
-    cairo_matrix_t to_picture;
-    if (!painter->outline || vr_projection_cuts(&painter->projection, box) ||
-        !find_affine_map(&painter->projection, box, &to_picture))
+    if (vr_projection_cuts(&painter->projection, box) ||
+        !find_affine_map(&painter->projection, box, to_picture))
         return false;
 
     cairo_new_path(painter->cairo);
-    trace_path(painter->cairo, &painter->outline->path, &to_picture);
+    trace_path(painter->cairo, &painter->outline->path, to_picture);
     for (size_t i = 0; painter->glyph_run && i < painter->glyph_run->glyphs.count; i++) {
         const vr_placed_glyph *placed = &painter->glyph_run->glyphs.items[i];
         cairo_matrix_t matrix = placement_of(placed);
-        cairo_matrix_multiply(&matrix, &matrix, &to_picture);
+        cairo_matrix_multiply(&matrix, &matrix, to_picture);
         trace_path(painter->cairo, &placed->glyph->path, &matrix);
     }
+    return true;
+}
+
+bool vr_trace_curves(const vr_painter *painter)
+{
+    cairo_matrix_t to_picture;
+    if (!painter->outline || painter->outline->stroke.width > 0 || !trace_outline(painter, &to_picture))
+        return false;
+    if (painter->outline->is_even_odd)
+        cairo_set_fill_rule(painter->cairo, CAIRO_FILL_RULE_EVEN_ODD);
+    return true;
+}
+
+bool vr_stroke_curves(const vr_painter *painter)
+{
+    static const cairo_line_join_t joins[] = {[VR_JOIN_ROUND] = CAIRO_LINE_JOIN_ROUND,
+                                              [VR_JOIN_MITER] = CAIRO_LINE_JOIN_MITER,
+                                              [VR_JOIN_BEVEL] = CAIRO_LINE_JOIN_BEVEL};
+    static const cairo_line_cap_t caps[] = {[VR_CAP_ROUND] = CAIRO_LINE_CAP_ROUND,
+                                            [VR_CAP_BUTT] = CAIRO_LINE_CAP_BUTT,
+                                            [VR_CAP_SQUARE] = CAIRO_LINE_CAP_SQUARE};
+    cairo_matrix_t to_picture;
+    if (!painter->outline || !(painter->outline->stroke.width > 0) || !trace_outline(painter, &to_picture))
+        return false;
+    /* Cairo writes a document's strokes with six decimals, so they are given at about the picture's scale. */
+    const vr_stroke *stroke = &painter->outline->stroke;
+    double scale = sqrt(fabs(to_picture.xx * to_picture.yy - to_picture.xy * to_picture.yx));
+    cairo_matrix_scale(&to_picture, 1 / scale, 1 / scale);
+    if (!is_invertible(to_picture))
+        return false;
+    cairo_transform(painter->cairo, &to_picture);
+    cairo_set_line_width(painter->cairo, stroke->width * scale);
+    cairo_set_line_join(painter->cairo, joins[stroke->join]);
+    cairo_set_line_cap(painter->cairo, caps[stroke->cap]);
+    cairo_set_miter_limit(painter->cairo, vr_clamp(stroke->miter_limit, 1, 1000));
+    cairo_stroke(painter->cairo);
     return true;
 }

@@ -173,7 +173,7 @@ bool vr_order_items(vr_painter *painter, vr_item_order *order)
     size_t count = 0;
     for (uint32_t i = items.first; i < items.first + items.count; i++)
         if (!vr_box_is_empty(list->items.items[i].mesh->box) &&
-            vr_opacity_in(&list->items.items[i], painter->pass->slice) > 0) {
+            vr_opacity_in(list, &list->items.items[i], &painter->pass->slice) > 0) {
             slabs[count] = slab_of(list, camera, i);
             count += is_in_scissor(painter, &slabs[count]);
         }

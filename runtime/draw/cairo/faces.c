@@ -165,7 +165,7 @@ bool vr_paint_faces(vr_painter *painter)
     const vr_appearance *appearance =
         vr_lighting_appearance(&painter->lighting, painter->projection.corners.items);
     bool is_textured = painter->lighting.front.texture.image || painter->lighting.back.texture.image;
-    if (painter->texts && painter->glyph_run)
+    if (painter->texts && painter->glyph_run && painter->glyph_run->lines.count > 0)
         return vr_mark_text(painter);
     painter->is_approximate |= !mesh->solid && !is_one_deep(mesh) && untextured_color(painter, 0).w < 1;
 
@@ -186,6 +186,8 @@ bool vr_paint_faces(vr_painter *painter)
         ok = set_texture(painter, &appearance->texture, &matrix);
     else
         ok = vr_set_shading(painter, &is_plain);
+    if (ok && vr_stroke_curves(painter))
+        return true;
     if (!ok || !trace_all(painter))
         return false;
     if (is_plain) {

@@ -44,6 +44,8 @@ bool vr_paint_points(vr_painter *painter);
 /* Makes Cairo's path the curves of the item's outline. False, having done nothing, if it has none, or if they
  * are foreshortened or cut by a plane: its triangles or lines must then serve. */
 bool vr_trace_curves(const vr_painter *painter);
+/* The same for an outline that is a stroke, which it also paints. */
+bool vr_stroke_curves(const vr_painter *painter);
 /* Makes the path the silhouette of these triangles together, so that no seam shows between them. */
 bool vr_trace_silhouette(cairo_t *cairo, const vr_screen_vertex *corners, size_t count);
 /* Makes the path the visible part of a rectangle around the item's text, with room for a viewer's other font.

@@ -24,7 +24,7 @@ static bool paint_item(vr_painter *painter, const vr_draw_item *listed)
 {
     vr_draw_item *item = &painter->item;
     *item = *listed;
-    item->opacity = vr_opacity_in(listed, painter->pass->slice);
+    item->opacity = vr_opacity_in(painter->list, listed, &painter->pass->slice);
     item->mesh = vr_mesh_triangulated(listed->mesh);
     painter->outline = listed->mesh->outline;
     painter->glyph_run = vr_mesh_glyph_run(listed->mesh);
@@ -181,20 +181,6 @@ bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log
     return ok && (!out->failed || vr_out_of_memory(log));
 }
 
-static void unpack_row(const unsigned char *packed, size_t width, uint8_t *rgba)
-{
-    for (size_t x = 0; x < width; x++) {
-        uint32_t pixel;
-        memcpy(&pixel, packed + x * sizeof pixel, sizeof pixel);
-        uint32_t alpha = pixel >> 24U;
-        for (unsigned i = 0; i < 3; i++) {
-            uint32_t premultiplied = pixel >> (16 - 8 * i) & 0xFFU;
-            rgba[4 * x + i] = (uint8_t)((premultiplied * 255 + alpha / 2) / vr_max_size(alpha, 1));
-        }
-        rgba[4 * x + 3] = (uint8_t)alpha;
-    }
-}
-
 bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba)
 {
     size_t width = frame->output.width;
@@ -205,7 +191,7 @@ bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba)
     cairo_surface_flush(surface);
     size_t stride = (size_t)cairo_image_surface_get_stride(surface);
     for (size_t y = 0; ok && y < height; y++)
-        unpack_row(cairo_image_surface_get_data(surface) + y * stride, width, rgba + 4 * y * width);
+        vr_unpack_argb(cairo_image_surface_get_data(surface) + y * stride, width, rgba + 4 * y * width);
     cairo_surface_destroy(surface);
     return ok;
 }

@@ -31,7 +31,7 @@ static vr_gl_instance instance_of(const vr_render_queue *queue, const vr_queue_e
                             .diffuse = {diffuse.x, diffuse.y, diffuse.z, 1 - material->transparency},
                             .emissive = {emissive.x, emissive.y, emissive.z, material->ambient},
                             .specular = specular,
-                            .opacity = {.x = vr_opacity_in(item, queue->slice)}};
+                            .opacity = {.x = vr_opacity_in(queue->list, item, &queue->slice)}};
 }
 
 static void set_write_mask(vr_gl *gl, vr_write_mask wanted)

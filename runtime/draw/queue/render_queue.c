@@ -104,9 +104,14 @@ static uint8_t cell_at(float place)
     return (uint8_t)vr_clamp((place + 1) * (0.5f * VR_GRID_SIDE), 0, VR_GRID_SIDE - 1);
 }
 
-/* False if it is out of view. `pixels` gets the area of its box. */
+typedef struct screen_size {
+    float area;  /* of an item's box, in pixels */
+    float scale; /* the most pixels to one of its units; 0 unless it has an outline */
+} screen_size;
+
+/* False if it is out of view. */
 static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, vr_queue_entry *entry,
-                        vr_draw_batch *batch, float *pixels)
+                        vr_draw_batch *batch, screen_size *size)
 {
     const vr_camera *camera = queue->camera;
     const float *m = camera->projection.m;
@@ -124,15 +129,17 @@ static bool place_entry(const vr_render_queue *queue, const vr_draw_item *item, 
 
     entry->cells = (vr_cells){cell_at(x.low), cell_at(x.high), cell_at(y.low), cell_at(y.high)};
     entry->depth = -box.origin.z;
+    size->scale = item->mesh->outline ? vr_max(vr_length(frame.axes[0]), vr_length(frame.axes[1])) *
+                                            fabsf(m[5]) * height / (2 * w.low)
+                                      : 0;
     if (vr_mesh_glyph_run(item->mesh)) {
         const vr_appearance *appearance = vr_render_queue_appearance(queue, item->appearance);
-        float scale = vr_max(vr_length(frame.axes[0]), vr_length(frame.axes[1]));
-        bool is_label =
-            !appearance->textured && !appearance->program && appearance->alpha_mode == VR_ALPHA_BLEND &&
-            vr_glyph_run_is_small(vr_mesh_glyph_run(item->mesh), scale * fabsf(m[5]) * height / (2 * w.low));
+        bool is_label = !appearance->textured && !appearance->program &&
+                        appearance->alpha_mode == VR_ALPHA_BLEND &&
+                        vr_glyph_run_is_small(vr_mesh_glyph_run(item->mesh), size->scale);
         batch->mesh = is_label ? &queue->labels : item->mesh;
     }
-    *pixels = (x.high - x.low) * (y.high - y.low) * width * height / 4;
+    size->area = (x.high - x.low) * (y.high - y.low) * width * height / 4;
     batch->mirrored = vr_dot(frame.axes[0], vr_cross(frame.axes[1], frame.axes[2])) < 0;
     return true;
 }
@@ -201,7 +208,7 @@ static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batc
 
     batch.style = traits->style;
     batch.shiny = traits->shiny;
-    batch.blended = glass || holes || vr_opacity_in(item, queue->slice) < 1;
+    batch.blended = glass || holes || vr_opacity_in(queue->list, item, &queue->slice) < 1;
     if (batch.blended && mesh->primitive == VR_TRIANGLES) {
         bool one_deep = is_flat(mesh) || (mesh->solid && mesh->indices.count <= BOX_INDICES && !holes);
         bool opaque_parts = !glass || mesh->has_alpha;
@@ -224,18 +231,18 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
     const vr_mesh *mesh = item->mesh;
     vr_queue_entry entry = {.item = index, .appearance = item->appearance};
     vr_draw_batch batch = {.mesh = mesh, .is_vob = item->is_vob};
-    float pixels;
-    if (vr_opacity_in(item, queue->slice) == 0 || vr_mesh_is_empty(mesh) ||
-        !place_entry(queue, item, &entry, &batch, &pixels) || !clip_entry(queue->list, item, &batch))
+    screen_size size;
+    if (vr_opacity_in(queue->list, item, &queue->slice) == 0 || vr_mesh_is_empty(mesh) ||
+        !place_entry(queue, item, &entry, &batch, &size) || !clip_entry(queue->list, item, &batch))
         return true;
-    batch.mesh = vr_mesh_triangulated(batch.mesh);
+    batch.mesh = vr_mesh_refine(batch.mesh, size.scale) ? vr_mesh_triangulated(batch.mesh) : NULL;
     if (!batch.mesh)
         return false;
     bool is_label = batch.mesh == &queue->labels;
     if (!is_label && mesh->primitive != VR_POINTS && batch.mesh->indices.count == 0)
         return true;
     batch.is_fine = is_label || (mesh->primitive == VR_TRIANGLES &&
-                                 pixels * 3 < FINE_PIXELS * (float)batch.mesh->indices.count);
+                                 size.area * 3 < FINE_PIXELS * (float)batch.mesh->indices.count);
 
     batch.lighting = batch.clipped ? item->surroundings : lighting_of(queue, item->surroundings);
     if (batch.lighting == VR_NONE || !learn_appearance(queue, item->appearance))

@@ -49,7 +49,7 @@ typedef enum vr_bucket { VR_OPAQUE_BUCKET, VR_VOB_BUCKET, VR_BLENDED_BUCKET, VR_
 typedef struct vr_render_queue {
     const vr_draw_list *list;
     const vr_camera *camera;
-    vr_interval slice;
+    vr_slice slice;
     vr_vec2 low, high; /* the corners of the scissor box, where the picture runs from -1 to 1 */
     VR_ARRAY(vr_queue_entry) entries;
     VR_ARRAY(vr_draw_batch) batches;

@@ -1,7 +1,7 @@
 /* The outline of a Text: placed glyphs, whose curves and triangles all Texts share. */
 #pragma once
 
-#include "geom/flat/path.h"
+#include "geom/flat/spline.h"
 #include "geom/mesh.h"
 
 typedef struct vr_glyph {
@@ -44,10 +44,16 @@ typedef struct vr_glyph_run {
 
 /* Takes NULL. */
 void vr_glyph_run_free(vr_glyph_run *glyph_run);
+/* A run of these glyphs of another, with no lines. NULL when memory runs out. */
+vr_glyph_run *vr_glyph_run_part(const vr_glyph_run *whole, size_t first, size_t count);
+/* Adds a line, with a copy of its text. False when memory runs out. */
+bool vr_glyph_run_add_line(vr_glyph_run *glyph_run, const char *bytes, size_t length, vr_text_line line);
 /* These append the triangles of the glyphs, or of their coarse forms moved by a matrix. False when memory
  * runs out. */
 bool vr_glyph_run_add_triangles(const vr_glyph_run *glyph_run, vr_mesh *to);
 bool vr_glyph_run_add_coarse(const vr_glyph_run *glyph_run, const vr_mat4 *matrix, vr_mesh *to);
+
+void vr_glyph_run_add_curves(const vr_glyph_run *glyph_run, vr_spline *to);
 
 /* Whether the coarse glyphs cannot be told from the full ones, at so many pixels to a unit. */
 static inline bool vr_glyph_run_is_small(const vr_glyph_run *glyph_run, float pixels)

@@ -1,5 +1,6 @@
 #include "geom/flat/outline.h"
 
+#include "geom/flat/ears.h"
 #include "geom/tessellate.h"
 
 vr_outline *vr_outline_begin(vr_mesh_job *job, vr_primitive primitive)
@@ -15,7 +16,8 @@ vr_outline *vr_outline_begin(vr_mesh_job *job, vr_primitive primitive)
 
 static bool flatten_outline(const vr_mesh *mesh, vr_contours *contours)
 {
-    return vr_path_flatten(&mesh->outline->path, mesh->primitive == VR_LINES ? VR_PATH_STROKE : VR_PATH_FILL,
+    bool is_line = mesh->primitive == VR_LINES || mesh->outline->stroke.width > 0;
+    return vr_path_flatten(&mesh->outline->path, is_line ? VR_PATH_STROKE : VR_PATH_FILL,
                            mesh->outline->tolerance, contours);
 }
 
@@ -37,7 +39,7 @@ static bool measure_path(vr_mesh *mesh)
     return ok;
 }
 
-static void measure_glyphs(vr_mesh *mesh)
+void vr_outline_measure_glyphs(vr_mesh *mesh)
 {
     vr_outline *outline = mesh->outline;
     vr_box box = VR_EMPTY_BOX;
@@ -55,7 +57,7 @@ bool vr_outline_end(vr_mesh_job *job)
 {
     vr_mesh *mesh = job->mesh;
     if (mesh->outline->glyph_run)
-        measure_glyphs(mesh);
+        vr_outline_measure_glyphs(mesh);
     else if (!measure_path(mesh))
         return vr_out_of_memory(job->log);
     return vr_job_allows(job, mesh->outline->point_count);
@@ -106,7 +108,7 @@ static bool is_convex_and_anticlockwise(const vr_contours *contours)
 }
 
 /* An outline too tangled to tessellate is left empty. */
-static bool add_fill(vr_mesh *to, vr_tessellator *tessellator)
+static bool add_fill(vr_mesh *to, vr_tessellator *tessellator, bool may_overlap)
 {
     size_t count = tessellator->contours.points.count;
     if (is_convex_and_anticlockwise(&tessellator->contours)) {
@@ -116,6 +118,13 @@ static bool add_fill(vr_mesh *to, vr_tessellator *tessellator)
             vr_mesh_add_triangle(to, 0, i - 1, i);
         return true;
     }
+    if (may_overlap && tessellator->contours.ends.count == 1 && count <= VR_MOST_EAR_POINTS) {
+        if (!VR_RESERVE(to->indices, 3 * count))
+            return false;
+        to->indices.count = vr_clip_ears(tessellator->contours.points.items, count, to->indices.items);
+        if (to->indices.count > 0)
+            return true;
+    }
     if (vr_tessellate(tessellator) == VR_TESSELLATION_OUT_OF_MEMORY ||
         !VR_RESIZE(to->indices, tessellator->triangles.count))
         return false;
@@ -124,16 +133,59 @@ static bool add_fill(vr_mesh *to, vr_tessellator *tessellator)
     return true;
 }
 
-static bool triangulate_path(const vr_mesh *mesh, vr_mesh *to)
+static bool take_points(vr_mesh *to, const vr_contours *contours)
+{
+    if (!VR_RESIZE(to->positions, contours->points.count))
+        return false;
+    for (size_t i = 0; i < to->positions.count; i++)
+        to->positions.items[i] = vr_in_plane(contours->points.items[i]);
+    return true;
+}
+
+/* A border too tangled to tessellate keeps the triangles that overlap. */
+static bool add_wide_strokes(const vr_outline *outline, const vr_contours *lines, vr_mesh *to)
 {
     vr_tessellator tessellator = {0};
-    const vr_contours *contours = &tessellator.contours;
-    bool ok = flatten_outline(mesh, &tessellator.contours) &&
-              (mesh->primitive == VR_LINES ? add_strokes(to, contours) : add_fill(to, &tessellator)) &&
-              VR_RESIZE(to->positions, contours->points.count);
-    for (size_t i = 0; i < to->positions.count; i++)
-        to->positions.items[i] = (vr_vec3){contours->points.items[i].x, contours->points.items[i].y, 0};
+    bool ok = vr_stroke_lines(lines, &outline->stroke, outline->tolerance, to,
+                              outline->is_translucent ? &tessellator.contours : NULL);
+    if (ok && outline->is_translucent && vr_tessellate(&tessellator) == VR_TESSELLATED) {
+        ok = take_points(to, &tessellator.contours) && VR_RESIZE(to->indices, tessellator.triangles.count);
+        for (size_t i = 0; ok && i < to->indices.count; i++)
+            to->indices.items[i] = tessellator.triangles.items[i];
+    }
     vr_tessellator_free(&tessellator);
+    return ok;
+}
+
+static bool triangulate_path(const vr_mesh *mesh, vr_mesh *to)
+{
+    const vr_outline *outline = mesh->outline;
+    vr_tessellator tessellator = {.is_even_odd = outline->is_even_odd};
+    const vr_contours *contours = &tessellator.contours;
+    bool may_overlap = outline->adapts && !outline->is_even_odd && !outline->is_translucent;
+    bool ok = flatten_outline(mesh, &tessellator.contours);
+    if (ok && outline->stroke.width > 0)
+        ok = add_wide_strokes(outline, contours, to);
+    else if (ok)
+        ok = (mesh->primitive == VR_LINES ? add_strokes(to, contours)
+                                          : add_fill(to, &tessellator, may_overlap)) &&
+             take_points(to, contours);
+    vr_tessellator_free(&tessellator);
+    return ok;
+}
+
+/* Glyphs that are drawn very large show the corners of the triangles that all texts share. */
+static bool triangulate_glyphs(const vr_mesh *mesh, vr_mesh *to)
+{
+    if (mesh->outline->refinements == 0)
+        return vr_glyph_run_add_triangles(mesh->outline->glyph_run, to);
+    vr_spline curves = {0};
+    vr_outline outline = {.tolerance = mesh->outline->tolerance};
+    vr_glyph_run_add_curves(mesh->outline->glyph_run, &curves);
+    bool ok = !curves.failed && vr_spline_to_path(&curves, false, &outline.path) &&
+              triangulate_path(&(vr_mesh){.outline = &outline}, to);
+    vr_spline_free(&curves);
+    VR_FREE(outline.path);
     return ok;
 }
 
@@ -149,23 +201,63 @@ static bool add_texcoords(const vr_outline *outline, vr_mesh *to)
     return true;
 }
 
+/* Each refinement needs a revision that no later mesh with this id will have. */
+enum { MOST_REFINEMENTS = 16 };
+
+static void copy_identity(const vr_mesh *mesh, vr_mesh *made)
+{
+    const vr_outline *outline = mesh->outline;
+    made->id = mesh->id;
+    made->revision =
+        outline->adapts ? mesh->revision * MOST_REFINEMENTS + outline->refinements : mesh->revision;
+    made->topology_revision = outline->adapts ? made->revision : mesh->topology_revision;
+}
+
+void vr_mesh_identify(vr_mesh *mesh, uint64_t id, uint32_t revision)
+{
+    mesh->id = id;
+    mesh->revision = mesh->topology_revision = revision;
+    if (mesh->outline && mesh->outline->triangulated)
+        copy_identity(mesh, mesh->outline->triangulated);
+}
+
+static bool triangulate_outline(const vr_mesh *mesh, vr_mesh *made)
+{
+    const vr_outline *outline = mesh->outline;
+    vr_mesh_reset(made);
+    made->primitive = mesh->primitive;
+    made->box = mesh->box;
+    made->solid = mesh->solid;
+    copy_identity(mesh, made);
+    return (outline->glyph_run ? triangulate_glyphs(mesh, made) : triangulate_path(mesh, made)) &&
+           add_texcoords(outline, made);
+}
+
 const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh)
 {
     vr_outline *outline = mesh->outline;
     if (!outline || outline->triangulated)
         return outline ? outline->triangulated : mesh;
-    vr_mesh *made = outline->triangulated = malloc(sizeof *made);
-    if (!made)
-        return NULL;
-    *made = (vr_mesh){.primitive = mesh->primitive,
-                      .box = mesh->box,
-                      .solid = mesh->solid,
-                      .id = mesh->id,
-                      .revision = mesh->revision,
-                      .topology_revision = mesh->topology_revision};
-    bool ok = outline->glyph_run ? vr_glyph_run_add_triangles(outline->glyph_run, made)
-                                 : triangulate_path(mesh, made);
-    if (!ok || !add_texcoords(outline, made))
+    outline->triangulated = calloc(1, sizeof *outline->triangulated);
+    if (outline->triangulated && !triangulate_outline(mesh, outline->triangulated))
         free_triangulated(outline);
     return outline->triangulated;
+}
+
+bool vr_mesh_refine(const vr_mesh *mesh, float pixels)
+{
+    const float most_stray = 0.2f; /* in pixels */
+    vr_outline *outline = mesh->outline;
+    if (!outline || !outline->adapts)
+        return true;
+    float size = vr_length2(vr_box_size2(mesh->box));
+    float wanted = vr_clamp(most_stray / pixels, size * 1e-5f, size / 100);
+    if (!outline->triangulated && !outline->glyph_run) {
+        outline->tolerance = wanted / 2;
+    } else if (outline->tolerance > wanted && outline->refinements + 1 < MOST_REFINEMENTS) {
+        outline->tolerance = wanted / 4;
+        outline->refinements++;
+        return !outline->triangulated || triangulate_outline(mesh, outline->triangulated);
+    }
+    return true;
 }

@@ -3,12 +3,19 @@
 #pragma once
 
 #include "geom/flat/glyph_run.h"
+#include "geom/flat/stroke.h"
 #include "geom/job.h"
 
 typedef struct vr_outline {
     /* One of these two is set. The path is filled by the nonzero rule, or stroked if the mesh is of lines. */
     vr_path path;
     vr_glyph_run *glyph_run;
+    bool is_even_odd; /* in place of the nonzero rule */
+    vr_stroke stroke; /* with a width, the area that this covers along the path is filled; its dashes are not
+                         read */
+    bool is_translucent; /* so its triangles must not overlap */
+    bool adapts;         /* vr_mesh_refine acts on it */
+    uint32_t refinements;
     float tolerance;    /* for flattening the path */
     float texture_rate; /* repeats in one unit, or 0 for no texture coordinates */
     vr_vec2 texture_origin;
@@ -20,8 +27,15 @@ typedef struct vr_outline {
 vr_outline *vr_outline_begin(vr_mesh_job *job, vr_primitive primitive);
 /* Call when the outline is filled in: sets the counts and the mesh's box. False after an error. */
 bool vr_outline_end(vr_mesh_job *job);
+/* The same for a mesh whose outline is a glyph run, with no limit. */
+void vr_outline_measure_glyphs(vr_mesh *mesh);
 /* Takes NULL. */
 void vr_outline_free(vr_outline *outline);
+/* Has vr_mesh_triangulated follow an outline that adapts closely enough for so many pixels to a unit. A mesh
+ * that it gave before stays the same struct, with another revision. False when memory runs out. */
+bool vr_mesh_refine(const vr_mesh *mesh, float pixels);
+/* Sets the id and the revisions of a mesh, and those of its triangles if it has an outline. */
+void vr_mesh_identify(vr_mesh *mesh, uint64_t id, uint32_t revision);
 /* What it takes once it is triangulated. */
 uint64_t vr_outline_triangulated_bytes(const vr_outline *outline);
 

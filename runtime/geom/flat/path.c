@@ -1,11 +1,8 @@
 #include "geom/flat/path.h"
 
-enum { CIRCLE_STEPS = 96, MOST_CUBIC_STEPS = 32 };
+#include "base/maths/plane.h"
 
-static vr_vec3 at_zero_z(vr_vec2 p)
-{
-    return (vr_vec3){p.x, p.y, 0};
-}
+enum { CIRCLE_STEPS = 96, MOST_CUBIC_STEPS = 256, EVEN_STEPS = 8 };
 
 static float second_difference(vr_vec3 a, vr_vec3 b, vr_vec3 c)
 {
@@ -15,10 +12,11 @@ static float second_difference(vr_vec3 a, vr_vec3 b, vr_vec3 c)
 /* The number of steps is by Wang's formula. */
 static bool flatten_cubic(vr_contours *contours, const vr_vec2 points[3], float tolerance)
 {
-    vr_vec3 a = at_zero_z(VR_LAST(contours->points));
-    vr_vec3 b = at_zero_z(points[0]), c = at_zero_z(points[1]), d = at_zero_z(points[2]);
+    vr_vec3 a = vr_in_plane(VR_LAST(contours->points));
+    vr_vec3 b = vr_in_plane(points[0]), c = vr_in_plane(points[1]), d = vr_in_plane(points[2]);
     float stray = 0.75f * vr_max(second_difference(a, b, c), second_difference(b, c, d));
-    int steps = (int)vr_clamp(ceilf(sqrtf(stray / tolerance)), 1, MOST_CUBIC_STEPS);
+    int steps =
+        tolerance < 0 ? EVEN_STEPS : (int)vr_clamp(ceilf(sqrtf(stray / tolerance)), 1, MOST_CUBIC_STEPS);
     for (int i = 1; i < steps; i++) {
         float t = (float)i / (float)steps;
         vr_vec3 middle = vr_lerp3(b, c, t);

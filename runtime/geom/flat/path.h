@@ -39,7 +39,7 @@ typedef struct vr_contours {
 /* To be filled, a closed contour stops short of its start. To be stroked, it repeats that point. */
 typedef enum vr_path_use { VR_PATH_FILL, VR_PATH_STROKE } vr_path_use;
 
-/* Replaces the contours. Cubics stray by about `tolerance`, and a whole circle has 96 sides at any size.
- * False when memory runs out. */
+/* Replaces the contours. Cubics stray by about `tolerance`; with a negative one, all get the same steps. And
+ * a whole circle has 96 sides at any size. False when memory runs out. */
 bool vr_path_flatten(const vr_path *path, vr_path_use use, float tolerance, vr_contours *contours);
 void vr_contours_free(vr_contours *contours);

@@ -1,4 +1,4 @@
-/* `vobroute morph`: animates between two ordinary scene files. */
+/* `vobroute morph`: animates between two ordinary scene files, or two SVG files. */
 #include "player/commands/morph_scene.h"
 #include "player/flags.h"
 #include "player/print.h"
@@ -36,11 +36,12 @@ static vr_cli_exit run(const vr_cli_call *call)
 const vr_cli_command vr_cli_morph_command = {
     .name = "morph",
     .operands = "A B",
-    .summary = "animate between two scene files, by DEF names",
-    .details = "Animates from scene A to scene B. Transforms with the same DEF name move into\n"
-               "each other, and the rest fades. It plays back and forth in a window; with -o it\n"
-               "takes the options of \"render\", and goes one way. \"vobroute explain A B\" tells\n"
-               "what matches.",
+    .summary = "animate between two scene files, or two SVG files",
+    .details = "Animates from A to B. In scenes, Transforms with the same DEF name move into\n"
+               "each other, shapes and words morph, and the rest fades. In SVG files, elements go\n"
+               "by their titles, labels, ids and likeness. It plays back and forth in a window;\n"
+               "with -o it takes the options of \"render\", and goes one way.\n"
+               "\"vobroute explain A B\" tells what matches.",
     .least_files = 2,
     .most_files = 2,
     .flags = {VR_FLAG_DURATION, VR_FLAG_EXIT_AFTER, VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_AT, VR_FLAG_FROM,

@@ -5,7 +5,10 @@
 #include "player/session.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 enum { STEPS = 64 };
 
@@ -15,22 +18,43 @@ static void report_errors(const vr_diagnostic *diagnostic, void *user)
         vr_cli_report(diagnostic, user);
 }
 
+static bool is_drawing(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".svg") == 0 || strcasecmp(dot, ".svgz") == 0);
+}
+
 /* An Inline that cannot be read only warns, so each file is tried alone first. */
 static bool is_readable(const vr_cli_call *call, const char *path)
 {
+    if (is_drawing(path)) {
+        if (access(path, R_OK) == 0)
+            return true;
+        vr_cli_fail("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
     vr_world *world = vr_cli_open(call, (vr_cli_source){.name = path}, report_errors, NULL);
     bool readable = world != NULL;
     vr_world_free(world);
     return readable;
 }
 
-static void put_view(FILE *out, const char *path)
+/* A drawing is fitted into the picture, on white as in a web browser. */
+static void put_view(FILE *out, const vr_cli_call *call, const char *path)
 {
-    fputs("  VobScene { autoKey TRUE children Inline { url \"", out);
+    double half_width = 4.0 * call->width / call->height;
+    if (is_drawing(path))
+        fprintf(out,
+                "  VobScene { autoKey TRUE children [ Background { skyColor 1 1 1 }\n"
+                "    OrthoViewpoint { fieldOfView [ %.9g -4 %.9g 4 ] }\n"
+                "    VobDrawing { key \"drawing\" size %.9g 8 url \"",
+                -half_width, half_width, 2 * half_width);
+    else
+        fputs("  VobScene { autoKey TRUE children [ Inline { url \"", out);
     for (const char *at = path; *at; at++)
         fprintf(out, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
                 (unsigned char)*at);
-    fputs("\" } }\n", out);
+    fputs("\" } ] }\n", out);
 }
 
 /* The way eases in and out. Going back and forth, it rests for half as long at each end. */
@@ -62,9 +86,9 @@ char *vr_cli_morph_scene(const vr_cli_call *call, double seconds, bool back_and_
         return NULL;
     fputs("#X3D V4.0 utf8\nPROFILE Full\n", scene.stream);
     put_timing(scene.stream, seconds, back_and_forth);
-    fputs("DEF MORPH VobSceneInterpolator { children [\n", scene.stream);
-    put_view(scene.stream, call->files[0]);
-    put_view(scene.stream, call->files[1]);
+    fputs("DEF MORPH VobSceneInterpolator { morph TRUE children [\n", scene.stream);
+    put_view(scene.stream, call, call->files[0]);
+    put_view(scene.stream, call, call->files[1]);
     fputs("] }\n"
           "ROUTE CLOCK.fraction_changed TO EASE.set_fraction\n"
           "ROUTE EASE.value_changed TO MORPH.set_fraction\n",

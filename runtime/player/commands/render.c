@@ -87,7 +87,7 @@ static bool save_picture(job *work, const char *path)
 {
     if (work->format == PNG)
         return vr_cli_capture_frame(&work->capture) && vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
-               vr_cli_capture_save_png(&work->capture, path);
+               vr_cli_save_png(path, work->capture.rgba, work->capture.width, work->capture.height);
     vr_world *world = work->clock.world;
     const void *bytes;
     size_t size;

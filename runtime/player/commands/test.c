@@ -159,9 +159,11 @@ const vr_cli_command vr_cli_test_command = {
                "  expect-warning \"TEXT\"    expect-no-warnings\n"
                "  expect-pixel X Y R G B [within E]    expect-match NODE PATH HOW\n"
                "  expect-point NODE PATH x y z -> X Y Z [within E]\n"
-               "  expect-opacity NODE PATH A [within E]",
+               "  expect-opacity NODE PATH A [within E]    expect-text NODE PATH \"TEXT\"\n"
+               "  expect-bounds NODE PATH x0 y0 x1 y1 [within E]\n"
+               "  expect-picture FILE [within E]",
     .least_files = 1,
     .most_files = SIZE_MAX,
-    .flags = {VR_FLAG_TAP},
+    .flags = {VR_FLAG_TAP, VR_FLAG_UPDATE},
     .run = run,
 };

@@ -1,18 +1,14 @@
-/* The checks on what is shown: pixels, and the systems of a transition. */
+/* The checks on the picture: one pixel, or all. */
+#include "player/capture.h"
+#include "player/output.h"
 #include "player/routetest/run.h"
 
 #include <math.h>
+#include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_KEYS = 2048, PIXEL_TOLERANCE = 3 };
-
-static bool read_numbers(vr_cli_run *run, double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!vr_cli_words_number(&run->words, &numbers[i]))
-            return vr_cli_run_misspelt(run);
-    return true;
-}
+enum { PIXEL_TOLERANCE = 3, PICTURE_TOLERANCE = 24 };
 
 static bool render_pixels(vr_cli_run *run)
 {
@@ -39,7 +35,8 @@ bool vr_cli_do_expect_pixel(vr_cli_run *run)
     double at[2] = {0};
     double expected[3] = {0};
     double bound = PIXEL_TOLERANCE;
-    if (!read_numbers(run, at, 2) || !read_numbers(run, expected, 3) || !vr_cli_run_read_bound(run, &bound))
+    if (!vr_cli_run_read_numbers(run, at, 2) || !vr_cli_run_read_numbers(run, expected, 3) ||
+        !vr_cli_run_read_bound(run, &bound))
         return false;
     if (at[0] < 0 || at[0] >= run->width || at[1] < 0 || at[1] >= run->height)
         return vr_cli_run_fail(run, "pixel %g %g lies outside the viewport of %u by %u", at[0], at[1],
@@ -54,93 +51,108 @@ bool vr_cli_do_expect_pixel(vr_cli_run *run)
     return true;
 }
 
-typedef struct subject {
-    vr_node_id player;
-    const char *keys[MOST_KEYS];
-    size_t count;
-    char label[200]; /* for messages */
-} subject;
+/* In RGBA, for the caller to free. NULL after a failure. */
+static uint8_t *read_png(vr_cli_run *run, const char *path)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    bool is_read = !vr_cli_is_stream(path) && png_image_begin_read_from_file(&image, path);
+    bool fits = is_read && image.width == run->width && image.height == run->height;
+    uint8_t *pixels = fits ? malloc(4 * (size_t)run->width * run->height) : NULL;
+    image.format = PNG_FORMAT_RGBA;
+    if (pixels && png_image_finish_read(&image, NULL, pixels, 0, NULL))
+        return pixels;
+    if (is_read && !fits)
+        vr_cli_run_fail(
+            run,
+            "%s is %u by %u pixels, and the viewport %u by %u; \"vobroute test --update\" writes it anew",
+            path, image.width, image.height, run->width, run->height);
+    else
+        vr_cli_run_fail(run, "cannot read %s (%s); \"vobroute test --update\" writes it", path,
+                        image.message);
+    png_image_free(&image);
+    free(pixels);
+    return NULL;
+}
 
-static bool read_subject(vr_cli_run *run, subject *system)
+/* How far a pixel lies outside the range of the other picture's at and next to its place. So edges may be
+ * smoothed otherwise, as they are from one driver to the next. */
+static int excess_at(const vr_cli_run *run, const uint8_t *picture, const uint8_t *other, size_t x, size_t y)
+{
+    int excess = 0;
+    for (size_t part = 0; part < 4; part++) {
+        int own = picture[4 * (y * run->width + x) + part], above = UINT8_MAX, below = UINT8_MAX;
+        for (size_t row = y - (y > 0); row <= y + 1 && row < run->height; row++) {
+            for (size_t column = x - (x > 0); column <= x + 1 && column < run->width; column++) {
+                int difference = own - other[4 * (row * run->width + column) + part];
+                above = difference < above ? difference : above;
+                below = -difference < below ? -difference : below;
+            }
+        }
+        excess = above > excess ? above : excess;
+        excess = below > excess ? below : excess;
+    }
+    return excess;
+}
+
+/* Draws the pixels that differ in red, over a faint copy of the rest, and returns their number. */
+static size_t mark_differences(const vr_cli_run *run, const uint8_t *expected, double bound, uint8_t *marked)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)run->width * run->height; i++) {
+        size_t x = i % run->width, y = i / run->width;
+        bool differs = memcmp(expected + 4 * i, run->pixels + 4 * i, 4) != 0 &&
+                       (excess_at(run, expected, run->pixels, x, y) > bound ||
+                        excess_at(run, run->pixels, expected, x, y) > bound);
+        uint8_t grey = (uint8_t)(192 + run->pixels[4 * i + 1] / 4);
+        memcpy(marked + 4 * i,
+               (const uint8_t[]){differs ? 255 : grey, differs ? 0 : grey, differs ? 0 : grey, 255}, 4);
+        count += differs;
+    }
+    return count;
+}
+
+static bool compare_picture(vr_cli_run *run, const char *path, double bound)
+{
+    uint8_t *expected = read_png(run, path);
+    if (!expected)
+        return false;
+    size_t stem = strlen(path) - strlen(".png"), size = stem + sizeof ".diff.png";
+    uint8_t *marked = malloc(4 * (size_t)run->width * run->height);
+    char *marked_path = malloc(size);
+    bool is_alike = marked && marked_path;
+    size_t count = is_alike ? mark_differences(run, expected, bound, marked) : 0;
+    if (!is_alike)
+        vr_cli_run_fail(run, "out of memory");
+    if (count > 0) {
+        snprintf(marked_path, size, "%.*s.diff.png", (int)stem, path);
+        is_alike = vr_cli_run_fail(
+            run, "%zu pixels differ from %s; %s shows them, and \"vobroute test --update\" accepts them",
+            count, path, marked_path);
+        vr_cli_save_png(marked_path, marked, run->width, run->height);
+    }
+    free(expected);
+    free(marked);
+    free(marked_path);
+    return is_alike;
+}
+
+bool vr_cli_do_expect_picture(vr_cli_run *run)
 {
     const char *name = vr_cli_words_name(&run->words);
+    double bound = PICTURE_TOLERANCE;
     if (!name)
         return vr_cli_run_misspelt(run);
-    if (!vr_cli_run_succeeded(run, vr_world_find(run->world, name, &system->player)))
+    if (strlen(name) < strlen(".png") || strcmp(name + strlen(name) - strlen(".png"), ".png") != 0)
+        return vr_cli_run_fail(run, "the picture's name must end in .png");
+    if (!vr_cli_run_read_bound(run, &bound) || (!run->pixels_are_current && !render_pixels(run)))
         return false;
-    bool is_list = vr_cli_words_take(&run->words, "[");
-    for (system->count = 0; system->count < (is_list ? MOST_KEYS : 1); system->count++) {
-        system->keys[system->count] = vr_cli_words_string(&run->words);
-        if (!system->keys[system->count])
-            break;
-    }
-    if (is_list ? !vr_cli_words_take(&run->words, "]") : system->count == 0)
-        return vr_cli_run_fail(run, "a key path is written \"A\" or [\"list\" \"row3\"]; write: %s",
-                               run->usage);
-    snprintf(system->label, sizeof system->label, "%s \"%s\"", name,
-             system->count > 0 ? system->keys[system->count - 1] : "");
-    return true;
-}
-
-static bool look_at(vr_cli_run *run, const subject *system, const float *local, vr_system_info *info)
-{
-    vr_keys path = {system->keys, system->count};
-    return vr_cli_run_succeeded(run, vr_world_describe_system(run->world, system->player, path, local, info));
-}
-
-bool vr_cli_do_expect_match(vr_cli_run *run)
-{
-    subject system;
-    if (!read_subject(run, &system))
-        return false;
-    vr_match_kind expected = VR_MATCH_PARAMETERWISE;
-    while (vr_match_kind_name(expected) && !vr_cli_words_take(&run->words, vr_match_kind_name(expected)))
-        expected++;
-    if (!vr_match_kind_name(expected))
-        return vr_cli_run_misspelt(run);
-    vr_system_info info;
-    if (!vr_cli_run_at_end(run) || !look_at(run, &system, NULL, &info))
-        return false;
-    return info.kind == expected ||
-           vr_cli_run_fail(run, "%s: expected %s, got %s; \"vobroute explain\" tells why", system.label,
-                           vr_match_kind_name(expected), vr_match_kind_name(info.kind));
-}
-
-bool vr_cli_do_expect_point(vr_cli_run *run)
-{
-    subject system;
-    double local[3] = {0};
-    double expected[3] = {0};
-    double bound = VR_CLI_TOLERANCE;
-    if (!read_subject(run, &system) || !read_numbers(run, local, 3))
-        return false;
-    if (!vr_cli_words_take(&run->words, "->"))
-        return vr_cli_run_misspelt(run);
-    vr_system_info info;
-    if (!read_numbers(run, expected, 3) || !vr_cli_run_read_bound(run, &bound) ||
-        !look_at(run, &system, (float[]){(float)local[0], (float)local[1], (float)local[2]}, &info))
-        return false;
-    if (!info.is_placed)
-        return vr_cli_run_fail(run,
-                               "%s: expected %.7g %.7g %.7g, but it is not drawn, as its place is not finite",
-                               system.label, expected[0], expected[1], expected[2]);
-    for (size_t i = 0; i < 3; i++)
-        if (!vr_cli_numbers_agree(expected[i], info.point[i], bound))
-            return vr_cli_run_fail(run, "%s: expected %.7g %.7g %.7g, got %.7g %.7g %.7g", system.label,
-                                   expected[0], expected[1], expected[2], info.point[0], info.point[1],
-                                   info.point[2]);
-    return true;
-}
-
-bool vr_cli_do_expect_opacity(vr_cli_run *run)
-{
-    subject system;
-    double expected = 0;
-    double bound = VR_CLI_TOLERANCE;
-    vr_system_info info;
-    if (!read_subject(run, &system) || !read_numbers(run, &expected, 1) ||
-        !vr_cli_run_read_bound(run, &bound) || !look_at(run, &system, NULL, &info))
-        return false;
-    return vr_cli_numbers_agree(expected, info.opacity, bound) ||
-           vr_cli_run_fail(run, "%s: expected opacity %.7g, got %.7g", system.label, expected, info.opacity);
+    char *path = vr_cli_path_beside(run->path, name);
+    bool ok = path || vr_cli_run_fail(run, "out of memory");
+    if (ok && run->call.text[VR_FLAG_UPDATE])
+        ok = vr_cli_save_png(path, run->pixels, run->width, run->height) ||
+             vr_cli_run_fail(run, "cannot write %s", path);
+    else if (ok)
+        ok = compare_picture(run, path, bound);
+    free(path);
+    return ok;
 }

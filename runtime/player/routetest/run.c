@@ -34,6 +34,9 @@ static const command commands[] = {
                                                                                vr_cli_do_expect_match,       true,  true},
     {"expect-point",       "expect-point NODE PATH x y z -> X Y Z [within E]", vr_cli_do_expect_point,       true,  true},
     {"expect-opacity",     "expect-opacity NODE PATH A [within E]",            vr_cli_do_expect_opacity,     true,  true},
+    {"expect-text",        "expect-text NODE PATH \"TEXT\"",                   vr_cli_do_expect_text,        true,  true},
+    {"expect-bounds",      "expect-bounds NODE PATH x0 y0 x1 y1 [within E]",   vr_cli_do_expect_bounds,      true,  true},
+    {"expect-picture",     "expect-picture FILE [within E]",                   vr_cli_do_expect_picture,     true,  true},
 };
 /* clang-format on */
 
@@ -69,6 +72,14 @@ bool vr_cli_run_succeeded(vr_cli_run *run, vr_status status)
 bool vr_cli_run_at_end(vr_cli_run *run)
 {
     return !*vr_cli_words_rest(&run->words) || vr_cli_run_misspelt(run);
+}
+
+bool vr_cli_run_read_numbers(vr_cli_run *run, double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!vr_cli_words_number(&run->words, &numbers[i]))
+            return vr_cli_run_misspelt(run);
+    return true;
 }
 
 bool vr_cli_run_read_bound(vr_cli_run *run, double *bound)

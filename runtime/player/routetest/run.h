@@ -56,6 +56,7 @@ bool vr_cli_run_misspelt(vr_cli_run *run);
 bool vr_cli_run_succeeded(vr_cli_run *run, vr_status status);
 /* Fails unless the line ends here. */
 bool vr_cli_run_at_end(vr_cli_run *run);
+bool vr_cli_run_read_numbers(vr_cli_run *run, double *numbers, size_t count);
 /* Reads `within E`, if it is there, and the end of the line. */
 bool vr_cli_run_read_bound(vr_cli_run *run, double *bound);
 bool vr_cli_run_read_field(vr_cli_run *run, const char *path, vr_node_id *node, vr_field_info *field);
@@ -94,6 +95,11 @@ bool vr_cli_do_expect_no_warnings(vr_cli_run *run);
 
 /* expect_picture.c */
 bool vr_cli_do_expect_pixel(vr_cli_run *run);
+bool vr_cli_do_expect_picture(vr_cli_run *run);
+
+/* expect_system.c */
 bool vr_cli_do_expect_match(vr_cli_run *run);
 bool vr_cli_do_expect_point(vr_cli_run *run);
 bool vr_cli_do_expect_opacity(vr_cli_run *run);
+bool vr_cli_do_expect_text(vr_cli_run *run);
+bool vr_cli_do_expect_bounds(vr_cli_run *run);

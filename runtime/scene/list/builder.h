@@ -17,6 +17,7 @@ typedef struct vr_director_use {
     vr_mat4 unwarped; /* to the world, leaving warps out: for lights and sensors */
     const vr_warp_chain *warps;
     vr_interval fade;
+    uint32_t group;
     vr_inherited_state inherited;
     uint32_t depth;
     uint64_t serial;
@@ -49,14 +50,24 @@ struct vr_list_builder {
     vr_warper warper;
     VR_ARRAY(vr_mesh *) warped_meshes;
     size_t warped_count;
+    VR_ARRAY(vr_form *) forms;   /* a reference to each that is in the list */
+    VR_ARRAY(uint64_t) form_ids; /* for forms that are new, which mostly last for one list */
+    size_t form_ids_taken;
 };
 
 /* draw_list.c */
 vr_list_builder *vr_list_builder_create(vr_scene *scene);
 void vr_list_builder_free(vr_list_builder *builder);
+/* Starts a list that has no lights or background. False when memory runs out. */
+bool vr_list_builder_begin(vr_list_builder *builder, vr_director_use *root);
 
 /* items.c */
 bool vr_draw_plain_view(vr_list_builder *builder, const vr_plain_view *view);
+
+/* forms.c */
+/* Keeps the form for as long as the list, and gives its mesh and image ids. NULL when memory runs out. */
+const vr_mesh *vr_list_take_form(vr_list_builder *builder, vr_form *form);
+void vr_list_release_forms(vr_list_builder *builder);
 
 /* surroundings.c: both are false when memory runs out. */
 bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32_t influence,

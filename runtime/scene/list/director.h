@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/maths/interval.h"
+#include "figure/form.h"
 #include "scene/list/stage.h"
 
 /* A stage as its director shows it now. */
@@ -38,13 +39,15 @@ typedef struct vr_placement {
     const vr_warp *warp; /* on to the director's frame */
     const vr_clip_rect *clip;
     vr_interval fade;
+    uint32_t group;              /* from vr_add_opacity_group, or 0 for that of the director */
     const vr_material *material; /* in place of the shape's own, or NULL */
     const vr_view *view;         /* the view that `influence` indexes; NULL for none */
     uint32_t influence;
-    /* If `mesh` is set, it is drawn with `appearance`, and `node` serves only for messages. The mesh must
-     * outlast the draw list. */
+    /* One of these may stand in for a shape's mesh. A mesh must outlast the draw list, and a form is
+     * retained. */
     const vr_mesh *mesh;
-    const vr_appearance *appearance;
+    vr_form *form;
+    const vr_appearance *appearance; /* for one of those two; `node` then serves only for messages */
 } vr_placement;
 
 typedef struct vr_list_builder vr_list_builder;
@@ -67,6 +70,8 @@ typedef struct vr_director_role {
 
 /* False after an error. */
 bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement);
+/* Makes a group inside `outer`, which is as in a placement. 0 after an error. */
+uint32_t vr_add_opacity_group(vr_list_builder *builder, uint32_t outer, float opacity);
 /* Runs its `update`, unless that has happened since the last change. Guards against cycles and depth. */
 void vr_scene_update_director(vr_scene *scene, vr_node *director, const vr_director_place *place);
 /* The appearance of a resolved Shape. */

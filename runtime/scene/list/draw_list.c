@@ -23,6 +23,10 @@ void vr_list_builder_free(vr_list_builder *builder)
     VR_FREE(list->scoped_lights);
     VR_FREE(list->planes);
     VR_FREE(list->handlers);
+    VR_FREE(list->groups);
+    vr_list_release_forms(builder);
+    VR_FREE(builder->forms);
+    VR_FREE(builder->form_ids);
     for (size_t i = 0; i < builder->warped_meshes.count; i++) {
         vr_mesh_free(builder->warped_meshes.items[i]);
         free(builder->warped_meshes.items[i]);
@@ -36,19 +40,27 @@ void vr_list_builder_free(vr_list_builder *builder)
     free(builder);
 }
 
-static void empty_list(vr_list_builder *self)
+bool vr_list_builder_begin(vr_list_builder *builder, vr_director_use *root)
 {
-    vr_draw_list *list = &self->list;
+    vr_draw_list *list = &builder->list;
     list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
-    list->scoped_lights.count = list->planes.count = list->handlers.count = 0;
+    list->scoped_lights.count = list->planes.count = list->handlers.count = list->groups.count = 0;
     list->box = VR_EMPTY_BOX;
     list->fading_count = 0;
-    self->contexts = self->visits = self->warped_count = self->warper.cuts.count = 0;
-    self->triangles = self->warper.work = 0;
-    self->last_shape.node = NULL;
-    vr_map_clear(&self->appearances);
-    vr_map_clear(&self->inherited_states);
-    vr_mesh_cache_sweep(self->scene->state->meshes);
+    builder->contexts = builder->visits = builder->warped_count = builder->warper.cuts.count = 0;
+    builder->triangles = builder->warper.work = 0;
+    builder->last_shape.node = NULL;
+    vr_map_clear(&builder->appearances);
+    vr_map_clear(&builder->inherited_states);
+    vr_list_release_forms(builder);
+    *root = (vr_director_use){.matrix = VR_IDENTITY,
+                              .unwarped = VR_IDENTITY,
+                              .fade = VR_WHOLE_INTERVAL,
+                              .inherited = {0, VR_NONE},
+                              .is_identity = true};
+    builder->context = root;
+    return VR_PUSH(list->surroundings, (vr_surroundings){.fog = vr_scene_fog(builder->scene)}) &&
+           VR_PUSH(list->groups, (vr_opacity_group){1, 0});
 }
 
 static bool add_global_lights(vr_list_builder *self)
@@ -71,18 +83,12 @@ static bool add_global_lights(vr_list_builder *self)
 static bool fill_list(vr_list_builder *self)
 {
     vr_scene *scene = self->scene;
-    empty_list(self);
+    vr_director_use root;
+    vr_mesh_cache_sweep(scene->state->meshes);
     self->list.background = vr_scene_background(scene, &self->sky);
-    if (!add_global_lights(self) ||
-        !VR_PUSH(self->list.surroundings, (vr_surroundings){.fog = vr_scene_fog(scene)}))
-        return vr_out_of_memory(scene->graph->log);
-    vr_director_use root = {.matrix = VR_IDENTITY,
-                            .unwarped = VR_IDENTITY,
-                            .fade = VR_WHOLE_INTERVAL,
-                            .inherited = {0, VR_NONE},
-                            .is_identity = true};
-    self->context = &root;
-    bool ok = vr_draw_plain_view(self, &scene->state->root);
+    bool ok = vr_list_builder_begin(self, &root) && add_global_lights(self)
+                  ? vr_draw_plain_view(self, &scene->state->root)
+                  : vr_out_of_memory(scene->graph->log);
     self->context = NULL;
     return ok;
 }

@@ -25,6 +25,12 @@ typedef struct vr_handler {
     uint32_t depth; /* siblings have the same, and those further out less */
 } vr_handler;
 
+/* Items that have an opacity together, as one picture. Group 0 is the whole list. */
+typedef struct vr_opacity_group {
+    float opacity;
+    uint32_t outer; /* a lower index */
+} vr_opacity_group;
+
 typedef struct vr_draw_item {
     vr_mat4 matrix; /* to the world; finite */
     const vr_mesh *mesh;
@@ -32,6 +38,7 @@ typedef struct vr_draw_item {
     uint32_t handler; /* the innermost, or VR_NONE */
     float opacity;    /* multiplies the appearance's; above 0 */
     float fade_start; /* of its vr_interval, whose length is its opacity */
+    uint32_t group;   /* the innermost opacity group */
     bool is_vob;      /* where vobs lie at equal depth, the later item is on top, whatever its opacity */
 } vr_draw_item;
 
@@ -44,8 +51,9 @@ typedef struct vr_draw_list {
     VR_ARRAY(vr_light) scoped_lights;
     VR_ARRAY(vr_vec4) planes; /* in the world: p stays where dot(xyz, p) + w >= 0 */
     VR_ARRAY(vr_handler) handlers;
-    vr_box box;          /* around all items */
-    size_t fading_count; /* of the items, those with an opacity below 1 */
+    VR_ARRAY(vr_opacity_group) groups; /* may be empty if all items are in group 0 */
+    vr_box box;                        /* around all items */
+    size_t fading_count;               /* of the items, those with an opacity below 1 */
 } vr_draw_list;
 
 /* Lines and points have none: ISO/IEC 14772-1, 6.24 and 6.36. */

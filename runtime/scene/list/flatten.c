@@ -185,7 +185,11 @@ static bool enter_group(flattener *self, vr_node *node, const vr_role *role, wal
     if (!VR_PUSH(self->path, group))
         return false;
     node->flags |= VR_NODE_WALKED;
-    return add_sibling_influences(self);
+    if (!add_sibling_influences(self))
+        return false;
+    const walk_position *inside = &VR_LAST(self->path).inside;
+    return !role->draws_itself || inside->is_hidden ||
+           VR_PUSH(stage->content, (vr_node_use){node, inside->frame, inside->influence});
 }
 
 static bool is_closed_to(const flattener *self, const vr_node *node, const vr_role *role)

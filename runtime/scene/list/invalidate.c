@@ -31,6 +31,11 @@ bool vr_stage_is_stale(const vr_stage *stage)
     return stage->state->stale;
 }
 
+bool vr_stage_has_changed(const vr_stage *stage)
+{
+    return stage->state->stale || stage->state->invalidated;
+}
+
 void vr_stage_drop_dependencies(vr_stage *stage)
 {
     vr_scene_state *scene = stage->state->scene->state;

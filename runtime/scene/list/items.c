@@ -3,6 +3,8 @@
 #include "scene/list/builder.h"
 #include "scene/list/mesh_cache.h"
 
+#include <string.h>
+
 static bool list_lacks_memory(const vr_list_builder *self)
 {
     return vr_out_of_memory(self->scene->graph->log);
@@ -90,7 +92,8 @@ static bool is_within_quota(const vr_list_builder *self, vr_quota quota, uint64_
 static uint64_t list_bytes(const vr_draw_list *list)
 {
     return 2 * VR_BYTES_OF(list->items) + VR_BYTES_OF(list->appearances) + VR_BYTES_OF(list->surroundings) +
-           VR_BYTES_OF(list->scoped_lights) + VR_BYTES_OF(list->planes) + VR_BYTES_OF(list->handlers);
+           VR_BYTES_OF(list->scoped_lights) + VR_BYTES_OF(list->planes) + VR_BYTES_OF(list->handlers) +
+           VR_BYTES_OF(list->groups);
 }
 
 /* Lines and points count by their vertices, and a glyph as a typical coarse one. */
@@ -122,17 +125,36 @@ static bool warp_item(vr_list_builder *self, vr_draw_item *item, const vr_warp_c
     return true;
 }
 
+/* Neighbours mostly have one colour, and then share their appearance. */
+static bool add_appearance(vr_draw_list *list, const vr_appearance *appearance, uint32_t *index)
+{
+    bool is_last = list->appearances.count > 0 && memcmp((const char *)&VR_LAST(list->appearances),
+                                                         (const char *)appearance, sizeof *appearance) == 0;
+    *index = (uint32_t)list->appearances.count - is_last;
+    return is_last || VR_PUSH(list->appearances, *appearance);
+}
+
+/* Sets `last_shape`. False after an error. */
+static bool resolve_placement(vr_list_builder *self, const vr_placement *placement, bool touchable)
+{
+    if (!placement->mesh && !placement->form)
+        return resolve_shape(self, placement->node, touchable);
+    vr_resolved_shape *resolved = &self->last_shape;
+    *resolved = (vr_resolved_shape){.mesh = placement->form ? vr_list_take_form(self, placement->form)
+                                                            : placement->mesh};
+    vr_node *shape = placement->node;
+    return (resolved->mesh &&
+            (placement->appearance
+                 ? add_appearance(&self->list, placement->appearance, &resolved->appearance)
+                 : find_appearance(self, shape, shape->type->role->shape(shape), &resolved->appearance))) ||
+           list_lacks_memory(self);
+}
+
 static bool add_item(vr_list_builder *self, const vr_placement *placement, const vr_director_use *at)
 {
     vr_draw_list *list = &self->list;
-    if (placement->mesh) {
-        self->last_shape =
-            (vr_resolved_shape){.mesh = placement->mesh, .appearance = (uint32_t)list->appearances.count};
-        if (!VR_PUSH(list->appearances, *placement->appearance))
-            return list_lacks_memory(self);
-    } else if (!resolve_shape(self, placement->node, at->inherited.handler != VR_NONE)) {
+    if (!resolve_placement(self, placement, at->inherited.handler != VR_NONE))
         return false;
-    }
     if (!self->last_shape.mesh)
         return true;
     vr_draw_item item = {.matrix = vr_mesh_matrix(self->last_shape.mesh, &at->matrix),
@@ -142,6 +164,7 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
                          .handler = at->inherited.handler,
                          .opacity = at->fade.length,
                          .fade_start = at->fade.start,
+                         .group = at->group,
                          .is_vob = self->context->is_vob};
     if (self->last_shape.is_model) {
         const float by[] = {self->last_shape.scale.x, self->last_shape.scale.y, self->last_shape.scale.z};
@@ -208,6 +231,7 @@ bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement)
 
     vr_director_use at;
     at.fade = vr_interval_within(outer->fade, placement->fade);
+    at.group = placement->group ? placement->group : outer->group;
     at.warps = outer->warps;
     at.inherited = outer->inherited;
     at.matrix = placement->warp || outer->is_identity ? placement->matrix
@@ -225,10 +249,19 @@ bool vr_draw_placement(vr_list_builder *builder, const vr_placement *placement)
          !vr_inherited_state_of(builder, placement->view, placement->influence, &at.inherited)) ||
         (placement->clip && !vr_inherited_state_clip(builder, placement, at.warps, &at.inherited)))
         return list_lacks_memory(builder);
-    bool ok = placement->mesh || placement->node->type->role->shape ? add_item(builder, placement, &at)
-                                                                    : enter_director(builder, placement, &at);
+    bool ok = placement->mesh || placement->form || placement->node->type->role->shape
+                  ? add_item(builder, placement, &at)
+                  : enter_director(builder, placement, &at);
     builder->warper.cuts.count = cuts;
     return ok;
+}
+
+uint32_t vr_add_opacity_group(vr_list_builder *builder, uint32_t outer, float opacity)
+{
+    if (VR_PUSH(builder->list.groups, (vr_opacity_group){opacity, outer ? outer : builder->context->group}))
+        return (uint32_t)builder->list.groups.count - 1;
+    list_lacks_memory(builder);
+    return 0;
 }
 
 bool vr_draw_plain_view(vr_list_builder *builder, const vr_plain_view *view)

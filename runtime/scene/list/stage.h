@@ -40,7 +40,7 @@ typedef struct vr_enclosure {
 
 typedef struct vr_stage {
     VR_ARRAY(vr_coord_frame) frames;
-    VR_ARRAY(vr_node_use) content;      /* shapes, and directors, which are not looked into */
+    VR_ARRAY(vr_node_use) content;      /* shapes, figures, and directors, which are not looked into */
     VR_ARRAY(vr_node_use) global_nodes; /* nodes with VR_REACH_WORLD */
     VR_ARRAY(vr_influence) influences;
     VR_ARRAY(vr_enclosure) enclosures;
@@ -65,6 +65,8 @@ void vr_stage_free(vr_stage *stage);
 bool vr_stage_refresh(vr_stage *stage, const vr_mat4 *eye);
 /* Whether the next refresh flattens it again. */
 bool vr_stage_is_stale(const vr_stage *stage);
+/* Whether one of its groups or systems has changed since the last refresh. */
+bool vr_stage_has_changed(const vr_stage *stage);
 /* The frame's matrix to its parent frame as of that refresh, by its `matrix` or `facing_matrix` hook. */
 vr_mat4 vr_stage_local_matrix(const vr_stage *stage, uint32_t frame);
 

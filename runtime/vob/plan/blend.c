@@ -210,9 +210,10 @@ blend_steps(const vr_vob_plan *plan, const vr_step_run *run, size_t step, size_t
     bool is_matrix = run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE;
     bool travels = is_matrix || run->kind == VR_SYSTEM_TRANSLATE || run->kind == VR_SYSTEM_BOX ||
                    run->kind == VR_SYSTEM_TRANSFORM;
-    if (plan->clock.arc != 0 && travels)
+    float arc = vr_vob_plan_arc(plan, run->first + (uint32_t)step);
+    if (arc != 0 && travels)
         for (size_t i = is_matrix ? 3 : 0; i < count * quads; i += quads)
-            out[i] += vr_arc_offset(to[i] - from[i], plan->clock.arc, f);
+            out[i] += vr_arc_offset(to[i] - from[i], arc, f);
 }
 
 static bool is_connection(const vr_vob_plan *plan, uint32_t slot)
@@ -231,7 +232,7 @@ static void swing_round(const vr_quad *from, const vr_quad *to, float f, vr_quad
     float cosine = vr_dot(vr_unit(before), vr_unit(after));
     if (!(cosine < turning))
         return;
-    float share = vr_ease(VR_EASING_EASE, vr_min(1, (turning - cosine) / (1 + turning)));
+    float share = vr_smooth_step(vr_min(1, (turning - cosine) / (1 + turning)));
     vr_vec3 way = vr_sub(before, after);
     vr_vec3 across = way.x == 0 && way.y == 0 ? (vr_vec3){0, 1, 0} : vr_unit((vr_vec3){-way.y, way.x, 0});
     float side = vr_cross(before, after).z < -1e-3f * vr_dot(way, way) ? -1 : 1;
@@ -252,7 +253,7 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
     if (clock->t == 0)
         return vr_vob_plan_parameters(plan, run, VR_SOURCE) + at;
 
-    if (clock->stagger == 0)
+    if (vr_vob_plan_is_in_step(plan))
         blend_steps(plan, run, step, count, vr_clock_fraction(clock), room);
     else
         for (uint32_t i = 0; i < count; i++)
@@ -264,7 +265,7 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
         for (size_t i = 0, quads = (size_t)count * run->quads; i < quads; i++)
             room[i] += rates[i] * momentum;
     }
-    bool may_overshoot = momentum != 0 || clock->easing == VR_EASING_SPRING;
+    bool may_overshoot = momentum != 0 || clock->easing.kind >= VR_EASING_SPRING || plan->has_timing;
     bool may_reverse = run->kind == VR_STEP_POINTWISE && plan->scenes[VR_DESTINATION]->has_connections;
     const vr_quad *from = vr_vob_plan_parameters(plan, run, VR_SOURCE) + at;
     const vr_quad *to = vr_vob_plan_parameters(plan, run, VR_DESTINATION) + at;
@@ -274,6 +275,8 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
         float f = vr_vob_plan_fraction(plan, slot + i);
         if (may_reverse && is_connection(plan, slot + i))
             swing_round(from + first, to + first, f, room + first);
+        else if (f < 0 && momentum == 0)
+            vr_stop_overshoot(run->kind, to + first, from + first, 1 - f, false, room + first);
         else if (f > 1 || momentum != 0)
             vr_stop_overshoot(run->kind, from + first, to + first, f, momentum != 0, room + first);
     }
@@ -288,7 +291,7 @@ static uint32_t size_index(const vr_vob_scene *scene, uint32_t index)
     return traits->has_size ? system->parameters + traits->quads : VR_NONE;
 }
 
-static vr_quad own_size(const vr_vob_plan *plan, vr_end side, uint32_t slot)
+vr_quad vr_vob_plan_size_at(const vr_vob_plan *plan, vr_end side, uint32_t slot)
 {
     uint32_t at = size_index(plan->scenes[side], plan->steps.items[slot].systems[side]);
     return at == VR_NONE ? VR_NO_SIZE : plan->scenes[side]->coorder.parameters.items[at];
@@ -297,10 +300,10 @@ static vr_quad own_size(const vr_vob_plan *plan, vr_end side, uint32_t slot)
 vr_quad vr_vob_plan_size(const vr_vob_plan *plan, uint32_t slot)
 {
     uint32_t source = plan->steps.items[slot].systems[VR_SOURCE];
-    vr_quad to = own_size(plan, vr_vob_plan_side(plan, slot), slot);
+    vr_quad to = vr_vob_plan_size_at(plan, vr_vob_plan_side(plan, slot), slot);
     if (source == VR_NONE || plan->clock.t == 1)
         return to;
-    vr_quad from = own_size(plan, VR_SOURCE, slot);
+    vr_quad from = vr_vob_plan_size_at(plan, VR_SOURCE, slot);
     if (plan->clock.t == 0)
         return from;
     vr_quad size = from + vr_vob_plan_fraction(plan, slot) * (to - from);

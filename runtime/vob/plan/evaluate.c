@@ -58,11 +58,11 @@ static bool is_direct(const vr_vob_plan *plan, const vr_step_run *run)
 {
     const vr_vob_clock *clock = &plan->clock;
     bool is_move = run->kind == VR_SYSTEM_TRANSLATE || run->kind == VR_SYSTEM_BOX;
-    bool is_map =
-        is_move || ((run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE) &&
-                    vr_clock_fraction(clock) <= 1 && !plan->scenes[VR_DESTINATION]->has_connections);
+    bool is_map = is_move || ((run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE) &&
+                              vr_clock_fraction(clock) <= 1 && vr_clock_fraction(clock) >= 0 &&
+                              !plan->scenes[VR_DESTINATION]->has_connections);
     return (run->at_root ? is_map : is_move && plan->bases.count == 1) && run->blends && clock->t != 0 &&
-           clock->t != 1 && clock->stagger == 0 && clock->arc == 0 && !plan->has_rates &&
+           clock->t != 1 && vr_vob_plan_is_in_step(plan) && clock->arc == 0 && !plan->has_rates &&
            plan->distortions.count == 0;
 }
 
@@ -107,6 +107,11 @@ static vr_quad_bits place_batch(vr_vob_plan *plan, const vr_step_run *run, uint3
         for (uint32_t slot = first; slot < first + count; slot++)
             plan->distortions.items[slot] = plan->distortions.items[plan->parents.items[slot]];
 
+    for (uint32_t slot = first; plan->has_timing && vr_only_moves_origin(run->kind) && slot < first + count;
+         slot++)
+        plan->bases.items[plan->basis_of.items[slot]] =
+            plan->bases.items[plan->basis_of.items[plan->parents.items[slot]]];
+
     vr_quad room[BATCH * VR_MOST_QUADS];
     const vr_quad *parameters = vr_vob_plan_blend(plan, run, first, count, room);
     switch (run->kind) {
@@ -149,7 +154,10 @@ static bool deal_turns(vr_vob_plan *plan)
     size_t pairs = 0;
     for (size_t i = 1; i < plan->slots[VR_DESTINATION].count; i++) {
         uint32_t slot = plan->slots[VR_DESTINATION].items[i];
-        if (plan->steps.items[slot].systems[VR_SOURCE] != VR_NONE)
+        if (vr_vob_plan_timing(plan, slot)->is_part)
+            turns[slot] = turns[plan->slots[VR_DESTINATION]
+                                    .items[plan->scenes[VR_DESTINATION]->coorder.systems.items[i].parent]];
+        else if (plan->steps.items[slot].systems[VR_SOURCE] != VR_NONE)
             turns[slot] = (float)pairs++;
     }
     if (pairs > 1)
@@ -160,7 +168,8 @@ static bool deal_turns(vr_vob_plan *plan)
 
 static bool moves_alike(const vr_vob_clock *a, const vr_vob_clock *b)
 {
-    return a->t == b->t && a->stagger == b->stagger && a->arc == b->arc && a->easing == b->easing;
+    return a->t == b->t && a->stagger == b->stagger && a->arc == b->arc &&
+           vr_easings_equal(&a->easing, &b->easing) && a->enter_at == b->enter_at && a->exit_at == b->exit_at;
 }
 
 bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
@@ -169,11 +178,14 @@ bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
         return false;
     bool is_current = plan->is_evaluated && moves_alike(&plan->clock, clock);
     /* What only one scene has, straight under the root, stands still while the clock runs. */
-    bool keeps_unmatched = plan->is_evaluated && !plan->has_non_finite && plan->distortions.count == 0;
+    bool keeps_unmatched =
+        plan->is_evaluated && !plan->has_non_finite && plan->distortions.count == 0 && !plan->has_timing;
     plan->clock = *clock;
     if (is_current)
         return true;
 
+    if (plan->has_timing)
+        plan->presences.items[0] = (vr_presence){.amount = 1, .timing = vr_vob_plan_timing(plan, 0)};
     vr_quad_bits non_finite = {0};
     vr_distortion *distortion_room = plan->distortion_room.items;
     for (size_t i = 0; i < plan->runs.count; i++) {
@@ -188,6 +200,8 @@ bool vr_vob_plan_evaluate(vr_vob_plan *plan, const vr_vob_clock *clock)
         for (uint32_t slot = run->first; slot < end; slot += BATCH)
             non_finite |=
                 place_batch(plan, run, slot, end - slot < BATCH ? end - slot : BATCH, &distortion_room);
+        for (uint32_t slot = run->first; plan->has_timing && slot < end; slot++)
+            vr_vob_plan_enter(plan, run, slot);
     }
     plan->has_non_finite = !vr_all_finite(non_finite);
     plan->is_evaluated = true;

@@ -6,7 +6,7 @@
 /* Where it would be with no overshoot. */
 static vr_quad within_ends(vr_quad from, vr_quad to, float f)
 {
-    return f >= 1 ? to : from + f * (to - from);
+    return f >= 1 ? to : from + vr_max(f, 0) * (to - from);
 }
 
 vr_quad vr_stop_at_zero(vr_quad from, vr_quad to, float f, vr_quad blended)

@@ -110,9 +110,12 @@ static bool classify_destination(compiler *c)
         uint32_t grade;
         if (partner == VR_NONE ||
             vr_obstacle_between(&sources[partner], system, partners) == VR_OBSTACLE_NONE) {
+            /* A translation that was a box has a size to blend. */
+            unsigned type =
+                partner != VR_NONE && sources[partner].type == VR_SYSTEM_BOX ? VR_SYSTEM_BOX : system->type;
             grade = grade_after(grades[system->parent],
                                 system->determining != VR_NONE ? grades[system->determining] : 0,
-                                (partner != VR_NONE ? BLENDS : 0U) + system->type);
+                                (partner != VR_NONE ? BLENDS : 0U) + type);
         } else {
             grade = classify_pointwise(c, (vr_step){{partner, i}});
             c->plan->has_pointwise = true;
@@ -324,12 +327,6 @@ static bool assign_slots(const compiler *c)
     return true;
 }
 
-static bool only_moves_origin(unsigned kind)
-{
-    return kind == VR_SYSTEM_IDENTITY || kind == VR_SYSTEM_TRANSLATE || kind == VR_SYSTEM_BOX ||
-           kind == VR_SYSTEM_POLAR;
-}
-
 static bool link_steps(vr_vob_plan *plan)
 {
     uint32_t *parents = plan->parents.items;
@@ -339,7 +336,7 @@ static bool link_steps(vr_vob_plan *plan)
     size_t chains = 0;
     parents[0] = basis_of[0] = 0;
     for (const vr_step_run *run = plan->runs.items; run && run < plan->runs.items + plan->runs.count; run++) {
-        bool shares = only_moves_origin(run->kind);
+        bool shares = vr_only_moves_origin(run->kind) && !plan->has_timing;
         uint32_t end = run->first + run->count;
         if (run->at_root)
             memset(parents + run->first, 0, run->count * sizeof *parents);
@@ -374,6 +371,8 @@ static bool compile_plan(vr_vob_plan *plan, const vr_pairing *pairing)
     size_t sources = pairing ? vr_vob_scene_size(plan->scenes[VR_SOURCE]) : 0;
     size_t destinations = vr_vob_scene_size(plan->scenes[VR_DESTINATION]);
     plan->is_evaluated = plan->has_pointwise = false;
+    plan->has_timing =
+        pairing && plan->scenes[VR_SOURCE]->timings.count + plan->scenes[VR_DESTINATION]->timings.count > 0;
     plan->turns.count = plan->leavers.count = 0;
     compiler c = {.plan = plan, .pairing = pairing};
     if (sources + destinations >= MOST_SYSTEMS || !VR_RESIZE(plan->slots[VR_SOURCE], sources) ||
@@ -382,8 +381,8 @@ static bool compile_plan(vr_vob_plan *plan, const vr_pairing *pairing)
         return false;
     size_t steps = destinations + plan->leavers.count;
     if (!VR_RESIZE(plan->steps, steps) || !VR_RESIZE(plan->parents, steps) ||
-        !VR_RESIZE(plan->basis_of, steps) || !VR_RESIZE(plan->origins, steps) || !assign_slots(&c) ||
-        !link_steps(plan))
+        !VR_RESIZE(plan->basis_of, steps) || !VR_RESIZE(plan->origins, steps) ||
+        !VR_RESIZE(plan->presences, plan->has_timing ? steps : 0) || !assign_slots(&c) || !link_steps(plan))
         return false;
 
     for (size_t i = 0; i < plan->runs.count; i++)
@@ -419,6 +418,7 @@ void vr_vob_plan_free(vr_vob_plan *plan)
     VR_FREE(plan->parents);
     VR_FREE(plan->basis_of);
     VR_FREE(plan->turns);
+    VR_FREE(plan->presences);
     VR_FREE(plan->origins);
     VR_FREE(plan->distortions);
     VR_FREE(plan->bases);

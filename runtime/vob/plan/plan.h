@@ -29,6 +29,15 @@ typedef struct vr_step {
     uint32_t systems[2]; /* by side; either may be VR_NONE */
 } vr_step;
 
+/* How far a system has entered, and in what way. */
+typedef struct vr_presence {
+    float amount;
+    vr_entrance way;
+    const vr_timing *timing; /* whose way that is */
+    bool rides;              /* it only comes along with its parent */
+    bool carries;            /* so do the unmatched systems in it that have no way of their own */
+} vr_presence;
+
 /* All zeroes is an empty one. */
 typedef struct vr_vob_plan {
     vr_vob_scene *scenes[2]; /* a plan of one scene has no source */
@@ -38,12 +47,15 @@ typedef struct vr_vob_plan {
     VR_ARRAY(vr_quad) from, to, rates;
     VR_ARRAY(vr_quad) arcs; /* the angles of a transform's two rotations, then 1 / sinc of each */
     bool has_rates, has_pointwise;
+    bool has_timing; /* some system has its own */
 
     /* By slot. */
     VR_ARRAY(vr_step) steps;
     VR_ARRAY(uint32_t) parents;
-    VR_ARRAY(uint32_t) basis_of; /* a system that only moves its origin shares its parent's basis */
-    VR_ARRAY(float) turns;       /* for stagger; empty until needed */
+    VR_ARRAY(uint32_t)
+    basis_of;              /* with no timing, a system that only moves its origin shares its parent's basis */
+    VR_ARRAY(float) turns; /* for stagger; empty until needed */
+    VR_ARRAY(vr_presence) presences; /* empty unless `has_timing` */
     VR_ARRAY(vr_quad) origins;
     VR_ARRAY(const vr_distortion *) distortions; /* empty unless there is a fisheye */
 
@@ -76,14 +88,32 @@ static inline bool vr_vob_plan_is_placed(const vr_vob_plan *plan, uint32_t slot)
                          vr_quad_non_finite(plan->origins.items[slot]));
 }
 
+/* timing.c */
+/* The destination's, if it has one. */
+const vr_timing *vr_vob_plan_timing(const vr_vob_plan *plan, uint32_t slot);
+float vr_vob_plan_own_fraction(const vr_vob_plan *plan, uint32_t slot);
+/* Of a system that has an identity, from 0 to 1 as it enters. */
+vr_presence vr_vob_plan_presence(const vr_vob_plan *plan, uint32_t slot);
+/* What its `opacity` field comes to, apart from that of vr_vob_plan_outer. */
+float vr_vob_plan_own_opacity(const vr_vob_plan *plan, uint32_t slot);
+/* That, times those of all the slots around it. */
+float vr_vob_plan_opacity(const vr_vob_plan *plan, uint32_t slot);
+/* The slot that it lies in: its parent, but a connection lies beside that. */
+uint32_t vr_vob_plan_outer(const vr_vob_plan *plan, uint32_t slot);
+
+/* Whether all slots have the same fraction. */
+static inline bool vr_vob_plan_is_in_step(const vr_vob_plan *plan)
+{
+    return plan->clock.stagger == 0 && !plan->has_timing;
+}
+
 /* The slot's own eased fraction. */
 static inline float vr_vob_plan_fraction(const vr_vob_plan *plan, uint32_t slot)
 {
     const vr_vob_clock *clock = &plan->clock;
     if (clock->t == 0 || clock->t == 1)
         return clock->t;
-    return clock->stagger != 0 ? vr_clock_staggered(clock, plan->turns.items[slot])
-                               : vr_clock_fraction(clock);
+    return vr_vob_plan_is_in_step(plan) ? vr_clock_fraction(clock) : vr_vob_plan_own_fraction(plan, slot);
 }
 
 /* The side whose system tells the slot's inputs: the destination, if it has one. */
@@ -95,6 +125,8 @@ static inline vr_end vr_vob_plan_side(const vr_vob_plan *plan, uint32_t slot)
 /* VR_NONE if it has none. A point-wise pair does not use it. */
 uint32_t vr_vob_plan_determining(const vr_vob_plan *plan, uint32_t slot);
 vr_quad vr_vob_plan_size(const vr_vob_plan *plan, uint32_t slot);
+/* The slot must have a system at that end. */
+vr_quad vr_vob_plan_size_at(const vr_vob_plan *plan, vr_end side, uint32_t slot);
 /* Not for slot 0. */
 const vr_step_run *vr_vob_plan_run_of(const vr_vob_plan *plan, uint32_t slot);
 /* The blended parameters of `count` steps of a run. The result may lie in `room`. */
@@ -102,6 +134,17 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
                                  uint32_t count, vr_quad *room);
 
 /* Private to this folder. */
+/* Call when the slot has been placed: works out its presence, and grows or slides it by that. */
+void vr_vob_plan_enter(vr_vob_plan *plan, const vr_step_run *run, uint32_t slot);
+static inline float vr_vob_plan_arc(const vr_vob_plan *plan, uint32_t slot)
+{
+    return plan->clock.arc + (plan->has_timing ? vr_vob_plan_timing(plan, slot)->arc : 0);
+}
+static inline bool vr_only_moves_origin(unsigned kind)
+{
+    return kind == VR_SYSTEM_IDENTITY || kind == VR_SYSTEM_TRANSLATE || kind == VR_SYSTEM_BOX ||
+           kind == VR_SYSTEM_POLAR;
+}
 void vr_vob_plan_pack_run(vr_vob_plan *plan, vr_step_run *run);
 /* The parameters of a run's steps at that end. */
 const vr_quad *vr_vob_plan_parameters(const vr_vob_plan *plan, const vr_step_run *run, vr_end side);

@@ -51,34 +51,37 @@ static vr_affine buoy(const vr_spacemap *parent, const vr_spacemap *determining,
                        center + outwards * radius};
 }
 
-/* The share of `line`, from the system's origin, that lies inside its box. */
-static float inside_box(const vr_affine *frame, vr_quad size, vr_quad line)
+/* The share of `line`, from the centre of the slot's border, that lies inside that. */
+static float inside_border(const vr_vob_plan *plan, uint32_t slot, const vr_affine *frame, vr_quad line)
 {
     vr_affine inverse;
-    if (!(size[2] > 0) || !vr_spacemap_invert(&(vr_spacemap){*frame, NULL}, &inverse))
+    if (!vr_spacemap_invert(&(vr_spacemap){*frame, NULL}, &inverse))
         return 0;
     vr_quad local = vr_axes_apply(&inverse.basis, line);
-    float share = vr_min(fabsf(size[0] / local[0]), fabsf(size[1] / local[1])) / 2;
-    return isfinite(share) ? vr_min(share, 1) * vr_min(size[2], 1) : 0;
+    return vr_min(vr_border_share_inside(plan, slot, (vr_vec2){local[0], local[1]}), 1);
 }
 
-static vr_affine connection(const vr_vob_plan *plan, const uint32_t ends[2], float gap)
+/* A bent one leaves each end towards the control point of its curve. */
+static vr_affine connection(const vr_vob_plan *plan, const uint32_t ends[2], float gap, float bend)
 {
     vr_affine frames[2];
     for (int i = 0; i < 2; i++) {
         vr_spacemap map = vr_vob_plan_map(plan, ends[i]);
         frames[i] = vr_spacemap_tangent(&map);
+        frames[i].origin +=
+            vr_axes_apply(&frames[i].basis, vr_quad_of(vr_in_plane(vr_border_center(plan, ends[i]))));
     }
-    vr_quad line = frames[1].origin - frames[0].origin;
-    float length = sqrtf(vr_quad_dot(line, line));
+    vr_quad line = frames[1].origin - frames[0].origin, bow = vr_arc_offset(line, 4 * bend, 0.5f);
+    const vr_quad ways[] = {line + bow, bow - line};
+    float length = sqrtf(vr_quad_dot(ways[0], ways[0]));
     float cuts[2];
     for (int i = 0; i < 2; i++)
-        cuts[i] =
-            inside_box(&frames[i], vr_vob_plan_size(plan, ends[i]), line) + (length > 0 ? gap / length : 0);
+        cuts[i] = inside_border(plan, ends[i], &frames[i], ways[i]) + (length > 0 ? gap / length : 0);
     float cut = cuts[0] + cuts[1];
+    vr_quad rest = line * vr_max(0, 1 - cut) + bow * (cut < 1 ? cuts[1] - cuts[0] : 0);
     vr_vec3 across = vr_unit((vr_vec3){-line[1], line[0], 0});
-    return (vr_affine){{line * vr_max(0, 1 - cut), vr_quad_of(across), {0, 0, 1, 0}},
-                       frames[0].origin + line * (cuts[0] / vr_max(1, cut))};
+    return (vr_affine){{rest, vr_quad_of(across), {0, 0, 1, 0}},
+                       frames[0].origin + ways[0] * (cuts[0] / vr_max(1, cut))};
 }
 
 static vr_spacemap distorted_pointwise(const vr_vob_plan *plan, uint32_t slot, vr_distortion room[3])
@@ -97,10 +100,10 @@ static vr_spacemap distorted_pointwise(const vr_vob_plan *plan, uint32_t slot, v
     if (plan->has_rates && vr_clock_momentum(clock) != 0)
         map = vr_spacemap_sum(&map, 1, &source->maps.items[systems[VR_SOURCE]].rate, vr_clock_momentum(clock),
                               &room[1]);
-    if (clock->arc != 0) {
+    if (vr_vob_plan_arc(plan, slot) != 0) {
         vr_quad origin = {0, 0, 0, 0};
         vr_quad travel = vr_spacemap_apply(&to, origin) - vr_spacemap_apply(&from, origin);
-        vr_spacemap bow = {.matrix.origin = vr_arc_offset(travel, clock->arc, f)};
+        vr_spacemap bow = {.matrix.origin = vr_arc_offset(travel, vr_vob_plan_arc(plan, slot), f)};
         map = vr_spacemap_sum(&map, 1, &bow, 1, &room[2]);
     }
     return map;
@@ -125,7 +128,7 @@ static vr_spacemap determined(const vr_vob_plan *plan, vr_system_type type, uint
     case VR_SYSTEM_BUOY:
         return within(&parent, buoy(&parent, &determining, parameters[0]));
     default:
-        return (vr_spacemap){connection(plan, inputs, parameters[0][0]), NULL};
+        return (vr_spacemap){connection(plan, inputs, parameters[0][0], parameters[0][1]), NULL};
     }
 }
 
@@ -137,6 +140,10 @@ vr_distortion *vr_vob_plan_place_special(vr_vob_plan *plan, const vr_step_run *r
     if (run->kind == VR_SYSTEM_UNIT_SQUARE) {
         vr_quad size = vr_vob_plan_size(plan, parent);
         map.matrix.basis = vr_axes_scaled(&map.matrix.basis, (vr_quad){size[0], size[1], 1, 0});
+    } else if (run->kind == VR_SYSTEM_MIDDLE) {
+        vr_quad line = map.matrix.basis.x;
+        map.matrix = (vr_affine){VR_UNIT_AXES,
+                                 map.matrix.origin + line / 2 + vr_arc_offset(line, parameters[0][0], 0.5f)};
     } else if (run->kind == VR_SYSTEM_FISHEYE) {
         map = vr_spacemap_fisheye(&map, parameters[0], room++);
     } else if (run->kind == VR_STEP_DISTORTED_POINTWISE) {
