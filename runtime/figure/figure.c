@@ -28,6 +28,9 @@ vr_figure *vr_figure_end(const vr_figure_job *job)
     vr_figure *figure = job->figure;
     if (!figure->failed && !figure->keys.failed && !figure->text.failed) {
         measure_parents(figure);
+        for (vr_figure_mark *at = figure->marks.items; at < figure->marks.items + figure->marks.count; at++)
+            if (at->part != VR_NONE && figure->parts.items[at->part].kind == VR_PART_BY_DIFF)
+                at->mark.word_width = vr_box_size2(figure->parts.items[at->part].box).x;
         return figure;
     }
     if (job->log->fault == VR_FAULT_NONE)
@@ -103,11 +106,16 @@ vr_box vr_figure_add_outline(const vr_figure_job *job, uint32_t part, const vr_s
                              const vr_paint *paint)
 {
     vr_vec3 pen = paint->fill.w > 0 ? (vr_vec3){paint->fill.x, paint->fill.y, paint->fill.z} : VR_NO_PEN;
-    vr_figure_add_mark(
-        job, part, (vr_mark){form_of_outline(VR_FORM_FILL, spline, paint), paint->fill, pen, paint->turn});
-    vr_figure_add_mark(
-        job, part,
-        (vr_mark){form_of_outline(VR_FORM_STROKE, spline, paint), paint->stroke_color, pen, paint->turn});
+    vr_figure_add_mark(job, part,
+                       (vr_mark){.form = form_of_outline(VR_FORM_FILL, spline, paint),
+                                 .color = paint->fill,
+                                 .pen = pen,
+                                 .turn = paint->turn});
+    vr_figure_add_mark(job, part,
+                       (vr_mark){.form = form_of_outline(VR_FORM_STROKE, spline, paint),
+                                 .color = paint->stroke_color,
+                                 .pen = pen,
+                                 .turn = paint->turn});
     const vr_figure *figure = job->figure;
     return figure->failed ? VR_EMPTY_BOX
                           : figure->marks.items[figure->marks.count - (paint->stroke_color.w > 0 ? 1 : 2)]

@@ -80,4 +80,5 @@ typedef struct vr_mark {
     vr_vec4 color;
     vr_vec3 pen;  /* the colour with which a filled outline is drawn on if it has no stroke; else VR_NO_PEN */
     vr_vec2 turn; /* the shares of its figure's drawing on between which it appears */
+    float word_width; /* of its part, if that is paired by its text; else 0 */
 } vr_mark;

@@ -81,7 +81,10 @@ void vr_stroke_glyphs(const vr_figure_job *job, uint32_t part, const vr_mark *gl
         vr_glyph_run_add_curves(glyphs->form->mesh.outline->glyph_run, &form->spline);
     }
     vr_figure_add_mark(job, part,
-                       (vr_mark){vr_form_finish(form), job->paint.stroke_color, VR_NO_PEN, glyphs->turn});
+                       (vr_mark){.form = vr_form_finish(form),
+                                 .color = job->paint.stroke_color,
+                                 .pen = VR_NO_PEN,
+                                 .turn = glyphs->turn});
 }
 
 bool vr_set_plain_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8, vr_flow flow,

@@ -118,7 +118,8 @@ void vr_make_number(const vr_figure_job *job, const vr_number *number)
     vr_form *form = make_counter(job->fonts, &settings, format);
     if (form)
         figure->box = form->counter->box;
-    vr_figure_add_mark(job, VR_NONE, (vr_mark){form, job->paint.fill, VR_NO_PEN, {0, 1}});
+    vr_figure_add_mark(job, VR_NONE,
+                       (vr_mark){.form = form, .color = job->paint.fill, .pen = VR_NO_PEN, .turn = {0, 1}});
     if (!figure->failed)
         vr_stroke_glyphs(job, VR_NONE, &VR_LAST(figure->marks).mark, 1);
 }

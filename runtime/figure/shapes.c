@@ -98,8 +98,10 @@ static void add_word(const vr_figure_job *job, const vr_glyph_run *run, size_t f
                     .scale = scale,
                     .box = VR_EMPTY_BOX};
     if (scale > 0)
-        vr_figure_add_mark(job, vr_figure_add_part(job->figure, part, vr_buffer_chars(&key), key.length),
-                           (vr_mark){vr_form_of_glyphs(word), {1, 1, 1, 1}, VR_NO_PEN, {0, 1}});
+        vr_figure_add_mark(
+            job, vr_figure_add_part(job->figure, part, vr_buffer_chars(&key), key.length),
+            (vr_mark){
+                .form = vr_form_of_glyphs(word), .color = {1, 1, 1, 1}, .pen = VR_NO_PEN, .turn = {0, 1}});
     job->figure->failed |= key.failed;
     vr_buffer_free(&key);
 }

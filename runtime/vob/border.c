@@ -38,6 +38,13 @@ vr_vec2 vr_border_center(const vr_vob_plan *plan, uint32_t slot)
                                            : (vr_vec2){0, 0};
 }
 
+vr_vec2 vr_border_size(const vr_vob_plan *plan, uint32_t slot)
+{
+    border_pair pair;
+    return find_borders(plan, slot, &pair) ? vr_lerp2(pair.ends[0].size, pair.ends[1].size, pair.f)
+                                           : (vr_vec2){0, 0};
+}
+
 static float share_in_rectangle(vr_vec2 size, vr_vec2 line)
 {
     float share = fminf(fabsf(size.x / line.x), fabsf(size.y / line.y)) / 2;

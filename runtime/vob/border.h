@@ -14,6 +14,8 @@ typedef struct vr_border {
 } vr_border;
 
 vr_vec2 vr_border_center(const vr_vob_plan *plan, uint32_t slot);
+/* Zeroes if it has none. */
+vr_vec2 vr_border_size(const vr_vob_plan *plan, uint32_t slot);
 /* The share of a line from that centre, given in the slot's frame, that lies inside. It may be above 1. */
 float vr_border_share_inside(const vr_vob_plan *plan, uint32_t slot, vr_vec2 line);
 /* The slot's border as it is now, with its points in the arena. False when memory runs out. */

@@ -12,7 +12,7 @@ RENDERING = "output format at from to fps size renderer"
 FLAGS = {
     "play": "size exit-after",
     "render": RENDERING,
-    "test": "tap",
+    "test": "tap update",
     "check": "strict json graph",
     "trace": "from to fps json field plot",
     "explain": "json",

@@ -64,7 +64,7 @@ class Reading(Checking):
         self.assertIn('try "VobTransform"', self.said("<Transform key='a'/>"))
         self.assertIn('try "translation"', self.said("<Transform position='0 0 0'/>"))
         self.assertIn('try "diffuseColor"', self.said("<Shape><Appearance><Material color='0 0 0'/></Appearance></Shape>"))
-        for body in ("<VobSwitch morph='true'/>", "<Zebra/>", "<Group DEF='Door'/><Group USE='Window'/>",
+        for body in ("<VobSwitch zebra='true'/>", "<Zebra/>", "<Group DEF='Door'/><Group USE='Window'/>",
                      "<TimeSensor DEF='T'/>" + route("T.banana", "T.loop")):
             self.assertRegex(self.said(body), "warning: (?!.*try)")
 

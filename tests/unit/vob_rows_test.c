@@ -44,7 +44,8 @@ static void make(listing *l, seeded *dice, uint32_t rarity)
         order[swap] = order[i];
         uint32_t group = seeded_below(dice, rarity) ? key * GROUPS / SYSTEMS : GROUPS;
         key += seeded_below(dice, rarity) ? 0 : SYSTEMS;
-        vr_system_type type = seeded_below(dice, rarity) ? VR_SYSTEM_TRANSLATE : VR_SYSTEM_BOX;
+        vr_system_type other = seeded_below(dice, 2) ? VR_SYSTEM_BOX : VR_SYSTEM_POLAR;
+        vr_system_type type = seeded_below(dice, rarity) ? VR_SYSTEM_TRANSLATE : other;
         add(l, key, group, type, (float)seeded_below(dice, 100));
     }
     assert_true(vr_matcher_finish(&l->scene.matcher) && vr_vob_scene_finish(&l->scene));
@@ -67,8 +68,9 @@ static void check(const vr_transition *transition, const listing *from, const li
     if (partner == VR_NONE)
         return;
     uint8_t type = to->scene.coorder.systems.items[system].type;
-    assert_int_equal(run->kind,
-                     from->scene.coorder.systems.items[partner].type == type ? type : VR_STEP_POINTWISE);
+    uint8_t before = from->scene.coorder.systems.items[partner].type;
+    bool is_polar = before == VR_SYSTEM_POLAR || type == VR_SYSTEM_POLAR;
+    assert_int_equal(run->kind, before == type ? type : is_polar ? VR_STEP_POINTWISE : VR_SYSTEM_BOX);
     assert_int_equal(plan->slots[VR_SOURCE].items[partner], slot);
     assert_float_equal(plan->origins.items[slot][0], (from->places[partner] + to->places[system]) / 2, 1e-4);
 }

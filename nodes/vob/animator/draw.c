@@ -61,6 +61,11 @@ static bool place_style(vr_animator *animator, const vr_drawn *drawn, const vr_v
                         vr_list_builder *builder, vr_clip_rect *clips)
 {
     vr_spacemap map = vr_vob_plan_map(&animator->transition.plan, drawn->slot);
+    /* A word that changes its face is kept as wide in both, so that its letters cross-fade in their places.
+     */
+    if (style->mark.word_width > 0 && drawn->weight.length < 1)
+        map.matrix.basis.x *=
+            vr_border_size(&animator->transition.plan, drawn->slot).x / style->mark.word_width;
     vr_placement placement = {.node = style->node,
                               .matrix = vr_affine_mat4(&map.matrix),
                               .clip = find_clips(&animator->transition, drawn, map.distortion, clips),

@@ -264,6 +264,7 @@ bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_styl
     vr_vob_style ends[2];
     ends[drawn->side] = *style;
     ends[other] = style_of(animator, other, drawn->vobs[other]);
+    style->mark.word_width = vr_lerp(ends[0].mark.word_width, ends[1].mark.word_width, drawn->share);
     if (vr_style_is_mark(style))
         style->mark.color = vr_blend_paints(ends[0].mark.color, ends[1].mark.color, drawn->share);
     else

@@ -152,9 +152,11 @@ static vr_media_result add_image(drawing_maker *self, const char *id, vr_part pa
     part.box =
         (vr_box){vr_sub(area.min, vr_in_plane(part.origin)), vr_sub(area.max, vr_in_plane(part.origin))};
     uint32_t index = vr_figure_add_part(self->job->figure, part, key, strlen(key));
-    vr_figure_add_mark(
-        self->job, index,
-        (vr_mark){vr_form_of_image(image, true, part.box), self->job->paint.fill, VR_NO_PEN, {0, 1}});
+    vr_figure_add_mark(self->job, index,
+                       (vr_mark){.form = vr_form_of_image(image, true, part.box),
+                                 .color = self->job->paint.fill,
+                                 .pen = VR_NO_PEN,
+                                 .turn = {0, 1}});
     return result;
 }
 

@@ -107,10 +107,10 @@ static void add_picture(const part_maker *self, const vr_set_glyph *glyph, uint3
     place = vr_plane_map_mul(to_part, &place);
     vr_figure_add_mark(
         job, part,
-        (vr_mark){vr_form_of_image(&picture->image, false, vr_box_mapped(picture->box, &place)),
-                  {1, 1, 1, job->paint.fill.w},
-                  VR_NO_PEN,
-                  turn_of(self->page, glyph, glyph)});
+        (vr_mark){.form = vr_form_of_image(&picture->image, false, vr_box_mapped(picture->box, &place)),
+                  .color = {1, 1, 1, job->paint.fill.w},
+                  .pen = VR_NO_PEN,
+                  .turn = turn_of(self->page, glyph, glyph)});
 }
 
 static void add_row(part_maker *self, const vr_set_glyph *glyphs, size_t count, uint32_t part,
@@ -124,9 +124,10 @@ static void add_row(part_maker *self, const vr_set_glyph *glyphs, size_t count, 
                         page->typefaces[glyphs->shaped.byte],
                         style->is_bold || page->request->weight >= VR_BOLD_WEIGHT,
                         style->is_italic};
-    vr_mark mark = {share_form(self, vr_form_of_row(page->job->fonts, &row, to_part)),
-                    vr_token_color(style->token, page->job->paint.fill), VR_NO_PEN,
-                    turn_of(page, glyphs, glyphs + count - 1)};
+    vr_mark mark = {.form = share_form(self, vr_form_of_row(page->job->fonts, &row, to_part)),
+                    .color = vr_token_color(style->token, page->job->paint.fill),
+                    .pen = VR_NO_PEN,
+                    .turn = turn_of(page, glyphs, glyphs + count - 1)};
     vr_figure_add_mark(page->job, part, mark);
     if (!self->figure->failed)
         vr_stroke_glyphs(page->job, part, &mark, 1 / to_part->x.x);
