@@ -26,7 +26,10 @@ AM_TESTS_ENVIRONMENT = \
 	VOBROUTE_LIBRARY='$(abs_builddir)/.libs/libvobroute.so' \
 	DESCRIBE_NODES='$(abs_builddir)/tests/tools/describe_nodes' STRESS='$(abs_builddir)/tests/stress/stress' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0' \
-	MESA_GLES_VERSION_OVERRIDE=3.0 PYTHONDONTWRITEBYTECODE=1;
+	XDG_CACHE_HOME='$(abs_builddir)/tests/cache' MESA_GLES_VERSION_OVERRIDE=3.0 PYTHONDONTWRITEBYTECODE=1;
+
+clean-local:
+	rm -rf tests/cache
 
 # For clang-tidy, which runs in the source folder.
 .PHONY: lint-flags
@@ -46,7 +49,8 @@ lint-glsl: tests/tools/print_shader$(EXEEXT)
 	done; test $$index -gt 0 || exit; done
 
 # make bench [COIN=DRIVER] [BENCH_FLAGS='--render --scale 10 fanout']
-EXTRA_PROGRAMS += tests/bench/bare
+EXTRA_PROGRAMS += tests/bench/bare tests/bench/own_share
+tests_bench_own_share_SOURCES = tests/bench/own_share.c
 CLEANFILES += $(EXTRA_PROGRAMS)
 tests_bench_bare_SOURCES = tests/bench/bare.c
 tests_bench_bare_LDADD = -lm
@@ -60,18 +64,18 @@ tests/bench/coin: tests/bench/coin.cpp
 	-lCoin -lGL -lX11
 .PHONY: bench
 bench: $(BUILT_SOURCES)
-	@$(MAKE) $(AM_MAKEFLAGS) vobroute$(EXEEXT) tests/bench/bare$(EXEEXT)
+	@$(MAKE) $(AM_MAKEFLAGS) vobroute$(EXEEXT) tests/bench/bare$(EXEEXT) tests/bench/own_share$(EXEEXT)
 	@coin='$(COIN)'; if test -n "$$coin"; then :; \
 	elif echo '#include <Inventor/SbBasic.h>' | $(COIN_CXX) -E -x c++ - >/dev/null 2>&1; then \
 	$(MAKE) $(AM_MAKEFLAGS) tests/bench/coin && coin=tests/bench/coin || exit; \
 	else echo "Coin is left out; on Debian, install g++, libcoin-dev, xvfb and xauth"; fi; \
 	$(PYTHON) -B $(srcdir)/tests/bench/run.py --vobroute ./vobroute --bare tests/bench/bare \
-		--coin "$$coin" $(BENCH_FLAGS)
+		--own-share tests/bench/own_share --coin "$$coin" $(BENCH_FLAGS)
 
 # make stress: run it in a build with AddressSanitizer, which finds the leaks, and in one with ThreadSanitizer.
 # The dolphin's Script allocates 160,000 times, so only some of those are made to fail.
 stress_scenes = $(srcdir)/tests/stress/churn.x3dv $(srcdir)/examples/buoys.x3d $(srcdir)/examples/cards.x3d \
-	$(srcdir)/examples/resort.x3d $(srcdir)/examples/rotation.x3d $(srcdir)/examples/slides.x3d \
+	$(srcdir)/examples/resort.x3d $(srcdir)/examples/rotation.x3d $(srcdir)/examples/icons.x3d $(srcdir)/examples/tree.x3d \
 	$(srcdir)/examples/sorting.x3d
 .PHONY: stress
 stress: export LSAN_OPTIONS = suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0
@@ -85,13 +89,15 @@ stress: $(BUILT_SOURCES)
 
 # make fuzz [FUZZ_SECONDS=900] [FUZZ_TARGETS='classic xml']
 FUZZ_SECONDS = 900
-fuzzers = tests/fuzz/classic tests/fuzz/xml tests/fuzz/values tests/fuzz/route_test
+fuzzers = tests/fuzz/classic tests/fuzz/xml tests/fuzz/values tests/fuzz/route_test tests/fuzz/figures
 EXTRA_PROGRAMS += $(fuzzers)
 tests_fuzz_classic_SOURCES = tests/fuzz/classic.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_xml_SOURCES = tests/fuzz/xml.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_values_SOURCES = tests/fuzz/values.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_route_test_SOURCES = tests/fuzz/route_test.c tests/fuzz/mutate.c
 tests_fuzz_route_test_LDADD = libplayer.a libruntime.la $(JANSSON_LIBS)
+tests_fuzz_figures_SOURCES = tests/fuzz/figures.c tests/fuzz/mutate.c tests/fuzz/play.c
+tests_fuzz_figures_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_classic_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_xml_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_values_LDFLAGS = -fsanitize=fuzzer

@@ -38,32 +38,33 @@ static void free_morph(kept_morph *kept)
     free(kept);
 }
 
-static kept_morph *make_morph(vr_form *const ends[2], bool keeps_starts)
+static kept_morph *make_morph(vr_form *const ends[2])
 {
     kept_morph *kept = calloc(1, sizeof *kept);
     if (!kept)
         return NULL;
     bool are_boxes = ends[0]->family == VR_BOX_OUTLINE && ends[1]->family == VR_BOX_OUTLINE &&
                      ends[0]->spline.cubics.count == ends[1]->spline.cubics.count;
-    const vr_morphed_outline outlines[] = {{&ends[0]->spline, ends[0]->is_even_odd},
-                                           {&ends[1]->spline, ends[1]->is_even_odd}};
+    const vr_morphed_outline outlines[] = {{&ends[0]->spline, ends[0]->is_even_odd, ends[0]->keeps_start},
+                                           {&ends[1]->spline, ends[1]->is_even_odd, ends[1]->keeps_start}};
     kept->has_same_commands = vr_splines_have_same_commands(&ends[0]->spline, &ends[1]->spline);
     for (size_t side = 0; are_boxes && side < 2; side++)
         vr_spline_add_spline(&kept->morph.ends[side], &ends[side]->spline, NULL);
     if (are_boxes ? !kept->morph.ends[0].failed && !kept->morph.ends[1].failed
-                  : vr_outline_morph_make(&kept->morph, outlines, keeps_starts))
+                  : vr_outline_morph_make(&kept->morph, outlines))
         return kept;
     free_morph(kept);
     return NULL;
 }
 
-static const kept_morph *find_morph(vr_form_blender *blender, vr_form *const ends[2], bool keeps_starts)
+static const kept_morph *find_morph(vr_form_blender *blender, vr_form *const ends[2])
 {
-    uint64_t key = vr_hash_number(vr_hash_number(ends[0]->spline_hash + keeps_starts, ends[1]->spline_hash),
+    uint64_t key = vr_hash_number(vr_hash_number(ends[0]->spline_hash + ends[0]->keeps_start,
+                                                 ends[1]->spline_hash + ends[1]->keeps_start),
                                   3 * ends[0]->family + ends[1]->family);
     vr_map_slot *slot = vr_map_add(&blender->morphs, key | 1);
     if (slot && !slot->pointer)
-        slot->pointer = make_morph(ends, keeps_starts);
+        slot->pointer = make_morph(ends);
     kept_morph *kept = slot ? slot->pointer : NULL;
     if (kept)
         kept->round = blender->round;
@@ -128,7 +129,7 @@ static vr_form *blend_splines(vr_form_blender *blender, vr_form *const ends[2], 
         vr_spline_add_spline(&form->spline, &ends[0]->spline, NULL);
         return vr_form_finish(form);
     }
-    const kept_morph *kept = find_morph(blender, ends, form->keeps_start);
+    const kept_morph *kept = find_morph(blender, ends);
     form->spline.failed = !kept;
     if (kept) {
         vr_outline_morph_at(&kept->morph, f, &form->spline);
@@ -201,7 +202,7 @@ vr_mark vr_mark_drawn_on(const vr_mark *mark, float progress)
     const vr_glyph_run *run = form->kind == VR_FORM_GLYPHS ? form->mesh.outline->glyph_run : NULL;
     if (own < 1 && run) {
         drawn.form =
-            vr_form_of_glyphs(vr_glyph_run_part(run, 0, (size_t)ceilf(own * (float)run->glyphs.count)));
+            vr_form_of_glyphs(vr_glyph_run_part(run, 0, (size_t)roundf(own * (float)run->glyphs.count)));
     } else if (own < 1 && form->kind == VR_FORM_STROKE) {
         drawn.form = vr_form_like(form);
         if (drawn.form) {

@@ -34,8 +34,9 @@ static uint64_t hash_spline(const vr_spline *spline)
 {
     uint64_t hash = vr_hash_number(0, spline->cubics.count);
     for (size_t i = 0; i < spline->contours.count; i++)
-        hash = vr_hash_number(hash, 2 * (uint64_t)spline->contours.items[i].count +
-                                        spline->contours.items[i].is_closed);
+        hash = vr_hash_bytes(hash + 2 * (uint64_t)spline->contours.items[i].count +
+                                 spline->contours.items[i].is_closed,
+                             &spline->contours.items[i].thinning, sizeof(float));
     return spline->cubics.count > 0
                ? vr_hash_bytes(hash, spline->cubics.items, spline->cubics.count * sizeof(vr_cubic))
                : hash;
@@ -73,6 +74,16 @@ vr_form *vr_form_like(const vr_form *form)
         made->stroke = form->stroke;
     }
     return made;
+}
+
+vr_form *vr_form_keeping_start(const vr_form *form)
+{
+    vr_form *made = vr_form_like(form);
+    if (made) {
+        made->keeps_start = true;
+        vr_spline_add_spline(&made->spline, &form->spline, NULL);
+    }
+    return vr_form_finish(made);
 }
 
 /* Places are rounded, so that a word is the same wherever it stands. */
@@ -177,6 +188,19 @@ vr_form *vr_form_of_mesh(const vr_mesh *mesh)
     return form;
 }
 
+/* A stroke thins only in the last quarter of its way to a point. */
+static bool find_widths(const vr_spline *spline, vr_outline *outline)
+{
+    bool has_thin_ones = false;
+    for (size_t i = 0; i < spline->contours.count; i++)
+        has_thin_ones |= spline->contours.items[i].thinning > 0.75f;
+    if (!VR_RESIZE(outline->widths, has_thin_ones ? spline->contours.count : 0))
+        return false;
+    for (size_t i = 0; i < outline->widths.count; i++)
+        outline->widths.items[i] = vr_clamp(4 * (1 - spline->contours.items[i].thinning), 1e-6f, 1);
+    return true;
+}
+
 vr_mesh *vr_form_mesh(vr_form *form)
 {
     vr_mesh *mesh = &form->mesh;
@@ -206,7 +230,8 @@ vr_mesh *vr_form_mesh(vr_form *form)
                             .texture_origin = {form->box.min.x, form->box.min.y},
                             .point_count = 8 * spline->cubics.count,
                             .index_count = 24 * spline->cubics.count};
-    form->has_mesh = !pieces.failed && vr_spline_to_path(spline, false, &outline->path);
+    form->has_mesh = !pieces.failed && vr_spline_to_path(spline, false, &outline->path) &&
+                     (!is_stroke || find_widths(spline, outline));
     vr_spline_free(&pieces);
     return form->has_mesh ? mesh : NULL;
 }

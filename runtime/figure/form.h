@@ -54,6 +54,8 @@ vr_form *vr_form_create(vr_form_kind kind);
 vr_form *vr_form_finish(vr_form *form);
 /* An unfinished one with the settings of a spline's form, and no spline. */
 vr_form *vr_form_like(const vr_form *form);
+/* A copy of a spline's form, whose contours no morph will turn. */
+vr_form *vr_form_keeping_start(const vr_form *form);
 /* Takes the run over. */
 vr_form *vr_form_of_glyphs(vr_glyph_run *run);
 vr_form *vr_form_of_image(vr_image *image, bool takes_it_over, vr_box box);

@@ -79,15 +79,6 @@ bool vr_io_confine(vr_io *io, const char *root, const char *data_folder)
            (!*data_folder || set_folder(io, &io->data_folder, data_folder));
 }
 
-bool vr_io_is_in_current_folder(const vr_io *io, const char *real)
-{
-    char folder[PATH_MAX];
-    if (io->read || !realpath(".", folder))
-        return false;
-    size_t length = strlen(folder);
-    return strncmp(real, folder, length) == 0 && real[length] == '/';
-}
-
 bool vr_io_allows(const vr_io *io, const char *real)
 {
     return io->root.length == 0 || lies_under(real, io->root.chars) ||

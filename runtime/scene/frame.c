@@ -55,6 +55,7 @@ static bool push_slices(vr_frame *frame, vr_pass pass, const vr_slices *slices)
     for (size_t i = 1; ok && i < slices->count; i++) {
         vr_pass aside = pass;
         aside.target.id = SLICE_TARGET;
+        aside.scissor = vr_pass_wider_scissor(&pass);
         aside.slice = slices->items[i];
         drawn += slices->weights[i];
         ok = push_picture(frame, aside) &&

@@ -44,6 +44,18 @@ static inline vr_pixel_rect vr_pass_scissor(const vr_pass *pass)
                                    : (vr_pixel_rect){0, 0, pass->camera.width, pass->camera.height};
 }
 
+/* With multisampling, Mesa's software driver draws half a pixel past a scissor box. So what is copied under
+ * one must be sound this much further out. */
+static inline vr_pixel_rect vr_pass_wider_scissor(const vr_pass *pass)
+{
+    const uint32_t by = 2;
+    vr_pixel_rect rect = vr_pass_scissor(pass);
+    uint32_t left = rect.left > by ? rect.left - by : 0, top = rect.top > by ? rect.top - by : 0;
+    return (vr_pixel_rect){left, top,
+                           (uint32_t)vr_min_size(rect.left + rect.width + by, pass->camera.width) - left,
+                           (uint32_t)vr_min_size(rect.top + rect.height + by, pass->camera.height) - top};
+}
+
 typedef struct vr_frame {
     const vr_draw_list *list;
     VR_ARRAY(vr_pass) passes;

@@ -191,6 +191,25 @@ static bool match_by_ends(vr_pairing *pairing, vr_map *first_by_ends)
     return true;
 }
 
+/* The middles of two connections that match do too, so that what rides there stays on the curve. */
+static void match_middles(const vr_pairing *pairing)
+{
+    uint32_t *middle_of = memset(pairing->waiting.items, 0xFF,
+                                 vr_vob_scene_size(pairing->scenes[VR_SOURCE]) * sizeof *middle_of);
+    for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
+        for (uint32_t i = 1; i < vr_vob_scene_size(pairing->scenes[side]); i++) {
+            const vr_system *system = &pairing->scenes[side]->coorder.systems.items[i];
+            uint32_t partner = pairing->partners[side].items[system->parent];
+            if (system->type != VR_SYSTEM_MIDDLE || partner == VR_NONE)
+                continue;
+            if (side == VR_SOURCE)
+                middle_of[system->parent] = i;
+            else if (middle_of[partner] != VR_NONE)
+                vr_pairing_join(pairing, middle_of[partner], i);
+        }
+    }
+}
+
 bool vr_pairing_make(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *destination)
 {
     if (!vr_pairing_force(pairing, source, destination))
@@ -208,6 +227,8 @@ bool vr_pairing_make(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *de
     vr_map first_by_ends = {0};
     bool ok = match_by_ends(pairing, &first_by_ends);
     vr_map_free(&first_by_ends);
+    if (ok)
+        match_middles(pairing);
     return ok;
 }
 

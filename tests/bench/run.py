@@ -50,8 +50,10 @@ def row(name: str, workload: Workload, folder: Path, args: argparse.Namespace) -
     commands = {"ours": [args.vobroute, "bench", str(vrml), "--ticks", str(TICKS), *ROOM],
                 "xml": [args.vobroute, "bench", str(xml), "--ticks", "1", *ROOM],
                 "bare": [args.bare, workload.bare, str(workload.moving or count)]}
+    if workload.has_figures:
+        commands["own"] = [args.own_share, str(vrml), str(2 * TICKS)]
     with_coin = args.coin and workload.is_standard
-    if args.render or with_coin:
+    if args.render or with_coin or workload.has_figures:
         commands["our frames"] = [args.vobroute, "bench", str(vrml), "--ticks", str(FRAMES), "--render", *ROOM]
     if with_coin:
         coin = [*FORKED, *shlex.split(args.coin), str(vrml)]
@@ -63,7 +65,8 @@ def row(name: str, workload: Workload, folder: Path, args: argparse.Namespace) -
         print(f"{name}: the checksums differ, {ours['checksum']} and Coin's {theirs['checksum']}", file=sys.stderr)
     frame = cell("frame_ms", best["our frames"], best.get("coin's frames", {})) if "our frames" in best else ""
     return [name, f"{count:,}", cell("tick_us", ours, theirs), number(best["bare"]["tick_us"]),
-            cell("load_ms", ours, theirs), number(best["xml"]["load_ms"]), cell("peak_mb", ours, theirs), frame]
+            cell("load_ms", ours, theirs), number(best["xml"]["load_ms"]), cell("peak_mb", ours, theirs), frame,
+            number(best["own"]["own_ms"]) if "own" in best else ""]
 
 
 def main() -> None:
@@ -71,6 +74,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
     parser.add_argument("--vobroute", required=True)
     parser.add_argument("--bare", required=True)
+    parser.add_argument("--own-share", required=True)
     parser.add_argument("--coin", metavar="COMMAND", help="takes FILE TICKS [--render] and prints the same JSON")
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--rounds", type=int, default=3)
@@ -80,7 +84,8 @@ def main() -> None:
     if unknown := set(args.names) - set(WORKLOADS):
         parser.error(f"no workload is named {', '.join(sorted(unknown))}")
 
-    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB", "frame, ms"]
+    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB", "frame, ms",
+             "our share, ms"]
     if args.coin:
         print("In brackets: Coin's figure divided by ours.\n")
     print("|", " | ".join(heads), "|\n| --- |" + " --: |" * (len(heads) - 1))

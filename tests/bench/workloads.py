@@ -188,6 +188,30 @@ def labels(count: int) -> Lines:
     yield from transition(lambda view: (system(i, count, view, f"k{i}", label(i, view)) for i in range(count)))
 
 
+def words(count: int) -> Lines:
+    """A page in which a tenth of the words are replaced, so that all the rest move."""
+    dice = random.Random(1)
+    stock = ["".join(dice.choices("etaoinshrdlucmfwyp", k=dice.randint(2, 9))) for _ in range(count)]
+    pages = [dice.choices(stock, k=count)]
+    pages.append([dice.choice(stock) if dice.random() < 0.1 else word for word in pages[0]])
+    size = round(4.4 / math.sqrt(count), 5)
+    return transition(lambda view: iter([f'VobText {{ key "page" width 10 size {size} string "{" ".join(pages[view])}" }}']))
+
+
+def outlines(count: int) -> Lines:
+    """Circles become stars with rounded tips, each of its own shape, filled and stroked."""
+    radius = 2.6 / math.sqrt(count)
+
+    def figure(i: int, view: int) -> str:
+        common = 'key "k{}" translation {} {} 0 stroke 1 0.5 0 1 strokeWidth {:.5f}'.format(i, *spot(i, count), radius / 8)
+        if not view:
+            return f"VobCircle {{ {common} radius {radius:.5f} }}"
+        corners = [(radius * (1.5 if k % 2 else 0.5), i + k * math.pi / 5) for k in range(11)]
+        points = [f"{r * math.cos(angle):.5f} {r * math.sin(angle):.5f}" for r, angle in corners]
+        return f'VobPath {{ {common} d "M {points[0]} Q {" ".join(points[1:])} Z" }}'
+    return transition(lambda view: (figure(i, view) for i in range(count)))
+
+
 def scripts(count: int) -> Lines:
     for i in range(count):
         x, y = spot(i, count)
@@ -223,6 +247,7 @@ class Workload:
     bare: str  # the loop of bare.c that does the same arithmetic
     is_standard: bool = False  # other players can play it
     moving: int = 0  # how many things move, where that is not `count`
+    has_figures: bool = False
 
     def text(self, count: int) -> str:
         head = "#VRML V2.0 utf8\nDEF Clock TimeSensor { cycleInterval 10 loop TRUE }\n"
@@ -246,6 +271,8 @@ WORKLOADS = {workload.lines.__name__: workload for workload in [
     Workload(shuffled, 100_000, "points"),
     Workload(interrupted, 100_000, "interrupt"),
     Workload(labels, 10_000, "points"),
+    Workload(words, 500, "points", has_figures=True),
+    Workload(outlines, 200, "points", has_figures=True),
     Workload(scripts, 1_000, "translate"),
     Workload(humanoid, 100_000, "skin"),
 ]}

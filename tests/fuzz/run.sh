@@ -6,7 +6,7 @@ set -eu
 source=$(realpath "$1")
 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- classic xml values route_test
+[ $# -gt 0 ] || set -- classic xml values route_test figures
 if ! command -v clang >/dev/null; then
     echo "fuzzing needs clang; on Debian, install clang and libclang-rt-dev" >&2
     exit 1
@@ -27,12 +27,23 @@ seed() {
     classic) own -name '*.wrl' -o -name '*.x3dv' | xargs cp --backup=numbered -t seeds ;;
     xml) own -name '*.x3d' | xargs cp --backup=numbered -t seeds ;;
     values) own -name '*.routetest' | xargs sed -n 's/^send [^ ]*//p' | sort -u | split -l 1 -a 4 - seeds/ ;;
+    figures)
+        for choice in 0 1 2 3 4 5 6; do
+            for text in 'M0 0L1 2C3 4 5 6 7 8s1 1 2 0Q1 1 0 0T2 2A1 2 30 1 0 3 3zm1 1h2v2z' '{*>+9,.2~f} km' \
+                '# A\n1. *b* `c` [d é](e) [שם 😀]{#f}\n> g' 'cubic-bezier(0.1,2,0.9,-1)' \
+                '<svg viewBox="0 0 9 9"><path id="a" d="M0 0H1V1Z" style="stroke:rgb(9%,0%,0%);stroke-dasharray:1,2"/>
+                <g transform="translate(1,2) matrix(1,0,0,1,0,0)"><use href="#a"/><rect width="1"/></g></svg>'; do
+                printf "\\00$choice%b" "$text" >"$(mktemp seeds/XXXXXX)"
+            done
+        done
+        ;;
     route_test) cp "$source"/examples/*.routetest seeds && cp -R "$source/examples/." . ;;
     esac
 }
 
 # Without a driver, a route test's expect-pixel is read and then fails at once.
 export __EGL_VENDOR_LIBRARY_FILENAMES=/dev/null
+export XDG_CACHE_HOME="$PWD/cache"
 export LSAN_OPTIONS="suppressions=$source/tests/lsan.supp:print_suppressions=0"
 grep -ohE '\b[A-Za-z][A-Za-z0-9_-]{2,}\b' "$source/doc/nodes.md" "$source/doc/route-tests.md" |
     sort -u | sed 's/.*/"&"/' >words

@@ -38,6 +38,8 @@ FIELD_SETS = {
     "bounded": ("Group", ["bboxCenter", "bboxSize", "bboxDisplay", "visible"]),
     "pose": ("Transform", ["translation", "rotation", "scale", "scaleOrientation", "center"]),
     "url": ("Inline", ["url", "load", "description", "autoRefresh", "autoRefreshTimeLimit"]),
+    "timing": ("VobTranslate", ["interval", "easing", "enter", "exit", "slideBy", "arc", "opacity"]),
+    "stroke": ("VobPath", ["stroke", "strokeWidth", "dashes", "drawn"]),
 }
 
 
@@ -134,6 +136,10 @@ def simple_type(kind: str) -> str:
     number = r"[+\-]?(\d+\.?\d*|\.\d+)([eE][+\-]?\d+)?"
     rest = f"{{{widths[kind] - 1}}}" if kind in widths else "*"
     pattern = rf"\s*({number}([\s,]+{number}){rest}[\s,]*){'' if kind in widths else '?'}"
+    if kind == "SFColorRGBA":
+        pattern = rf"\s*({number}([\s,]+{number}){{2,3}}|#[0-9a-fA-F]{{3,8}}|[a-zA-Z]+)\s*"
+    elif kind == "SFColor":
+        pattern += r"|\s*(#[0-9a-fA-F]{3,8}|[a-zA-Z]+)\s*"
     return (f'  <xs:simpleType name="{kind}">\n    <xs:restriction base="xs:string">\n'
             f'      <xs:pattern value="{pattern}"/>\n    </xs:restriction>\n  </xs:simpleType>')
 
@@ -154,7 +160,8 @@ def schema(nodes: list[Node]) -> Iterator[str]:
                 '      <xs:group ref="anything"/>', '      <xs:anyAttribute processContents="skip"/>',
                 "    </xs:complexType>", "  </xs:element>"]
     for name, fields in own.items():
-        yield from [f'  <xs:element name="{name}">', "    <xs:complexType>", '      <xs:group ref="anything"/>',
+        mixed = ' mixed="true"' * (name in ("VobText", "VobMath"))
+        yield from [f'  <xs:element name="{name}">', f"    <xs:complexType{mixed}>", '      <xs:group ref="anything"/>',
                     '      <xs:attributeGroup ref="markup"/>', *map(attribute, fields),
                     "    </xs:complexType>", "  </xs:element>"]
     yield from ["</xs:schema>", ""]

@@ -50,10 +50,20 @@ static inline vr_material vr_material_of_color(vr_vec4 color)
     return (vr_material){.emissive = {color.x, color.y, color.z}, .transparency = 1 - color.w};
 }
 
+/* A vr_vob_style in a snapshot, where most are of plain shapes and need no room for more. */
+typedef struct vr_kept_style {
+    vr_node *node; /* with a reference */
+    vr_material material;
+    bool has_material;
+    uint32_t view, influence;
+    uint32_t whole; /* in `whole_styles`, if it has a form or an arrow; else VR_NONE */
+} vr_kept_style;
+
 /* The picture that an interrupted transition left on screen. */
 typedef struct vr_snapshot {
     vr_vob_scene scene;
-    VR_ARRAY(vr_vob_style) styles; /* one for each vob; each holds a reference to its node */
+    VR_ARRAY(vr_kept_style) styles; /* one for each vob */
+    VR_ARRAY(vr_vob_style) whole_styles;
     bool has_directors;
     uint32_t leading_view; /* the view whose lights and viewpoints were in force, or VR_NONE */
     bool has_camera_params;

@@ -5,11 +5,10 @@
 
 static void release_nodes(vr_snapshot *snapshot)
 {
-    while (snapshot && snapshot->styles.count > 0) {
-        const vr_vob_style *style = &snapshot->styles.items[--snapshot->styles.count];
-        vr_form_release(style->mark.form);
-        vr_node_release(style->node);
-    }
+    while (snapshot && snapshot->styles.count > 0)
+        vr_node_release(snapshot->styles.items[--snapshot->styles.count].node);
+    while (snapshot && snapshot->whole_styles.count > 0)
+        vr_form_release(snapshot->whole_styles.items[--snapshot->whole_styles.count].mark.form);
 }
 
 void vr_snapshot_free(vr_snapshot *snapshot)
@@ -18,6 +17,7 @@ void vr_snapshot_free(vr_snapshot *snapshot)
         return;
     release_nodes(snapshot);
     VR_FREE(snapshot->styles);
+    VR_FREE(snapshot->whole_styles);
     vr_vob_scene_dispose(&snapshot->scene);
     free(snapshot);
 }
@@ -35,6 +35,17 @@ void vr_animator_thaw(vr_animator *animator)
     release_nodes(animator->spare);
 }
 
+/* What is partly drawn on must go on from the same start. False when memory runs out. */
+static bool keep_start(vr_vob_style *style)
+{
+    vr_form *form = style->mark.form;
+    if (!form || form->spline.cubics.count == 0)
+        return true;
+    style->mark.form = vr_form_keeping_start(form);
+    vr_form_release(form);
+    return style->mark.form != NULL;
+}
+
 static bool keep_styles(vr_animator *animator, vr_snapshot *snapshot)
 {
     const vr_transition *transition = &animator->transition;
@@ -44,13 +55,20 @@ static bool keep_styles(vr_animator *animator, vr_snapshot *snapshot)
     for (size_t i = 0; i < transition->picture.count; i++) {
         const vr_drawn *drawn = &transition->picture.items[i];
         vr_vob_style style;
-        if (!vr_animator_style(animator, drawn, &style))
+        if (!vr_animator_style(animator, drawn, &style) || (drawn->progress < 1 && !keep_start(&style)))
             return false;
         if (!vr_animator_view(animator, drawn->side) && !vr_animator_past_view(animator, style.view))
             style.view = VR_NONE;
+        bool is_whole = style.mark.form || style.node->type->role->draws_itself;
+        if (is_whole && !VR_PUSH(snapshot->whole_styles, style)) {
+            vr_form_release(style.mark.form);
+            return false;
+        }
         vr_node_retain(style.node);
         snapshot->has_directors = snapshot->has_directors || vr_is_nested(style.node);
-        snapshot->styles.items[snapshot->styles.count++] = style;
+        snapshot->styles.items[snapshot->styles.count++] = (vr_kept_style){
+            style.node, style.material,  style.has_material,
+            style.view, style.influence, is_whole ? (uint32_t)snapshot->whole_styles.count - 1 : VR_NONE};
     }
     return true;
 }

@@ -49,30 +49,56 @@ void vr_animator_forget_forms(vr_animator *animator)
     vr_map_free(&animator->shape_forms);
 }
 
-/* It holds no reference. */
-static vr_vob_style style_of(const vr_animator *animator, vr_end side, uint32_t vob)
+/* Member by member is faster than clearing so large a struct. */
+static inline void begin_style(vr_vob_style *style, vr_node *node, uint32_t view, uint32_t influence)
+{
+    static const vr_vob_style blank = {.node = NULL};
+    style->mark = blank.mark;
+    style->arrow = blank.arrow;
+    style->material = blank.material;
+    style->has_material = false;
+    style->node = node;
+    style->view = view;
+    style->influence = influence;
+}
+
+static void read_kept_style(const vr_snapshot *snapshot, uint32_t vob, vr_vob_style *style)
+{
+    const vr_kept_style *kept = &snapshot->styles.items[vob];
+    if (kept->whole != VR_NONE) {
+        *style = snapshot->whole_styles.items[kept->whole];
+        return;
+    }
+    begin_style(style, kept->node, kept->view, kept->influence);
+    style->has_material = kept->has_material;
+    style->material = kept->material;
+}
+
+/* It takes no reference. */
+static void read_style(const vr_animator *animator, vr_end side, uint32_t vob, vr_vob_style *style)
 {
     const vr_vob_view *view = vr_animator_view(animator, side);
-    if (!view)
-        return animator->snapshot->styles.items[vob];
+    if (!view) {
+        read_kept_style(animator->snapshot, vob, style);
+        return;
+    }
     const vr_view_vob *at = &view->vobs.items[vob];
     const vr_node_use *use = vr_vob_view_use(view, vob);
-    vr_vob_style style = {.node = use->node, .view = animator->chosen[side], .influence = use->influence};
+    begin_style(style, use->node, animator->chosen[side], use->influence);
     if (at->mark)
-        style.mark = *at->mark;
+        style->mark = *at->mark;
     if (view->has_changed && view->held.count > 0 && use->node->type->role->shape) {
         const vr_held_shape *held = &view->held.items[at->use];
-        style.has_material = true;
-        style.material = held->material;
-        style.mark.form = at->mark || !held->has_changed ? style.mark.form : held->form;
-    } else if (!at->mark && !use->node->type->role->shape && vr_is_connection(use->node)) {
+        style->has_material = true;
+        style->material = held->material;
+        style->mark.form = at->mark || !held->has_changed ? style->mark.form : held->form;
+    } else if (!at->mark && use->node->type->role->draws_itself) {
         const vr_view_connection *connection =
             &view->connections.items[view->scene.map.items[vob].system - view->stage->frames.count];
-        style.has_material = true;
-        style.material = connection->material;
-        style.arrow = connection->arrow;
+        style->has_material = true;
+        style->material = connection->material;
+        style->arrow = connection->arrow;
     }
-    return style;
 }
 
 static inline vr_node *node_of(const vr_animator *animator, vr_end side, uint32_t vob)
@@ -87,8 +113,9 @@ static inline const vr_mark *mark_of(const vr_animator *animator, vr_end side, u
     const vr_vob_view *view = vr_animator_view(animator, side);
     if (view)
         return view->vobs.items[vob].mark;
-    const vr_mark *mark = &animator->snapshot->styles.items[vob].mark;
-    return mark->form ? mark : NULL;
+    uint32_t whole = animator->snapshot->styles.items[vob].whole;
+    const vr_mark *mark = whole != VR_NONE ? &animator->snapshot->whole_styles.items[whole].mark : NULL;
+    return mark && mark->form ? mark : NULL;
 }
 
 bool vr_animator_is_clear(const vr_animator *animator, const vr_drawn *drawn)
@@ -255,7 +282,7 @@ static bool is_one_node(const vr_animator *animator, const vr_drawn *drawn)
 
 bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_style *style)
 {
-    *style = style_of(animator, drawn->side, drawn->vobs[drawn->side]);
+    read_style(animator, drawn->side, drawn->vobs[drawn->side], style);
     vr_end other = vr_other_end(drawn->side);
     if (drawn->vobs[other] == VR_NONE || (!style->has_material && is_one_node(animator, drawn))) {
         vr_form_retain(style->mark.form);
@@ -263,7 +290,7 @@ bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_styl
     }
     vr_vob_style ends[2];
     ends[drawn->side] = *style;
-    ends[other] = style_of(animator, other, drawn->vobs[other]);
+    read_style(animator, other, drawn->vobs[other], &ends[other]);
     style->mark.word_width = vr_lerp(ends[0].mark.word_width, ends[1].mark.word_width, drawn->share);
     if (vr_style_is_mark(style))
         style->mark.color = vr_blend_paints(ends[0].mark.color, ends[1].mark.color, drawn->share);

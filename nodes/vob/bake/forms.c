@@ -27,11 +27,7 @@ static vr_node *make_face_set(vr_baker *baker, const vr_mesh *mesh, vr_node **co
 static const vr_mesh *triangles_of(vr_baker *baker, vr_form *form, bool is_moving, vr_form **holder)
 {
     bool is_spline = form->kind == VR_FORM_FILL || form->kind == VR_FORM_STROKE;
-    *holder = is_spline ? vr_form_like(form) : vr_form_retain(form);
-    if (is_spline && *holder) {
-        vr_spline_add_spline(&(*holder)->spline, &form->spline, NULL);
-        *holder = vr_form_finish(*holder);
-    }
+    *holder = is_spline ? vr_form_keeping_start(form) : vr_form_retain(form);
     vr_mesh *mesh = *holder ? vr_form_mesh(*holder) : NULL;
     bool ok = mesh != NULL;
     if (ok && is_spline) {

@@ -111,7 +111,8 @@ bool vr_stroke_curves(const vr_painter *painter)
                                             [VR_CAP_BUTT] = CAIRO_LINE_CAP_BUTT,
                                             [VR_CAP_SQUARE] = CAIRO_LINE_CAP_SQUARE};
     cairo_matrix_t to_picture;
-    if (!painter->outline || !(painter->outline->stroke.width > 0) || !trace_outline(painter, &to_picture))
+    if (!painter->outline || !(painter->outline->stroke.width > 0) || painter->outline->widths.count > 0 ||
+        !trace_outline(painter, &to_picture))
         return false;
     /* Cairo writes a document's strokes with six decimals, so they are given at about the picture's scale. */
     const vr_stroke *stroke = &painter->outline->stroke;

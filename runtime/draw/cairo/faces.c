@@ -159,8 +159,18 @@ static bool is_evenly_lit(const vr_painter *painter)
     return !painter->lighting.is_uneven && end_of_patch(painter, 0) == painter->projection.corners.count;
 }
 
+/* An outline shows one side, though rounding may turn a sliver of it over. */
+static void unite_sides(const vr_projection *projection)
+{
+    const vr_screen_vertex largest = *largest_triangle(projection);
+    for (size_t i = 0; i < projection->corners.count; i++)
+        projection->corners.items[i].side = largest.side;
+}
+
 bool vr_paint_faces(vr_painter *painter)
 {
+    if (painter->outline)
+        unite_sides(&painter->projection);
     const vr_mesh *mesh = painter->projection.item->mesh;
     const vr_appearance *appearance =
         vr_lighting_appearance(&painter->lighting, painter->projection.corners.items);

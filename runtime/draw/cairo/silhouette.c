@@ -106,7 +106,9 @@ bool vr_trace_room_for_text(vr_painter *painter)
 {
     vr_projection *projection = &painter->projection;
     vr_box box = painter->item.mesh->box;
-    vr_vec3 margin = {painter->glyph_run->lines.items[0].size, painter->glyph_run->lines.items[0].size, 0};
+    const vr_glyph_run *run = painter->glyph_run;
+    float em = run->lines.count > 0 ? run->lines.items[0].size : fabsf(run->glyphs.items[0].scale.y);
+    vr_vec3 margin = {em, em, 0};
     if (!vr_projection_clip_rectangle(projection, (vr_box){vr_sub(box.min, margin), vr_add(box.max, margin)}))
         return false;
     cairo_new_path(painter->cairo);

@@ -94,13 +94,12 @@ static bool bind_target(vr_gl *gl, vr_pass_target target, host_binding host)
     return vr_render_targets_bind(&gl->targets, target, gl->log);
 }
 
-static void set_viewport(vr_gl *gl, const vr_pass *pass)
+static void set_viewport(vr_gl *gl, const vr_pass *pass, vr_pixel_rect rect)
 {
     GLsizei width = (GLsizei)pass->camera.width, height = (GLsizei)pass->camera.height;
     GLint left = pass->viewport.left, bottom = (GLint)pass->target.height - pass->viewport.top - height;
     gl->viewport = (vr_vec4){(float)left, (float)bottom, (float)width, (float)height};
     glViewport(left, bottom, width, height);
-    vr_pixel_rect rect = vr_pass_scissor(pass);
     glScissor(left + (GLint)rect.left, bottom + height - (GLint)(rect.top + rect.height), (GLsizei)rect.width,
               (GLsizei)rect.height);
     glEnable(GL_SCISSOR_TEST);
@@ -108,9 +107,11 @@ static void set_viewport(vr_gl *gl, const vr_pass *pass)
 
 static bool draw_copy(vr_gl *gl, const vr_pass *pass, host_binding host)
 {
+    set_viewport(gl, pass, vr_pass_wider_scissor(pass));
     if (!vr_render_targets_bind_picture(&gl->targets, pass->copy.source, gl->log) ||
         !bind_target(gl, pass->target, host) || !vr_programs_use(&gl->programs, VR_COPY_SHADER, gl->log))
         return false;
+    set_viewport(gl, pass, vr_pass_scissor(pass));
     glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, pass->copy.weight);
     if (pass->copy.mode == VR_COPY_MIXED)
@@ -130,9 +131,9 @@ static bool draw_pass(vr_gl *gl, const vr_draw_list *list, const vr_pass *pass, 
     if (!bind_target(gl, pass->target, host) ||
         !vr_gl_can_draw(camera->width, camera->height, SIZE_MAX, gl->log))
         return false;
-    set_viewport(gl, pass);
     if (pass->copy.mode != VR_NO_COPY)
         return draw_copy(gl, pass, host);
+    set_viewport(gl, pass, vr_pass_scissor(pass));
     if (pass->background &&
         !vr_gl_draw_background(&gl->background, pass, &gl->programs, &gl->resources, gl->log))
         return false;

@@ -77,6 +77,7 @@ void vr_outline_free(vr_outline *outline)
         return;
     VR_FREE(outline->path);
     vr_glyph_run_free(outline->glyph_run);
+    VR_FREE(outline->widths);
     free_triangulated(outline);
     free(outline);
 }
@@ -146,8 +147,9 @@ static bool take_points(vr_mesh *to, const vr_contours *contours)
 static bool add_wide_strokes(const vr_outline *outline, const vr_contours *lines, vr_mesh *to)
 {
     vr_tessellator tessellator = {0};
-    bool ok = vr_stroke_lines(lines, &outline->stroke, outline->tolerance, to,
-                              outline->is_translucent ? &tessellator.contours : NULL);
+    bool ok = vr_stroke_lines(lines, &outline->stroke,
+                              outline->widths.count == lines->ends.count ? outline->widths.items : NULL,
+                              outline->tolerance, to, outline->is_translucent ? &tessellator.contours : NULL);
     if (ok && outline->is_translucent && vr_tessellate(&tessellator) == VR_TESSELLATED) {
         ok = take_points(to, &tessellator.contours) && VR_RESIZE(to->indices, tessellator.triangles.count);
         for (size_t i = 0; ok && i < to->indices.count; i++)

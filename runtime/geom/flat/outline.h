@@ -13,8 +13,9 @@ typedef struct vr_outline {
     bool is_even_odd; /* in place of the nonzero rule */
     vr_stroke stroke; /* with a width, the area that this covers along the path is filled; its dashes are not
                          read */
-    bool is_translucent; /* so its triangles must not overlap */
-    bool adapts;         /* vr_mesh_refine acts on it */
+    VR_ARRAY(float) widths; /* by contour: its share of the stroke's; empty if all have the whole */
+    bool is_translucent;    /* so its triangles must not overlap */
+    bool adapts;            /* vr_mesh_refine acts on it */
     uint32_t refinements;
     float tolerance;    /* for flattening the path */
     float texture_rate; /* repeats in one unit, or 0 for no texture coordinates */

@@ -88,6 +88,8 @@ static bool flatten_segment(vr_contours *contours, const vr_path_segment *segmen
 bool vr_path_flatten(const vr_path *path, vr_path_use use, float tolerance, vr_contours *contours)
 {
     contours->points.count = contours->ends.count = 0;
+    if (!VR_RESERVE(contours->points, vr_min_size(4 * path->count, path->count + 1024)))
+        return false;
     for (size_t i = 0; i < path->count; i++)
         if (!flatten_segment(contours, &path->items[i], use, tolerance))
             return false;

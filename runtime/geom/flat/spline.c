@@ -81,7 +81,7 @@ void vr_spline_move(vr_spline *spline, vr_vec2 to)
 
 void vr_spline_add_cubic(vr_spline *spline, vr_cubic cubic)
 {
-    vr_subpath fresh = {.first = (uint32_t)spline->cubics.count};
+    vr_subpath fresh = {.first = (uint32_t)spline->cubics.count, .thinning = spline->thinning};
     spline->failed = spline->failed || !VR_RESERVE(spline->cubics, spline->cubics.count + 1) ||
                      (!spline->is_drawing && !VR_PUSH(spline->contours, fresh));
     if (spline->failed)
@@ -195,6 +195,7 @@ void vr_spline_add_spline(vr_spline *spline, const vr_spline *more, const vr_pla
     for (size_t c = 0; c < more->contours.count; c++) {
         vr_subpath contour = more->contours.items[c];
         spline->is_drawing = false;
+        spline->thinning = contour.thinning;
         for (uint32_t i = contour.first; i < contour.first + contour.count; i++) {
             vr_cubic cubic = more->cubics.items[i];
             for (int k = 0; map && k < 4; k++)

@@ -14,6 +14,7 @@ typedef struct vr_cubic {
 typedef struct vr_subpath {
     uint32_t first, count;
     bool is_closed;
+    float thinning; /* nears 1 as a morph shrinks it to a point, where its stroke must vanish too */
 } vr_subpath;
 
 /* All zeroes is an empty one. Once memory runs out, `failed` stays set. */
@@ -21,6 +22,7 @@ typedef struct vr_spline {
     VR_ARRAY(vr_cubic) cubics;
     VR_ARRAY(vr_subpath) contours;
     vr_vec2 pen;
+    float thinning;  /* of the contours that are begun from now on */
     bool is_drawing; /* the next cubic goes on with the last contour */
     bool failed;
 } vr_spline;

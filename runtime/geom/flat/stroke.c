@@ -10,6 +10,8 @@ typedef struct stroker {
     float half;
     float arc_step; /* the widest angle whose chord is within the tolerance */
     vr_mesh *to;
+    uint32_t last[2]; /* the latest point of each side, or VR_NONE */
+    bool keeps_sides;
     VR_ARRAY(uint32_t) sides[2];
     VR_ARRAY(vr_vec2) points; /* of the line, with none twice in a row */
     bool failed;
@@ -30,18 +32,19 @@ float vr_stroke_reach(const vr_stroke *stroke)
     return stroke->width / 2 * vr_max(of_caps, stroke->join == VR_JOIN_MITER ? stroke->miter_limit : 1);
 }
 
-static void advance_side(stroker *self, stroke_side side, vr_vec2 point)
+static inline void advance_side(stroker *self, stroke_side side, vr_vec2 point)
 {
     vr_mesh *to = self->to;
     uint32_t index = (uint32_t)to->positions.count;
     self->failed = self->failed || !VR_PUSH(to->positions, vr_in_plane(point)) ||
                    !VR_RESERVE(to->indices, to->indices.count + 3);
-    if (!self->failed && self->sides[LEFT].count > 0 && self->sides[RIGHT].count > 0) {
-        to->indices.items[to->indices.count++] = VR_LAST(self->sides[LEFT]);
-        to->indices.items[to->indices.count++] = VR_LAST(self->sides[RIGHT]);
+    if (!self->failed && self->last[LEFT] != VR_NONE && self->last[RIGHT] != VR_NONE) {
+        to->indices.items[to->indices.count++] = self->last[LEFT];
+        to->indices.items[to->indices.count++] = self->last[RIGHT];
         to->indices.items[to->indices.count++] = index;
     }
-    self->failed = self->failed || !VR_PUSH(self->sides[side], index);
+    self->last[side] = index;
+    self->failed = self->failed || (self->keeps_sides && !VR_PUSH(self->sides[side], index));
 }
 
 static void advance_both(stroker *self, vr_vec2 at, vr_vec2 to_left)
@@ -139,15 +142,20 @@ static bool add_border(const stroker *self, vr_contours *border)
     return VR_PUSH(border->ends, (uint32_t)border->points.count);
 }
 
-bool vr_stroke_lines(const vr_contours *lines, const vr_stroke *stroke, float tolerance, vr_mesh *to,
-                     vr_contours *border)
+bool vr_stroke_lines(const vr_contours *lines, const vr_stroke *stroke, const float *widths, float tolerance,
+                     vr_mesh *to, vr_contours *border)
 {
-    stroker self = {.stroke = stroke, .half = stroke->width / 2, .to = to};
+    stroker self = {.stroke = stroke, .half = stroke->width / 2, .to = to, .keeps_sides = border != NULL};
+    size_t likely = 3 * lines->points.count + 16;
+    self.failed = !VR_RESERVE(to->positions, to->positions.count + likely) ||
+                  !VR_RESERVE(to->indices, to->indices.count + 3 * likely);
     self.arc_step = tolerance > 0 ? 2 * acosf(1 - vr_min(tolerance / self.half, 0.3f)) : VR_PI_F / 8;
     for (uint32_t c = 0, first = 0; !self.failed && c < lines->ends.count; first = lines->ends.items[c++]) {
         const vr_vec2 *p = lines->points.items + first;
         size_t count = lines->ends.items[c] - first;
         self.points.count = self.sides[LEFT].count = self.sides[RIGHT].count = 0;
+        self.half = stroke->width / 2 * (widths ? widths[c] : 1);
+        self.last[LEFT] = self.last[RIGHT] = VR_NONE;
         self.failed = !VR_RESERVE(self.points, count);
         for (size_t i = 0; !self.failed && i < count; i++)
             if (i == 0 || vr_distance2(p[i], VR_LAST(self.points)) > 1e-5f * (self.half + vr_length2(p[i])))

@@ -27,7 +27,7 @@ vr_stroke vr_stroke_scaled(vr_stroke stroke, float scale);
 /* How far it may reach from its line. */
 float vr_stroke_reach(const vr_stroke *stroke);
 /* Appends triangles along the lines, which are flattened for VR_PATH_STROKE. They overlap where a line
- * crosses itself or bends tightly; `border`, unless NULL, gets contours around the same area. False when
- * memory runs out. */
-bool vr_stroke_lines(const vr_contours *lines, const vr_stroke *stroke, float tolerance, vr_mesh *to,
-                     vr_contours *border);
+ * crosses itself or bends tightly; `border`, unless NULL, gets contours around the same area. `widths`,
+ * unless NULL, has the share of the width that each line gets. False when memory runs out. */
+bool vr_stroke_lines(const vr_contours *lines, const vr_stroke *stroke, const float *widths, float tolerance,
+                     vr_mesh *to, vr_contours *border);

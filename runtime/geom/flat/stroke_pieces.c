@@ -65,6 +65,7 @@ void vr_stroke_pieces(const vr_spline *spline, const vr_stroke *stroke, vr_splin
     self.left = stroke->drawn < 1 ? length * stroke->drawn : INFINITY;
     for (size_t c = 0; c < spline->contours.count && self.left > 0; c++) {
         vr_subpath contour = spline->contours.items[c];
+        pieces->thinning = contour.thinning;
         begin_dashes(&self);
         for (uint32_t i = 0; i < contour.count; i++)
             cut_cubic(&self, &spline->cubics.items[contour.first + i]);

@@ -3,6 +3,7 @@
 
 #include "player/session.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,8 @@ static bool read_test_value(vr_cli_run *run, const vr_field_info *field, written
     }
     while (read_scalar(run, field, value))
         value->count++;
+    if (strcmp(field->type, "SFColorRGBA") == 0 && value->count == 3)
+        value->numbers[value->count++] = 1;
     bool is_closed = !is_open || vr_cli_words_take(&run->words, "]");
     vr_cli_words ahead = run->words;
     bool is_last = !*vr_cli_words_rest(&ahead) || vr_cli_words_take(&ahead, "within");
@@ -120,6 +123,12 @@ bool vr_cli_do_send(vr_cli_run *run)
         return false;
     if (field.holds == VR_HOLDS_NODES && *vr_cli_words_rest(&run->words))
         return vr_cli_run_succeeded(run, vr_world_set_text(run->world, node, field.name, run->words.at));
+    bool is_css = strcmp(field.type, "SFColorRGBA") == 0 &&
+                  (isalpha((unsigned char)*vr_cli_words_rest(&run->words)) || *run->words.at == '"');
+    const char *color = is_css ? vr_cli_words_name(&run->words) : NULL;
+    if (color)
+        return vr_cli_run_at_end(run) &&
+               vr_cli_run_succeeded(run, vr_world_set_text(run->world, node, field.name, color));
     written value = {0};
     bool sent =
         read_test_value(run, &field, &value) && vr_cli_run_at_end(run) &&

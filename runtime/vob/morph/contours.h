@@ -9,6 +9,7 @@ typedef struct vr_contour {
     uint32_t count;
     bool is_closed, is_hole;
     bool is_reversed; /* it is to be read backwards */
+    float thinning;
     vr_box box;
     float area;      /* above 0 if it runs anticlockwise */
     uint32_t parent; /* of a hole: the contour that it lies in */

@@ -44,13 +44,14 @@ static float area_of(const vr_contour *contour)
     return (float)(twice / 2);
 }
 
+/* An open contour is filled as if it were closed. */
 static int winding_round(const vr_contour *contour, vr_vec2 point)
 {
     int winding = 0;
     for (size_t i = 0; i < contour->count; i++) {
         const vr_vec2 *p = contour->cubics[i].p;
-        if (vr_min(vr_min(p[0].y, p[1].y), vr_min(p[2].y, p[3].y)) > point.y ||
-            vr_max(vr_max(p[0].y, p[1].y), vr_max(p[2].y, p[3].y)) < point.y)
+        if (i + 1 < contour->count && (vr_min(vr_min(p[0].y, p[1].y), vr_min(p[2].y, p[3].y)) > point.y ||
+                                       vr_max(vr_max(p[0].y, p[1].y), vr_max(p[2].y, p[3].y)) < point.y))
             continue;
         for (size_t step = i * STEPS; step < (i + 1) * STEPS; step++) {
             vr_vec2 a = vr_sub2(sample_of(contour, step), point),
@@ -65,8 +66,8 @@ static int winding_round(const vr_contour *contour, vr_vec2 point)
 static bool may_hold(const vr_contour *outer, const vr_contour *inner)
 {
     vr_box a = vr_box_padded(outer->box, vr_scale2(vr_box_size2(outer->box), 1e-3f)), b = inner->box;
-    return outer->is_closed && fabsf(outer->area) > fabsf(inner->area) && a.min.x <= b.min.x &&
-           a.min.y <= b.min.y && a.max.x >= b.max.x && a.max.y >= b.max.y;
+    return fabsf(outer->area) > fabsf(inner->area) && a.min.x <= b.min.x && a.min.y <= b.min.y &&
+           a.max.x >= b.max.x && a.max.y >= b.max.y;
 }
 
 static void find_holes(vr_contour *contours, size_t count, bool is_even_odd)
@@ -85,7 +86,7 @@ static void find_holes(vr_contour *contours, size_t count, bool is_even_odd)
     }
 }
 
-static void describe_contours(vr_morphed_outline outline, bool keeps_starts, vr_contour *contours)
+static void describe_contours(vr_morphed_outline outline, vr_contour *contours)
 {
     size_t count = outline.spline->contours.count;
     for (size_t i = 0; i < count; i++) {
@@ -94,14 +95,21 @@ static void describe_contours(vr_morphed_outline outline, bool keeps_starts, vr_
         *contour = (vr_contour){.cubics = outline.spline->cubics.items + subpath.first,
                                 .count = subpath.count,
                                 .is_closed = subpath.is_closed,
+                                .thinning = subpath.thinning,
                                 .parent = VR_NONE};
         contour->box = vr_cubics_bounds(contour->cubics, contour->count);
         contour->area = area_of(contour);
     }
     if (is_within_limits(outline.spline))
         find_holes(contours, count, outline.is_even_odd);
-    for (size_t i = 0; !keeps_starts && i < count; i++)
-        contours[i].is_reversed = contours[i].is_closed && (contours[i].area > 0) == contours[i].is_hole;
+    for (size_t i = 0; !outline.keeps_start && i < count; i++) {
+        /* An open contour keeps its direction, so what lies in it must too. */
+        bool may_turn = contours[i].is_closed;
+        for (uint32_t outer = contours[i].parent; may_turn && outer != VR_NONE;
+             outer = contours[outer].parent)
+            may_turn = contours[outer].is_closed;
+        contours[i].is_reversed = may_turn && (contours[i].area > 0) == contours[i].is_hole;
+    }
 }
 
 /* Size counts for more than place, so that the body of a drawing does not trade places with a dot. */
@@ -142,17 +150,22 @@ static bool have_same_commands(const vr_contour pair[2])
     return are_same;
 }
 
-static void align_contours(const contour_pairer *self, vr_turning turning, vr_outline_morph *morph)
+static void align_contours(const contour_pairer *self, vr_turning turning, bool may_turn_source,
+                           vr_outline_morph *morph)
 {
     for (vr_end side = VR_SOURCE; side <= VR_DESTINATION; side++) {
         for (size_t i = 0; i < self->counts[side]; i++) {
             const vr_contour *contour = &self->contours[side][i];
             uint32_t partner = self->partners[side][i];
+            morph->ends[side].thinning = contour->thinning;
+            morph->ends[vr_other_end(side)].thinning =
+                partner == VR_NONE ? 1 : self->contours[vr_other_end(side)][partner].thinning;
             if (partner == VR_NONE) {
                 vr_align_with_point(contour, side, vanishing_point(self, side, contour), morph);
             } else if (side == VR_SOURCE) {
                 const vr_contour pair[] = {*contour, self->contours[VR_DESTINATION][partner]};
-                (have_same_commands(pair) ? vr_align_by_nodes : vr_align_by_length)(pair, turning, morph);
+                (have_same_commands(pair) ? vr_align_by_nodes : vr_align_by_length)(
+                    pair, may_turn_source || pair[1].is_closed ? turning : VR_NO_TURNING, morph);
             }
         }
     }
@@ -171,30 +184,54 @@ static bool pair_contours(contour_pairer *self, bool have_same)
     return true;
 }
 
-bool vr_outline_morph_make(vr_outline_morph *morph, const vr_morphed_outline ends[2], bool keeps_starts)
+/* The destination takes the direction of the source's largest contour. */
+static void follow_direction(const contour_pairer *self)
+{
+    float largest = 0;
+    for (size_t i = 0; i < self->counts[VR_SOURCE]; i++)
+        if (fabsf(self->contours[VR_SOURCE][i].area) > fabsf(largest))
+            largest = self->contours[VR_SOURCE][i].area;
+    for (size_t i = 0; largest < 0 && i < self->counts[VR_DESTINATION]; i++)
+        self->contours[VR_DESTINATION][i].is_reversed ^= self->contours[VR_DESTINATION][i].is_closed;
+}
+
+/* If only one keeps its start, that is the source. */
+static bool make_turning_destination(vr_outline_morph *morph, const vr_morphed_outline ends[2])
 {
     contour_pairer self = {.counts = {ends[0].spline->contours.count, ends[1].spline->contours.count}};
     vr_contour *contours = calloc(self.counts[0] + self.counts[1] + 1, sizeof *contours);
     uint32_t *partners = calloc(self.counts[0] + self.counts[1] + 1, sizeof *partners);
     bool ok = contours && partners;
-    keeps_starts |= !is_within_limits(ends[0].spline);
     for (vr_end side = VR_SOURCE; ok && side <= VR_DESTINATION; side++) {
         self.contours[side] = contours + side * self.counts[0];
         self.partners[side] = partners + side * self.counts[0];
-        describe_contours(ends[side], keeps_starts, self.contours[side]);
+        describe_contours(ends[side], self.contours[side]);
     }
+    if (ok && ends[VR_SOURCE].keeps_start && !ends[VR_DESTINATION].keeps_start)
+        follow_direction(&self);
     ok = ok && pair_contours(&self, vr_splines_have_same_commands(ends[0].spline, ends[1].spline));
     /* Among several contours, the direction tells which are holes. */
     bool is_alone = self.counts[0] == 1 && self.counts[1] == 1;
     if (ok)
         align_contours(&self,
-                       keeps_starts ? VR_NO_TURNING
-                       : is_alone   ? VR_TURNING_AND_BACK
-                                    : VR_TURNING,
-                       morph);
+                       ends[VR_DESTINATION].keeps_start ? VR_NO_TURNING
+                       : is_alone                       ? VR_TURNING_AND_BACK
+                                                        : VR_TURNING,
+                       !ends[VR_SOURCE].keeps_start, morph);
     free(contours);
     free(partners);
     return ok && !morph->ends[0].failed && !morph->ends[1].failed;
+}
+
+bool vr_outline_morph_make(vr_outline_morph *morph, const vr_morphed_outline ends[2])
+{
+    bool is_backwards = ends[VR_DESTINATION].keeps_start && !ends[VR_SOURCE].keeps_start;
+    vr_morphed_outline ordered[] = {ends[is_backwards], ends[!is_backwards]};
+    if (!is_within_limits(ends[0].spline))
+        ordered[0].keeps_start = ordered[1].keeps_start = true;
+    bool ok = make_turning_destination(morph, ordered);
+    *morph = (vr_outline_morph){{morph->ends[is_backwards], morph->ends[!is_backwards]}};
+    return ok;
 }
 
 void vr_outline_morph_at(const vr_outline_morph *morph, float f, vr_spline *blended)
@@ -214,6 +251,7 @@ void vr_outline_morph_at(const vr_outline_morph *morph, float f, vr_spline *blen
     /* The ends of a contour that has been cut and turned meet only within rounding. */
     for (size_t c = 0; c < blended->contours.count; c++) {
         vr_subpath contour = blended->contours.items[c];
+        blended->contours.items[c].thinning = vr_lerp(contour.thinning, to->contours.items[c].thinning, f);
         if (contour.is_closed)
             blended->cubics.items[contour.first + contour.count - 1].p[3] =
                 blended->cubics.items[contour.first].p[0];
