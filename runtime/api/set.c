@@ -84,7 +84,11 @@ static vr_status fill_from_statements(event *made, const char *text)
 
 static vr_status fill_from_text(event *made, const char *text)
 {
-    vr_parse_result result = vr_value_parse(made->input->type, &made->value, text, VR_SYNTAX_CLASSIC);
+    /* In the classic syntax, a colour such as #f80 would be a comment. */
+    vr_type item = vr_type_item(made->input->type);
+    bool is_hex = item == VR_SFColorRGBA && text[strspn(text, SPACE "[")] == '#';
+    vr_parse_result result =
+        vr_value_parse(made->input->type, &made->value, text, is_hex ? VR_SYNTAX_XML : VR_SYNTAX_CLASSIC);
     if (result.out_of_memory)
         return vr_world_out_of_memory(made->world);
     if (!result.ok && vr_content_of(made->input->type) == VR_HOLDS_NODES)

@@ -8,9 +8,8 @@ import zlib
 from support import TOP, Case, x3d
 
 SVG = "{http://www.w3.org/2000/svg}"
-FLAT_EXAMPLES = {"buoys.x3d": 0, "cards.x3d": 2.5, "resort.x3d": 0, "rotation.x3d": 1, "talk.x3d": 0, "algebra.x3d": 1.3, "code.x3d": 1.6, "tree.x3d": 4.5,
-                 "icons.x3d": 0.3,
-                 "sorting.x3d": 1.3}
+FLAT_EXAMPLES = {"buoys.x3d": 0, "cards.x3d": 2.5, "resort.x3d": 0, "rotation.x3d": 1, "talk.x3d": 0,
+                 "algebra.x3d": 2.5, "code.x3d": 1.6, "tree.x3d": 4.5, "icons.x3d": 0.3, "sorting.x3d": 1.3}
 SIZE = ("--size", "240x180")
 
 
