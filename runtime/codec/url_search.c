@@ -25,7 +25,9 @@ static vr_refusal judge_found(const vr_url_search *search)
     if (is_real && !vr_io_allows(io, real))
         return VR_OUTSIDE_ROOT;
     if (search->kinds & VR_TEXT_FILE) {
-        bool is_near = is_real && (io->root.length > 0 || vr_io_is_beside(io, real, home_file(search->node)));
+        bool is_near =
+            is_real && (io->root.length > 0 || vr_io_is_beside(io, real, home_file(search->node)) ||
+                        vr_io_is_in_current_folder(io, real));
         return is_near ? VR_NOT_REFUSED : VR_TEXT_ELSEWHERE;
     }
     return is_real && (vr_names_file_of(real, search->kinds) ||
@@ -236,8 +238,8 @@ static void warn_of_refusal(const vr_url_search *search)
                      "not loaded: \"%.200s\" lies outside the folder that --root names; copy it there", url);
     else if (search->refusal == VR_TEXT_ELSEWHERE)
         vr_node_warn(search->node,
-                     "not loaded: \"%.200s\" lies outside the scene's folder; copy it "
-                     "there, or name a folder that holds both with --root",
+                     "not loaded: \"%.200s\" lies outside the scene's folder and the current one; copy it "
+                     "beside the scene, or name a folder that holds both with --root",
                      url);
     else
         vr_node_warn(

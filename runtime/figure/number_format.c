@@ -144,6 +144,7 @@ static void write_significant(written_number *out, const specifier *spec, double
 
 static void write_magnitude(written_number *out, const specifier *spec, double value, int decimals)
 {
+    unsigned base = spec->type == 'b' ? 2 : spec->type == 'o' ? 8 : 16;
     int precision = spec->precision == NO_PRECISION ? 6 : spec->precision;
     if (spec->type == '%' || spec->type == 'p') {
         value *= 100;
@@ -156,11 +157,7 @@ static void write_magnitude(written_number *out, const specifier *spec, double v
     else if (spec->type && strchr("f%d", spec->type))
         write_fixed(out->digits, value, spec->type == 'd' ? 0 : precision);
     else if (spec->type && strchr("boxX", spec->type))
-        write_whole(out->digits, value,
-                    spec->type == 'b'   ? 2
-                    : spec->type == 'o' ? 8
-                                        : 16,
-                    spec->type == 'X' ? "0123456789ABCDEF" : "0123456789abcdef");
+        write_whole(out->digits, value, base, spec->type == 'X' ? "0123456789ABCDEF" : "0123456789abcdef");
     else
         write_significant(out, spec, value, precision + (spec->type == 'e' || precision == 0));
 

@@ -63,6 +63,17 @@ bool vr_io_is_beside(const vr_io *io, const char *real, const char *neighbour)
     return is;
 }
 
+bool vr_io_is_in_current_folder(const vr_io *io, const char *real)
+{
+    vr_buffer folder = {0};
+    if (!io->read)
+        find_real_folder(io, &folder, "./");
+    bool is = !folder.failed && folder.length > 1 && lies_under(real, folder.chars) &&
+              !strstr(real + folder.length - 1, "/.");
+    vr_buffer_free(&folder);
+    return is;
+}
+
 static bool set_folder(const vr_io *io, vr_buffer *folder, const char *name)
 {
     vr_buffer file = {0};

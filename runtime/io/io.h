@@ -31,6 +31,8 @@ bool vr_io_find(vr_io *io, vr_buffer *path);
 bool vr_io_real_path(const vr_io *io, const char *path, char real[PATH_MAX]);
 /* Whether the real path lies in or under the folder of the file `neighbour`. */
 bool vr_io_is_beside(const vr_io *io, const char *real, const char *neighbour);
+/* The same for the current folder, unless that is /. Hidden files and folders in it do not count. */
+bool vr_io_is_in_current_folder(const vr_io *io, const char *real);
 /* Whether `root` lets the real path be opened. */
 bool vr_io_allows(const vr_io *io, const char *real);
 /* Sets the stream's `trouble` if the file cannot be opened. A host's file of over `most_bytes` gives a stream

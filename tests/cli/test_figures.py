@@ -56,11 +56,14 @@ class Programs(Figures):
 
 
 class Files(Figures):
-    def test_text_comes_only_from_the_scenes_folder_or_the_root(self):
+    def test_text_comes_only_from_the_scenes_folder_the_current_one_or_the_root(self):
         self.write("private.c", "secret")
-        body = "<VobText url='../private.c'/>"
-        self.assertIn("outside the scene's folder", self.said(body))
-        self.assertEqual(self.said(body, "--root", "."), "")
+        self.write(".hidden/key", "secret")
+        self.assertIn("outside the scene's folder", self.said("<VobText url='../.hidden/key'/>"))
+        self.assertEqual(self.said("<VobText url='../private.c'/>"), "")
+        inside = self.folder / "scene"
+        self.assertIn("outside the scene's folder", self.vobroute("check", "a.x3d", cwd=inside).stderr)
+        self.vobroute("check", "--strict", "a.x3d", "--root", "..", cwd=inside)
 
     def test_a_text_file_reads_alike_however_it_is_saved(self):
         self.write("a.x3d", player("<VobText key='t' url='t.txt#L2'/>"))

@@ -51,11 +51,11 @@ void vr_rich_text_add(vr_rich_text *rich, const char *text, size_t length, vr_le
 void vr_rich_text_add_lines(vr_rich_text *rich, const char *text, size_t length, vr_text_block model,
                             vr_letter_style style)
 {
-    for (size_t at = 0; at < length; model.space = 0) {
+    for (size_t at = 0; at < length;) {
         size_t end = at;
         while (end < length && text[end] != '\n' && text[end] != '\r')
             end++;
-        vr_rich_text_begin_block(rich, model.indent, model.space);
+        vr_rich_text_begin_block(rich, model.indent, at == 0 ? model.space : 0);
         vr_rich_text_add(rich, text + at, end - at, style);
         at = end + (end + 1 < length && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1);
     }

@@ -43,14 +43,15 @@ static bool is_readable(const vr_cli_call *call, const char *path)
 static void put_view(FILE *out, const vr_cli_call *call, const char *path)
 {
     double half_width = 4.0 * call->width / call->height;
-    if (is_drawing(path))
+    if (is_drawing(path)) {
         fprintf(out,
                 "  VobScene { autoKey TRUE children [ Background { skyColor 1 1 1 }\n"
                 "    OrthoViewpoint { fieldOfView [ %.9g -4 %.9g 4 ] }\n"
                 "    VobDrawing { key \"drawing\" size %.9g 8 url \"",
                 -half_width, half_width, 2 * half_width);
-    else
+    } else {
         fputs("  VobScene { autoKey TRUE children [ Inline { url \"", out);
+    }
     for (const char *at = path; *at; at++)
         fprintf(out, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
                 (unsigned char)*at);
