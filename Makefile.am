@@ -21,7 +21,7 @@ include protos/sources.mk
 include doc/sources.mk
 
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DVR_DATADIR='"$(pkgdatadir)"' \
-	-I$(srcdir) -I$(srcdir)/runtime -I$(srcdir)/runtime/api $(DEPS_CFLAGS) $(JANSSON_CFLAGS)
+	-I$(srcdir) -I$(srcdir)/runtime -I$(srcdir)/runtime/api $(DEPS_CFLAGS)
 # No fused multiply-add, so that the vector paths and the portable ones give the same bits.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden \
 	-Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
@@ -44,7 +44,7 @@ pkgconfig_DATA = vobroute.pc
 
 bin_PROGRAMS = vobroute
 vobroute_SOURCES = runtime/player/main.c
-vobroute_LDADD = libplayer.a libruntime.la $(JANSSON_LIBS)
+vobroute_LDADD = libplayer.a libruntime.la
 noinst_LIBRARIES = libplayer.a
 libplayer_a_SOURCES = $(player_sources)
 

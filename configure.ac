@@ -49,12 +49,12 @@ VR_NEED([libthai], [libthai-dev])
 VR_NEED([md4c], [libmd4c-dev])
 VR_NEED([glu], [libglu1-mesa-dev])
 VR_NEED([cairo], [libcairo2-dev])
+VR_NEED([jansson], [libjansson-dev])
+VR_NEED_LIBRARY([csv.h], [csv], [csv_parse], [libcsv-dev])
 VR_NEED_LIBRARY([gif_lib.h], [gif], [DGifOpen], [libgif-dev])
 VR_NEED_LIBRARY([unistr.h], [unistring], [u8_strmbtouc], [libunistring-dev])
 AC_SUBST([MODULES])
 AC_SUBST([OTHER_LIBS])
-dnl Only the program needs this one.
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13], [], [missing="$missing libjansson-dev"])
 
 dnl Duktape is compiled from source, since its time-out hook is off in the packaged library.
 AC_ARG_WITH([duktape-source],

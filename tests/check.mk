@@ -95,7 +95,7 @@ tests_fuzz_classic_SOURCES = tests/fuzz/classic.c tests/fuzz/mutate.c tests/fuzz
 tests_fuzz_xml_SOURCES = tests/fuzz/xml.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_values_SOURCES = tests/fuzz/values.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_route_test_SOURCES = tests/fuzz/route_test.c tests/fuzz/mutate.c
-tests_fuzz_route_test_LDADD = libplayer.a libruntime.la $(JANSSON_LIBS)
+tests_fuzz_route_test_LDADD = libplayer.a libruntime.la
 tests_fuzz_figures_SOURCES = tests/fuzz/figures.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_figures_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_classic_LDFLAGS = -fsanitize=fuzzer

@@ -40,6 +40,7 @@ typedef struct vr_system_role {
     /* Sets the members of the system that are no parameters, such as `clips`. The fields that it reads must
      * reshape. May be NULL. */
     void (*adjust)(const vr_node *node, vr_system *system);
+    bool is_scope;                       /* whatever its keyScope says */
     const struct vr_figure_role *figure; /* nodes/vob/figures/figure_node.h */
 } vr_system_role;
 

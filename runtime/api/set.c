@@ -86,7 +86,7 @@ static vr_status fill_from_text(event *made, const char *text)
 {
     /* In the classic syntax, a colour such as #f80 would be a comment. */
     vr_type item = vr_type_item(made->input->type);
-    bool is_hex = item == VR_SFColorRGBA && text[strspn(text, SPACE "[")] == '#';
+    bool is_hex = (item == VR_SFColor || item == VR_SFColorRGBA) && text[strspn(text, SPACE "[")] == '#';
     vr_parse_result result =
         vr_value_parse(made->input->type, &made->value, text, is_hex ? VR_SYNTAX_XML : VR_SYNTAX_CLASSIC);
     if (result.out_of_memory)

@@ -2,6 +2,7 @@
 #include "api/world.h"
 
 #include "api/vob.h"
+#include "nodes/vob/data/table_node.h"
 #include "nodes/vob/explain/inspect.h"
 
 #include <string.h>
@@ -15,22 +16,25 @@ const char *vr_match_kind_name(vr_match_kind kind)
 }
 
 /* `is_given` tells that the call's other arguments are not NULL. */
-static vr_status begin_with_animator(vr_world *world, vr_node_id id, bool is_given, vr_node **player)
+static vr_status begin_with_animator(vr_world *world, vr_node_id id, bool is_given, bool takes_charts,
+                                     vr_node **player)
 {
     vr_node *node;
     VR_TRY(vr_world_begin(world));
     VR_TRY(vr_world_node_of(world, id, &node));
     *player = vr_as_animator(node);
+    if (!*player && takes_charts)
+        *player = vr_node_as(node, vr_type_VobChart());
     if (!*player)
-        return vr_world_fail(world, VR_BAD_CALL, "%s is no VobSceneInterpolator or VobSwitch",
-                             vr_node_label(node).chars);
+        return vr_world_fail(world, VR_BAD_CALL, "%s is no VobSceneInterpolator%s", vr_node_label(node).chars,
+                             takes_charts ? ", VobSwitch or VobChart" : " or VobSwitch");
     return is_given ? VR_OK : vr_world_needs(world, NULL);
 }
 
 vr_status vr_world_describe_player(vr_world *world, vr_node_id player, vr_player_info *info)
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, info != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, info != NULL, false, &node));
     *info = (vr_player_info){.player = vr_world_id_of(world, node),
                              .scene_count = vr_animator_scene_count(node),
                              .goes_anywhere = vr_animator_goes_anywhere(node)};
@@ -67,7 +71,7 @@ vr_status vr_world_describe_system(vr_world *world, vr_node_id player, vr_keys p
                                    vr_system_info *info)
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, info && vr_keys_are_given(path), &node));
+    VR_TRY(begin_with_animator(world, player, info && vr_keys_are_given(path), true, &node));
     vr_key_path keys = {path.items, path.count};
     vr_system_state state;
     bool found =
@@ -82,7 +86,7 @@ vr_status vr_world_describe_system(vr_world *world, vr_node_id player, vr_keys p
 vr_status vr_world_get_system_bounds(vr_world *world, vr_node_id player, vr_keys path, float bounds[6])
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, bounds && vr_keys_are_given(path), &node));
+    VR_TRY(begin_with_animator(world, player, bounds && vr_keys_are_given(path), true, &node));
     vr_key_path keys = {path.items, path.count};
     vr_box box = VR_EMPTY_BOX;
     bool found = vr_animator_bounds(node, keys, &box);
@@ -99,7 +103,7 @@ vr_status vr_world_get_system_bounds(vr_world *world, vr_node_id player, vr_keys
 vr_status vr_world_get_system_text(vr_world *world, vr_node_id player, vr_keys path, const char **text)
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, text && vr_keys_are_given(path), &node));
+    VR_TRY(begin_with_animator(world, player, text && vr_keys_are_given(path), true, &node));
     vr_key_path keys = {path.items, path.count};
     vr_buffer_free(&world->system_text);
     bool found = vr_animator_text(node, keys, &world->system_text);
@@ -141,7 +145,7 @@ vr_status vr_world_explain(vr_world *world, vr_node_id player, size_t from, size
                            vr_match_visitor *visit, void *user)
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, visit != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, visit != NULL, false, &node));
     size_t count = vr_animator_scene_count(node);
     if (from >= count || to >= count || !vr_animator_can_go(node, from, to))
         return vr_world_fail(world, VR_NOT_FOUND, "%s never goes from scene %zu to scene %zu",
@@ -166,7 +170,7 @@ vr_status vr_world_visit_trails(vr_world *world, vr_node_id player, size_t most,
                                 void *user)
 {
     vr_node *node;
-    VR_TRY(begin_with_animator(world, player, visit != NULL, &node));
+    VR_TRY(begin_with_animator(world, player, visit != NULL, false, &node));
     match_visitor track_visitor = {.world = world, .trail = visit, .user = user};
     return vr_world_end(world, vr_animator_visit_trails(node, most, report_trail, &track_visitor));
 }

@@ -4,22 +4,23 @@
 #include "base/log.h"
 
 /* Name, option, default, and what is counted. */
-#define VR_QUOTAS(B)                                                                         \
-    B(BYTES, "max-bytes", 512 << 20, "bytes in a file after gunzip and entity expansion")    \
-    B(NODES, "max-nodes", 5000000, "nodes after PROTO expansion")                            \
-    B(INSTANCES, "max-instances", 20000000, "instances after USE expansion")                 \
-    B(NESTING, "max-nesting", 2000, "levels of nested nodes")                                \
-    B(PROTO_NESTING, "max-proto-nesting", 64, "levels of nested PROTOs and Inlines")         \
-    B(ROUTES, "max-routes", 5000000, "routes")                                               \
-    B(EVENTS, "max-events", 50000000, "events in one tick")                                  \
-    B(SCRIPT_MS, "max-script-ms", 2000, "milliseconds in one script call")                   \
-    B(SCRIPT_BYTES, "max-script-bytes", 256 << 20, "bytes of memory for all scripts")        \
-    B(PIXELS, "max-pixels", 1 << 26, "pixels in one image")                                  \
-    B(VERTICES, "max-vertices", 8000000, "vertices in one geometry, or bent in one picture") \
-    B(TEXT, "max-text", 100000, "characters in one Text")                                    \
-    B(TRIANGLES, "max-triangles", 250000000, "triangles in one picture")                     \
-    B(MEMORY, "max-memory", 1 << 30, "bytes for nodes, instances, meshes and images")        \
-    B(VALUES, "max-values", 2000000000, "list items and text to go through after PROTO expansion")
+#define VR_QUOTAS(B)                                                                               \
+    B(BYTES, "max-bytes", 512 << 20, "bytes in a file after gunzip and entity expansion")          \
+    B(NODES, "max-nodes", 5000000, "nodes after PROTO expansion")                                  \
+    B(INSTANCES, "max-instances", 20000000, "instances after USE expansion")                       \
+    B(NESTING, "max-nesting", 2000, "levels of nested nodes")                                      \
+    B(PROTO_NESTING, "max-proto-nesting", 64, "levels of nested PROTOs and Inlines")               \
+    B(ROUTES, "max-routes", 5000000, "routes")                                                     \
+    B(EVENTS, "max-events", 50000000, "events in one tick")                                        \
+    B(SCRIPT_MS, "max-script-ms", 2000, "milliseconds in one script call")                         \
+    B(SCRIPT_BYTES, "max-script-bytes", 256 << 20, "bytes of memory for all scripts")              \
+    B(PIXELS, "max-pixels", 1 << 26, "pixels in one image")                                        \
+    B(VERTICES, "max-vertices", 8000000, "vertices in one geometry, or bent in one picture")       \
+    B(TEXT, "max-text", 100000, "characters in one Text")                                          \
+    B(TRIANGLES, "max-triangles", 250000000, "triangles in one picture")                           \
+    B(MEMORY, "max-memory", 1 << 30, "bytes for nodes, instances, meshes and images")              \
+    B(VALUES, "max-values", 2000000000, "list items and text to go through after PROTO expansion") \
+    B(ROWS, "max-rows", 2000000, "rows in one table")
 
 #define VR_QUOTA_NAME(name, option, initial, counted) VR_QUOTA_##name,
 typedef enum vr_quota { VR_QUOTAS(VR_QUOTA_NAME) VR_QUOTA_COUNT } vr_quota;

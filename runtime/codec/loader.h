@@ -37,6 +37,10 @@ bool vr_load(vr_loader *loader, vr_scope *scope, const vr_source *source);
 /* A new scope, the caller's, from the first url of the node's that loads. NULL after a message. */
 vr_scope *vr_load_url(const vr_node *node, const vr_MFString *url);
 
+/* Among the PROTOs at the top of that file, and then the main scene's. Both may give NULL. */
+const vr_proto *vr_loader_find_proto(const vr_loader *loader, uint16_t file, const char *name);
+const char *vr_loader_nearest_proto(const vr_loader *loader, uint16_t file, const char *name);
+
 /* The line on which that string of a Script's url began. 0 if it is not known. */
 uint32_t vr_loader_text_line(const vr_loader *loader, vr_place node_place, size_t url_index);
 

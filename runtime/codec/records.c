@@ -1,6 +1,7 @@
 /* What the loader remembers of the files that it has read. */
 #include "codec/loader_state.h"
 
+#include "base/nearest.h"
 #include "graph/proto.h"
 
 #include <string.h>
@@ -94,4 +95,26 @@ uint16_t vr_loader_url_origin(const vr_loader *loader, vr_string url)
 {
     const vr_map_slot *slot = url.shared ? vr_map_find(&loader->url_origins, vr_key(url.shared)) : NULL;
     return slot && (slot->number & ~(size_t)UINT16_MAX) == url_check(url) ? (uint16_t)slot->number : 0;
+}
+
+static const vr_scope *protos_of_file(const vr_loader *loader, uint16_t file)
+{
+    const vr_scope *protos = file < loader->records.count ? loader->records.items[file].protos : NULL;
+    return protos ? protos : loader->graph->root;
+}
+
+const vr_proto *vr_loader_find_proto(const vr_loader *loader, uint16_t file, const char *name)
+{
+    const vr_proto *proto = vr_scope_find_proto(protos_of_file(loader, file), name);
+    proto = proto ? proto : vr_scope_find_proto(loader->graph->root, name);
+    return proto && proto->nesting > 0 ? proto : NULL;
+}
+
+const char *vr_loader_nearest_proto(const vr_loader *loader, uint16_t file, const char *name)
+{
+    const vr_scope *scope = protos_of_file(loader, file);
+    vr_nearest nearest = {.wanted = name};
+    for (size_t i = 0; i < scope->protos.count; i++)
+        vr_nearest_offer(&nearest, scope->protos.items[i]->type.name);
+    return nearest.best;
 }

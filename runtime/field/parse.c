@@ -185,19 +185,22 @@ static bool read_string(value_parser *in, vr_string *string)
     return true;
 }
 
-/* As in CSS, or as numbers, of which the alpha may be left out. */
-static bool read_rgba(value_parser *in, float rgba[4])
+/* As in CSS, or as numbers, of which an alpha may be left out. */
+static bool read_color(value_parser *in, float *color, size_t width)
 {
     char word[32];
+    float rgba[4];
     size_t length = vr_min_size(strcspn(in->at, " \t\r\n,]"), sizeof word - 1);
     memcpy(word, in->at, length);
     word[length] = '\0';
     if (vr_parse_css_color(word, rgba)) {
+        memcpy(color, rgba, width * sizeof *color);
         in->at += length;
         return true;
     }
-    size_t count = take_numbers(in, VR_SCALAR_FLOAT, rgba, 0, 4);
-    rgba[3] = count == 3 ? 1 : rgba[3];
+    size_t count = take_numbers(in, VR_SCALAR_FLOAT, color, 0, width);
+    if (count == 3 && width == 4)
+        color[3] = 1;
     return count >= 3 || expect_number(in, VR_SCALAR_FLOAT);
 }
 
@@ -205,8 +208,8 @@ static bool read_item(value_parser *in, vr_type type, void *item)
 {
     const vr_type_info *info = &vr_types[type];
     in->at = skip_blanks(in->at, in->xml);
-    if (type == VR_SFColorRGBA)
-        return read_rgba(in, item);
+    if (type == VR_SFColor || type == VR_SFColorRGBA)
+        return read_color(in, item, info->width);
     switch (info->scalar) {
     case VR_SCALAR_BOOL:
         return read_bool(in, item);

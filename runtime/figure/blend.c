@@ -61,7 +61,7 @@ static const kept_morph *find_morph(vr_form_blender *blender, vr_form *const end
 {
     uint64_t key = vr_hash_number(vr_hash_number(ends[0]->spline_hash + ends[0]->keeps_start,
                                                  ends[1]->spline_hash + ends[1]->keeps_start),
-                                  3 * ends[0]->family + ends[1]->family);
+                                  4 * ends[0]->family + ends[1]->family);
     vr_map_slot *slot = vr_map_add(&blender->morphs, key | 1);
     if (slot && !slot->pointer)
         slot->pointer = make_morph(ends);
@@ -178,6 +178,8 @@ vr_form *vr_blend_forms(vr_form_blender *blender, vr_fonts *fonts, vr_form *cons
         return vr_counter_blend(fonts, ends[0]->counter, ends[1]->counter, f);
     if (ends[0]->kind == VR_FORM_IMAGE)
         return blend_images(ends, f);
+    if (ends[0]->family == VR_SECTOR_OUTLINE && ends[1]->family == VR_SECTOR_OUTLINE)
+        return vr_form_of_sector(vr_lerp2(ends[0]->angles, ends[1]->angles, f));
     return ends[0]->kind == VR_FORM_MESH ? blend_meshes(ends, f) : blend_splines(blender, ends, f);
 }
 

@@ -18,7 +18,7 @@ static void measure_parents(const vr_figure *figure)
         if (part->parent == VR_NONE)
             continue;
         vr_part *parent = &figure->parts.items[part->parent];
-        vr_plane_map outwards = vr_plane_map_of(part->scale, vr_sub2(part->origin, parent->origin));
+        vr_plane_map outwards = vr_part_frame(figure, part);
         parent->box = vr_box_union(parent->box, vr_box_mapped(part->box, &outwards));
     }
 }
@@ -62,6 +62,14 @@ void vr_figure_warn(const vr_figure_job *job, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     vr_warn(job->log, job->place, "%s: %s", job->label, message);
+}
+
+void vr_warn_of_number_format(const vr_figure_job *job, const char *format)
+{
+    vr_figure_warn(job,
+                   "the format \"%.100s\" is no d3-format specifier, so it is not used; try \",.0f\", "
+                   "\".1%%\" or \"{.2f} km\"",
+                   format);
 }
 
 uint32_t vr_figure_add_part(vr_figure *figure, vr_part part, const char *key, size_t length)

@@ -24,6 +24,9 @@ typedef struct vr_part {
     uint32_t key;   /* where it starts in `keys` */
     vr_vec2 origin; /* in the figure's frame */
     float scale;
+    bool has_frame;  /* `frame` stands for those two, in it and in its children */
+    bool is_gradual; /* under a parent that stays, it enters or leaves during the whole transition */
+    vr_plane_map frame;
     vr_box box; /* in its own frame; a parent's takes in its children when the figure ends */
 } vr_part;
 
@@ -54,6 +57,17 @@ static inline const char *vr_part_key(const vr_figure *figure, const vr_part *pa
     return vr_buffer_chars(&figure->keys) + part->key;
 }
 
+/* From a part's frame to its parent's. */
+static inline vr_plane_map vr_part_frame(const vr_figure *figure, const vr_part *part)
+{
+    if (part->has_frame)
+        return part->frame;
+    return vr_plane_map_of(part->scale,
+                           part->parent == VR_NONE
+                               ? part->origin
+                               : vr_sub2(part->origin, figure->parts.items[part->parent].origin));
+}
+
 typedef struct vr_paint {
     vr_vec4 fill, stroke_color;
     vr_stroke stroke;
@@ -78,6 +92,7 @@ bool vr_figure_begin(vr_figure_job *job, vr_quotas *quotas);
 /* The figure, with a reference for the caller. NULL after an error. */
 vr_figure *vr_figure_end(const vr_figure_job *job);
 void vr_figure_warn(const vr_figure_job *job, const char *format, ...) VR_PRINTF(2, 3);
+void vr_warn_of_number_format(const vr_figure_job *job, const char *format);
 
 /* Returns its index. After a failure, the figure's parts must not be read. */
 uint32_t vr_figure_add_part(vr_figure *figure, vr_part part, const char *key, size_t length);

@@ -72,6 +72,7 @@ vr_form *vr_form_like(const vr_form *form)
         made->keeps_start = form->keeps_start;
         made->texture_rate = form->texture_rate;
         made->stroke = form->stroke;
+        made->angles = form->angles;
     }
     return made;
 }
@@ -84,6 +85,21 @@ vr_form *vr_form_keeping_start(const vr_form *form)
         vr_spline_add_spline(&made->spline, &form->spline, NULL);
     }
     return vr_form_finish(made);
+}
+
+vr_form *vr_form_of_sector(vr_vec2 angles)
+{
+    vr_form *form = vr_form_create(VR_FORM_FILL);
+    if (!form)
+        return NULL;
+    vr_plane_map circle = vr_plane_map_of(1, (vr_vec2){0, 0});
+    form->family = VR_SECTOR_OUTLINE;
+    form->angles = angles;
+    vr_spline_move(&form->spline, circle.origin);
+    vr_spline_line(&form->spline, (vr_vec2){cosf(angles.x), sinf(angles.x)});
+    vr_spline_arc(&form->spline, &circle, angles.x, vr_clamp(angles.y, 1e-6f, 2 * VR_PI_F));
+    vr_spline_close(&form->spline);
+    return vr_form_finish(form);
 }
 
 /* Places are rounded, so that a word is the same wherever it stands. */

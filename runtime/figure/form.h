@@ -17,7 +17,8 @@ typedef enum vr_form_kind {
 /* What an outline may become. */
 typedef enum vr_outline_family {
     VR_ANY_OUTLINE,
-    VR_BOX_OUTLINE,   /* with another box, it goes corner to corner */
+    VR_BOX_OUTLINE,    /* with another box, it goes corner to corner */
+    VR_SECTOR_OUTLINE, /* with another sector, it goes by their angles */
     VR_LETTER_OUTLINE /* it becomes only one with the same commands, since letters that melt cannot be read */
 } vr_outline_family;
 
@@ -35,6 +36,7 @@ typedef struct vr_form {
     bool keeps_start; /* it or its twin is dashed or partly drawn, so a morph must not turn it */
     float texture_rate;
     vr_stroke stroke;
+    vr_vec2 angles; /* of a sector: its start and its sweep */
 
     vr_image *image;
     bool owns_image;
@@ -56,6 +58,8 @@ vr_form *vr_form_finish(vr_form *form);
 vr_form *vr_form_like(const vr_form *form);
 /* A copy of a spline's form, whose contours no morph will turn. */
 vr_form *vr_form_keeping_start(const vr_form *form);
+/* A filled sector of the unit circle. */
+vr_form *vr_form_of_sector(vr_vec2 angles);
 /* Takes the run over. */
 vr_form *vr_form_of_glyphs(vr_glyph_run *run);
 vr_form *vr_form_of_image(vr_image *image, bool takes_it_over, vr_box box);
@@ -83,4 +87,5 @@ typedef struct vr_mark {
     vr_vec3 pen;  /* the colour with which a filled outline is drawn on if it has no stroke; else VR_NO_PEN */
     vr_vec2 turn; /* the shares of its figure's drawing on between which it appears */
     float word_width; /* of its part, if that is paired by its text; else 0 */
+    bool is_pickable; /* its node hears of the pointer, with the key of its part */
 } vr_mark;

@@ -43,3 +43,6 @@ bool vr_set_plain_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8,
 
 /* The share of an em by which the middle of a line lies above its baseline. */
 #define VR_MIDDLE_OF_LINE 0.346f
+
+/* In ems, of a label or a number. */
+#define VR_LINE_HEIGHT 1.2f

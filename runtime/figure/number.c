@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define LINE_HEIGHT 1.2f
-
 struct vr_counter {
     double value;
     int decimals;
@@ -32,25 +30,15 @@ const char *vr_counter_text(const vr_counter *counter)
     return vr_buffer_chars(&counter->text);
 }
 
-/* A hyphen before a figure is drawn as a minus sign, which is as wide as a plus. */
-static void add_with_minus_signs(vr_buffer *out, const char *text)
-{
-    for (const char *at = text; *at; at++) {
-        bool is_minus =
-            *at == '-' && (vr_is_digit(at[1]) || at[1] == '$') && (at == text || !vr_is_letter(at[-1]));
-        vr_buffer_add_bytes(out, is_minus ? "\xE2\x88\x92" : at, is_minus ? 3 : 1);
-    }
-}
-
 static vr_form *form_of_counter(vr_fonts *fonts, vr_counter *counter)
 {
     vr_buffer shown = {0};
     vr_set_glyphs glyphs = {0};
     vr_form *form = NULL;
-    add_with_minus_signs(&shown, vr_counter_text(counter));
+    vr_write_with_minus_signs(&shown, vr_buffer_chars(&counter->format), counter->value, counter->decimals);
     if (!shown.failed &&
         vr_set_plain_line(fonts, counter->typeface, vr_buffer_chars(&shown), VR_FLOW_FIGURES, &glyphs)) {
-        vr_vec2 half = vr_scale2((vr_vec2){VR_LAST(fonts->lines).length, LINE_HEIGHT}, counter->size / 2);
+        vr_vec2 half = vr_scale2((vr_vec2){VR_LAST(fonts->lines).length, VR_LINE_HEIGHT}, counter->size / 2);
         vr_vec2 center = {-counter->anchor.x * half.x, -counter->anchor.y * half.y};
         counter->box = (vr_box){vr_in_plane(vr_sub2(center, half)), vr_in_plane(vr_add2(center, half))};
         vr_plane_map place = vr_plane_map_of(
@@ -95,29 +83,34 @@ vr_form *vr_counter_blend(vr_fonts *fonts, const vr_counter *from, const vr_coun
     return make_counter(fonts, &between, vr_buffer_chars(&between.format));
 }
 
+vr_form *vr_form_of_number(vr_fonts *fonts, const vr_number *number, vr_box *box)
+{
+    vr_counter settings = {.value = number->value,
+                           .decimals = vr_decimals_of(number->value),
+                           .typeface = vr_fonts_typeface(fonts, number->family, number->weight, false),
+                           .is_bold = number->weight >= VR_BOLD_WEIGHT,
+                           .size = number->size,
+                           .anchor = number->anchor};
+    vr_form *form = settings.typeface ? make_counter(fonts, &settings, number->format) : NULL;
+    if (form)
+        *box = form->counter->box;
+    return form;
+}
+
 void vr_make_number(const vr_figure_job *job, const vr_number *number)
 {
     enum { LONGEST_FORMAT = 1000 };
     vr_figure *figure = job->figure;
     const char *format = strlen(number->format) <= LONGEST_FORMAT ? number->format : "?";
     vr_font_choice font = {number->family, number->weight};
-    int decimals = vr_decimals_of(number->value);
-    if (!vr_format_number(&figure->text, format, number->value, decimals))
-        vr_figure_warn(job,
-                       "the format \"%.100s\" is no d3-format specifier, so it is not used; try \",.0f\", "
-                       "\".1%%\" or \"{.2f} km\"",
-                       number->format);
+    if (!vr_format_number(&figure->text, format, number->value, vr_decimals_of(number->value)))
+        vr_warn_of_number_format(job, number->format);
     if (!vr_check_font(job, &font))
         return;
-    vr_counter settings = {.value = number->value,
-                           .decimals = decimals,
-                           .typeface = vr_fonts_typeface(job->fonts, font.family, font.weight, false),
-                           .is_bold = font.weight >= VR_BOLD_WEIGHT,
-                           .size = number->size,
-                           .anchor = number->anchor};
-    vr_form *form = make_counter(job->fonts, &settings, format);
-    if (form)
-        figure->box = form->counter->box;
+    vr_form *form = vr_form_of_number(
+        job->fonts,
+        &(vr_number){number->value, format, font.family, font.weight, number->size, number->anchor},
+        &figure->box);
     vr_figure_add_mark(job, VR_NONE,
                        (vr_mark){.form = form, .color = job->paint.fill, .pen = VR_NO_PEN, .turn = {0, 1}});
     if (!figure->failed)

@@ -12,6 +12,8 @@ typedef struct vr_number {
 } vr_number;
 
 void vr_make_number(const vr_figure_job *job, const vr_number *number);
+/* Its font and format must be sound. `box` gets that of its line. NULL when memory runs out. */
+vr_form *vr_form_of_number(vr_fonts *fonts, const vr_number *number, vr_box *box);
 
 typedef struct vr_counter vr_counter;
 

@@ -254,3 +254,16 @@ int vr_decimals_of(double value)
         scale *= 10;
     return decimals;
 }
+
+void vr_write_with_minus_signs(vr_buffer *out, const char *format, double value, int decimals)
+{
+    vr_buffer plain = {0};
+    vr_format_number(&plain, format, value, decimals);
+    for (const char *text = vr_buffer_chars(&plain), *at = text; *at; at++) {
+        bool is_minus =
+            *at == '-' && (vr_is_digit(at[1]) || at[1] == '$') && (at == text || !vr_is_letter(at[-1]));
+        vr_buffer_add_bytes(out, is_minus ? "\xE2\x88\x92" : at, is_minus ? 3 : 1);
+    }
+    out->failed |= plain.failed;
+    vr_buffer_free(&plain);
+}

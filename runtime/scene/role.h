@@ -57,8 +57,9 @@ typedef struct vr_role {
     /* For VobLayout: each child gets an extra frame, its cell, for the layout to move. If the only child that
      * can be placed is a plain group, that group's children get the cells. */
     bool has_cells;
-    bool shows_geometry; /* a child that is geometry with a `shape` hook needs no Shape around it */
-    bool draws_itself;   /* in a view it is content too, which lies in its own frame and under its children */
+    bool passes_cells_on; /* for VobRepeat: it takes no cell, and each of its children does */
+    bool shows_geometry;  /* a child that is geometry with a `shape` hook needs no Shape around it */
+    bool draws_itself; /* in a view it is content too, which lies in its own frame and under its children */
     /* For an Inline: whether the global lights inside it shine only on what is inside it. */
     bool (*keeps_lights_in)(const vr_node *node);
     /* Takes the children's points into the parent's frame. */
@@ -88,6 +89,7 @@ typedef struct vr_role {
 
     const struct vr_bindable_role *bindable; /* scene/viewer/bindable.h */
     const struct vr_handler_role *handler;   /* scene/input/pointer.h: it joins the draw list's handlers */
+    const struct vr_pickable_role *pickable; /* scene/input/pointer.h: it draws marks that have keys */
     const struct vr_sensor_role *sensor;     /* scene/input/sensors.h */
     const struct vr_director_role *director; /* scene/list/director.h */
     const struct vr_system_role *system;     /* a vob coordinate system */

@@ -48,6 +48,7 @@ void vr_scene_free(vr_scene *scene)
     }
     vr_fonts_free(scene->fonts);
     vr_answers_free(&scene->answers);
+    vr_map_free(&scene->color_slots);
     VR_FREE(scene->global_nodes);
     scene->graph->scene = NULL;
     free(scene);

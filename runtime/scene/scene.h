@@ -30,6 +30,9 @@ struct vr_scene {
     struct vr_fonts *fonts;
     vr_answers answers;
     bool has_paint; /* some figure has a fill or a stroke */
+    bool has_charts;
+    uint32_t repeat_depth; /* VobRepeats that are making their rows now */
+    vr_map color_slots;    /* of the names in charts */
     vr_environment_blend environment_blends[VR_STACK_COUNT];
     uint64_t update_rounds; /* counts the rounds of director updates. A director that missed one may hold
                                pointers to freed nodes */

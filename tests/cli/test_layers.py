@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-LAYERS = [{"base"}, {"field", "io", "media", "geom"}, {"graph", "vob"}, {"text"}, {"figure"},
+LAYERS = [{"base"}, {"field", "io", "media", "geom"}, {"graph", "vob", "table"}, {"text"}, {"figure"}, {"chart"},
           {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 

@@ -12,6 +12,15 @@ static bool is_item(const vr_vob_view *view, uint32_t cell)
     return view->flags.items[cell] & VR_COORD_FRAME_HAS_CONTENT;
 }
 
+/* The cell that starts at that frame of a layout, or after it. The frames between are VobRepeats. */
+static uint32_t cell_from(const vr_vob_view *view, uint32_t layout, uint32_t frame)
+{
+    const vr_coord_frame *frames = view->stage->frames.items;
+    while (frame < frames[layout].end && frames[frame].node)
+        frame++;
+    return frame;
+}
+
 /* The number of the layout's item that holds a system, or VR_NONE. `scratch` has those of the cells. */
 static uint32_t item_around(const vr_vob_view *view, uint32_t layout, uint32_t system)
 {
@@ -20,9 +29,10 @@ static uint32_t item_around(const vr_vob_view *view, uint32_t layout, uint32_t s
         system = view->scene.coorder.systems.items[system].parent;
     if (system <= layout || system >= frames[layout].end)
         return VR_NONE;
-    while (frames[system].parent != layout)
-        system = frames[system].parent;
-    return view->scratch.items[system];
+    uint32_t cell = VR_NONE;
+    for (; system != layout; system = frames[system].parent)
+        cell = frames[system].node ? cell : system;
+    return cell == VR_NONE ? VR_NONE : view->scratch.items[cell];
 }
 
 /* An item hangs under the first that has a connection to it. */
@@ -42,7 +52,8 @@ static bool arrange_layout(vr_vob_view *view, uint32_t layout)
     const vr_coord_frame *frames = view->stage->frames.items;
     vr_box *bounds = view->bounds.count > 0 ? view->bounds.items : NULL;
     view->items.count = 0;
-    for (uint32_t cell = layout + 1; cell < frames[layout].end; cell = frames[cell].end) {
+    for (uint32_t cell = cell_from(view, layout, layout + 1); cell < frames[layout].end;
+         cell = cell_from(view, layout, frames[cell].end)) {
         view->scratch.items[cell] = is_item(view, cell) ? (uint32_t)view->items.count : VR_NONE;
         if (is_item(view, cell) &&
             !VR_PUSH(view->items,
@@ -53,7 +64,8 @@ static bool arrange_layout(vr_vob_view *view, uint32_t layout)
         find_parents(view, layout);
     if (!vr_layout_arrange(frames[layout].node, view->items.items, (uint32_t)view->items.count))
         return false;
-    for (uint32_t cell = layout + 1; cell < frames[layout].end; cell = frames[cell].end) {
+    for (uint32_t cell = cell_from(view, layout, layout + 1); cell < frames[layout].end;
+         cell = cell_from(view, layout, frames[cell].end)) {
         uint32_t item = view->scratch.items[cell];
         view->places.items[cell] = item != VR_NONE ? view->items.items[item].place : (vr_vec2){0, 0};
         vr_plane_map outwards = vr_plane_map_of(1, view->places.items[cell]);

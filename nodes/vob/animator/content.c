@@ -85,11 +85,9 @@ static bool take_figure(vr_node *node, vr_box around, vr_figure **figure)
 
 static void place_part(vr_vob_view *view, const vr_view_figure *figure, uint32_t index)
 {
-    const vr_part *parts = figure->figure->parts.items, *part = &parts[index];
-    vr_vec2 origin =
-        part->parent == VR_NONE ? part->origin : vr_sub2(part->origin, parts[part->parent].origin);
-    vr_affine_store((vr_affine){vr_axes_scaled(&VR_UNIT_AXES, (vr_quad){part->scale, part->scale, 1, 0}),
-                                vr_quad_of(vr_in_plane(origin))},
+    vr_plane_map frame = vr_part_frame(figure->figure, &figure->figure->parts.items[index]);
+    vr_axes axes = {vr_quad_of(vr_in_plane(frame.x)), vr_quad_of(vr_in_plane(frame.y)), {0, 0, 1, 0}};
+    vr_affine_store((vr_affine){axes, vr_quad_of(vr_in_plane(frame.origin))},
                     vr_coorder_parameters(&view->scene.coorder, figure->first_part + index));
 }
 
@@ -231,8 +229,11 @@ static bool time_parts(vr_vob_view *view, const vr_view_figure *at)
         return false;
     vr_timing timing = view->scene.timings.items[use_of(view, at)->frame];
     timing.is_part = true;
-    return fill_all(view->scene.timings.items + at->first_part, at->figure->parts.count, &timing,
-                    sizeof timing);
+    for (size_t i = 0; i < at->figure->parts.count; i++) {
+        timing.is_gradual = at->figure->parts.items[i].is_gradual;
+        view->scene.timings.items[at->first_part + i] = timing;
+    }
+    return true;
 }
 
 /* NULL unless the frame's node has a timing and an opacity for the frame. A connection's are its own

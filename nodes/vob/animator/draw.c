@@ -82,6 +82,10 @@ static bool place_style(vr_animator *animator, const vr_drawn *drawn, const vr_v
             return true;
         appearance = appearance_of_mark(&style->mark);
         placement.appearance = &appearance;
+        const vr_vob_scene *scene = animator->transition.plan.scenes[drawn->side];
+        if (style->mark.is_pickable)
+            placement.key =
+                vr_matcher_key(&scene->matcher, scene->map.items[drawn->vobs[drawn->side]].system);
     }
     distortion_warp fisheye;
     if (map.distortion) {

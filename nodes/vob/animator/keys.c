@@ -99,7 +99,7 @@ static bool read_key(key_reader *r, uint32_t frame)
         return parent != VR_NONE && vr_matcher_set_key(r->matcher, frame, parent, key);
     }
     const vr_system_node *node = VR_NODE_CAST(vr_system_node, at->node);
-    if (node->keyScope)
+    if (node->keyScope || at->node->type->role->system->is_scope)
         r->scopes[frame] = frame;
     vr_parent_link parent_link = {.system = frame};
     return vr_matcher_set_key(r->matcher, frame, scope, key) &&

@@ -1,5 +1,6 @@
 /* Puts the parts of figures into a view's match tree, and lists those that no key can pair. */
-#include "nodes/vob/animator/view.h"
+#include "nodes/vob/animator/animator.h"
+#include "nodes/vob/system.h"
 
 #include <string.h>
 
@@ -7,7 +8,8 @@ typedef struct part_reader {
     vr_vob_view *view;
     const vr_view_figure *at;
     uint32_t frame;
-    vr_map counts; /* of each key in each scope */
+    uint32_t scope; /* of its outermost parts */
+    vr_map counts;  /* of each key in each scope */
     vr_buffer key;
 } part_reader;
 
@@ -42,8 +44,9 @@ static bool set_part_key(part_reader *self, uint32_t index, uint32_t outside)
     uint32_t system = self->at->first_part + index;
     if (part->kind == VR_PART_BY_NAME_OUTSIDE)
         return vr_matcher_set_key(&self->view->scene.matcher, system, outside, key);
-    uint32_t scope = part->scope == VR_NONE ? self->frame : self->at->first_part + part->scope;
-    return part->kind == VR_PART_NAMELESS || identity_of(self, scope)->key_state != VR_KEYED ||
+    uint32_t scope = part->scope == VR_NONE ? self->scope : self->at->first_part + part->scope;
+    return part->kind == VR_PART_NAMELESS ||
+           (scope != 0 && identity_of(self, scope)->key_state != VR_KEYED) ||
            set_numbered_key(self, system, scope, key);
 }
 
@@ -107,6 +110,13 @@ static bool read_figure_keys(part_reader *self, const uint32_t *scopes)
         return list_loose_parts(self);
     }
     uint32_t outside = scopes[stage->frames.items[self->frame].parent];
+    /* A chart that has no key, or is asked about by itself, lends its marks to the scope around it. */
+    const vr_node *node = stage->frames.items[self->frame].node;
+    bool lends =
+        node->type->role->system->is_scope &&
+        (node == self->view->animator->node || identity_of(self, self->frame)->key_state != VR_KEYED);
+    self->scope =
+        lends && identity_of(self, self->frame)->key_state != VR_DUPLICATE_KEY ? outside : self->frame;
     for (int round = 0; round < 2; round++)
         for (uint32_t i = 0; i < figure->parts.count; i++)
             if (is_named(&figure->parts.items[i]) == (round == 0) && !set_part_key(self, i, outside))

@@ -196,6 +196,12 @@ static bool needs_measuring(const vr_vob_view *view)
     return false;
 }
 
+static bool charts_are_on_light(const vr_vob_view *view)
+{
+    const vr_scene *scene = view->animator->node->graph->scene;
+    return scene->has_charts && view->figures.count > 0 && vr_scene_is_light(scene);
+}
+
 static bool read_all(vr_vob_view *view)
 {
     const vr_stage *stage = view->stage;
@@ -220,6 +226,7 @@ static bool read_all(vr_vob_view *view)
         !VR_RESIZE(view->bounds, needs_measuring(view) ? stage->frames.count : 0) || !rearrange(view))
         return false;
     view->had_paint = view->animator->node->graph->scene->has_paint;
+    view->is_on_light = charts_are_on_light(view);
     view->wiring = sum_wiring(view);
     view->key_text_limit = 2 * view->scene.matcher.text.count + 4096;
     vr_warn_of_circular_inputs(view);
@@ -281,7 +288,8 @@ static vr_view_outcome follow_changes(vr_vob_view *view, bool hold)
     const vr_node *animator = view->animator->node;
     bool is_edited = view->edits != animator->graph->edits;
     if (view->wiring != sum_wiring(view) || view->morphs != view->animator->morphs ||
-        view->had_paint != animator->graph->scene->has_paint)
+        view->had_paint != animator->graph->scene->has_paint ||
+        view->is_on_light != charts_are_on_light(view))
         return VR_VIEW_NEEDS_READING;
     vr_view_outcome outcome = follow_keys(view);
     if (outcome == VR_VIEW_FOLLOWED && (is_edited || stage->moved.count > 0))

@@ -85,6 +85,7 @@ struct vr_vob_view {
     VR_ARRAY(uint8_t) part_kinds; /* a vr_part_kind for each part */
     bool has_riders;              /* some connection has children */
     bool morphs, had_paint;       /* the animator's and the scene's settings when it was read */
+    bool is_on_light;             /* the background, as its charts last saw it */
     uint64_t edits;               /* the graph's, at the last refresh */
 
     VR_ARRAY(vr_held_shape) held; /* by the stage's content; empty without animateChanges */

@@ -88,13 +88,18 @@ void vr_bake_dissolve(vr_baker *baker, vr_node *node)
     }
 }
 
+const vr_MFNode *vr_bake_children_of(const vr_node *group)
+{
+    const vr_scope *scope = vr_enclosed_scope(group);
+    return scope ? &scope->roots : vr_bake_field(group, "children");
+}
+
 vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
 {
-    const vr_scope *scope = vr_enclosed_scope(old);
-    if (!scope && !old->type->is_extension)
+    if (!vr_enclosed_scope(old) && !old->type->is_extension)
         return vr_bake_copy(baker, old);
     vr_node *group = vr_bake_make(baker, "Group");
-    vr_bake_set(group, "children", scope ? &scope->roots : vr_bake_field(old, "children"));
+    vr_bake_set(group, "children", vr_bake_children_of(old));
     vr_bake_set(group, "visible", vr_bake_field(old, "visible"));
     vr_bake_replace(baker, old, group, " visible ");
     return group;
@@ -132,7 +137,7 @@ static vr_node *bake_system(vr_baker *baker, const vr_node *old)
     } else {
         vr_bake_set_pose(transform, &pose);
     }
-    vr_bake_set(transform, "children", vr_bake_field(old, "children"));
+    vr_bake_set(transform, "children", vr_bake_children_of(old));
     vr_bake_set(transform, "visible", vr_bake_field(old, "visible"));
     vr_bake_replace(
         baker, old, transform,

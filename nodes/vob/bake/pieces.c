@@ -135,7 +135,7 @@ static uint32_t take_frame(piece_builder *self)
 
 static vr_node *rebuild_child(piece_builder *self, vr_node *child, stage_cursor at)
 {
-    if (at.cells != CELL_EACH || !vr_takes_cell(child))
+    if (at.cells != CELL_EACH || !vr_takes_cell(child) || vr_role_of(child)->passes_cells_on)
         return rebuild_node(self, child, at, false);
     uint32_t frame = take_frame(self);
     vr_node *group = vr_bake_make(self->baker, "Group");
@@ -231,14 +231,16 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
     uint32_t frame = role->matrix || role->facing_matrix || role->system ? take_frame(self) : VR_NONE;
     uint32_t track = frame != VR_NONE ? self->scene->tracks.items[frame] : VR_NONE;
     stage_cursor inside = {track != VR_NONE ? frame : at.piece_frame,
-                           at.cells == CELLS_FURTHER_IN ? CELL_EACH : NO_CELLS};
+                           at.cells == CELLS_FURTHER_IN || (at.cells == CELL_EACH && role->passes_cells_on)
+                               ? CELL_EACH
+                               : NO_CELLS};
     if (role->has_cells)
         inside.cells = vr_cells_lie_further_in(role->children(node, 0)) ? CELLS_FURTHER_IN : CELL_EACH;
 
     group_edit group = {.old = node};
     if (track != VR_NONE || node->type->is_extension) {
         group.copy = vr_bake_make(baker, "Group");
-        vr_bake_set(group.copy, "children", baked_children(node));
+        vr_bake_set(group.copy, "children", vr_bake_children_of(node));
         vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
     }
     size_t outer_sensors = self->sensors.count;

@@ -81,6 +81,8 @@ vr_node *vr_bake_node(vr_baker *baker, vr_node *node);
 void vr_bake_dissolve(vr_baker *baker, vr_node *node);
 /* A copy whose children may be changed. An Inline becomes a Group. */
 vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old);
+/* Those of an Inline or a VobRepeat are in no field. */
+const vr_MFNode *vr_bake_children_of(const vr_node *group);
 
 /* animator.c: the baked form of any node that has an animator. */
 vr_node *vr_bake_animator(vr_baker *baker, vr_node *node);

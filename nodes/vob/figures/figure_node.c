@@ -72,7 +72,7 @@ static uint64_t hash_figure_fields(const vr_node *node)
     uint64_t hash = 0;
     for (const vr_field *field = node->type->fields; field < node->type->fields + node->type->field_count;
          field++)
-        if (field->offset >= offsetof(vr_figure_node, fill))
+        if (field->offset >= offsetof(vr_figure_node, fill) && field->access != VR_OUT)
             hash = vr_value_hash(field->type, vr_node_value(node, field), hash);
     return hash;
 }
@@ -80,14 +80,18 @@ static uint64_t hash_figure_fields(const vr_node *node)
 vr_figure *vr_figure_of(vr_node *node, vr_box around)
 {
     vr_figure_state *state = figure_state_of(node);
+    const vr_figure_role *role = node->type->role->system->figure;
+    uint64_t stamp = role->stamp ? role->stamp(node) : 0;
     uint64_t hash =
         state->figure && state->revision == node->revision ? state->hash : hash_figure_fields(node);
     state->revision = node->revision;
-    if (state->figure && state->hash == hash && vr_value_equal(VR_SFVec3f, &state->around.min, &around.min) &&
+    if (state->figure && state->hash == hash && state->stamp == stamp &&
+        vr_value_equal(VR_SFVec3f, &state->around.min, &around.min) &&
         vr_value_equal(VR_SFVec3f, &state->around.max, &around.max))
         return state->figure;
     vr_figure_release(state->figure);
     state->hash = hash;
+    state->stamp = stamp;
     state->around = around;
     state->figure = make_figure(node, around);
     return state->figure;

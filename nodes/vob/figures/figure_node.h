@@ -26,12 +26,15 @@ typedef struct vr_figure_state {
     uint32_t revision; /* the node's, when `hash` was taken */
     uint64_t hash;     /* of the fields that the figure was made from */
     vr_box around;     /* and of this, if it fits its children */
+    uint64_t stamp;
 } vr_figure_state;
 
 typedef struct vr_figure_role {
     size_t state_at;
     /* `around` is the box of its children, if it fits them. */
     void (*make)(vr_node *node, const vr_figure_job *job, vr_box around);
+    /* Tells when what it is made from, besides its fields, has changed. May be NULL. */
+    uint64_t (*stamp)(const vr_node *node);
 } vr_figure_role;
 
 #define VR_FIGURE_STRUCT(Struct, FIELDS) \
@@ -41,14 +44,17 @@ typedef struct vr_figure_role {
     } Struct
 
 /* Defines Struct_role. The rest are the members of its vr_system_role. */
-#define VR_FIGURE_ROLE_AS(Struct, make_hook, ...)                                            \
-    static const vr_figure_role Struct##_figure = {offsetof(Struct, state), make_hook};      \
-    static const vr_system_role Struct##_system = {.figure = &Struct##_figure, __VA_ARGS__}; \
-    static const vr_animator_role Struct##_animator =                                        \
-        VR_ANIMATOR_ROLE_AT(offsetof(Struct, state.animator), vr_animate_alone);             \
-    static const vr_role Struct##_role = {.children = vr_group_children,                     \
-                                          .draws_itself = true,                              \
-                                          .director = &Struct##_animator.director,           \
+#define VR_FIGURE_ROLE_AS(Struct, make_hook, ...) \
+    VR_STAMPED_FIGURE_ROLE(Struct, make_hook, NULL, NULL, __VA_ARGS__)
+#define VR_STAMPED_FIGURE_ROLE(Struct, make_hook, stamp_hook, picking, ...)                         \
+    static const vr_figure_role Struct##_figure = {offsetof(Struct, state), make_hook, stamp_hook}; \
+    static const vr_system_role Struct##_system = {.figure = &Struct##_figure, __VA_ARGS__};        \
+    static const vr_animator_role Struct##_animator =                                               \
+        VR_ANIMATOR_ROLE_AT(offsetof(Struct, state.animator), vr_animate_alone);                    \
+    static const vr_role Struct##_role = {.children = vr_group_children,                            \
+                                          .draws_itself = true,                                     \
+                                          .pickable = picking,                                      \
+                                          .director = &Struct##_animator.director,                  \
                                           .system = &Struct##_system}
 #define VR_FIGURE_ROLE(Struct, make_hook) \
     VR_FIGURE_ROLE_AS(Struct, make_hook, .type = VR_SYSTEM_TRANSLATE, .read = vr_figure_node_read)

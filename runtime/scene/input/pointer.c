@@ -247,6 +247,7 @@ void vr_pointer_take_input(vr_viewer *viewer)
         pointer->pixel = last.pixel;
     vr_hit hit = {0};
     update_over(viewer, moved, &hit);
+    vr_marks_follow_pointer(viewer, last.gesture);
     if (moved)
         drag(viewer);
     if (last.gesture == VR_GESTURE_PRESS)
@@ -289,6 +290,8 @@ static void end_lost_hovers(vr_viewer *viewer)
 void vr_pointer_follow_scene(vr_viewer *viewer)
 {
     vr_pointer *pointer = &viewer->pointer;
+    bool may_have_new_mark =
+        pointer->inside && (pointer->stale || pointer->scene_revision != vr_scene_revision(viewer->scene));
     if (sensors_have_changed(viewer)) {
         vr_hit hit = {0};
         update_over(viewer, false, &hit);
@@ -296,6 +299,8 @@ void vr_pointer_follow_scene(vr_viewer *viewer)
                pointer->scene_revision != vr_scene_revision(viewer->scene)) {
         end_lost_hovers(viewer);
     }
+    if (may_have_new_mark)
+        vr_marks_follow_pointer(viewer, VR_GESTURE_MOVE);
     pointer->scene_revision = vr_scene_revision(viewer->scene);
 }
 
@@ -342,5 +347,7 @@ void vr_pointer_free(vr_pointer *pointer)
         clear_engaged_list(all[i]);
         VR_FREE(*all[i]);
     }
+    vr_keyed_mark_clear(&pointer->over_mark);
+    vr_keyed_mark_clear(&pointer->pressed_mark);
     VR_FREE(pointer->queue);
 }

@@ -48,6 +48,11 @@ typedef struct vr_handler_role {
     vr_node *(*proxy)(const vr_node *node);
 } vr_handler_role;
 
+/* A node that sends the keys of its marks. It takes nothing from the sensors around it. */
+typedef struct vr_pickable_role {
+    size_t over_at, picked_at; /* the offsets of its two SFString outputs */
+} vr_pickable_role;
+
 /* The `receive` hook of a pointing sensor: disabling one ends its isOver and isActive. */
 void vr_pointing_receive(vr_node *node, const void *field);
 
@@ -64,3 +69,6 @@ bool vr_viewer_queue_pointer(vr_viewer *viewer, vr_gesture gesture, vr_vec2 pixe
 /* The innermost sensor or Anchor that a press at that pixel would activate, or NULL. False after an error. */
 bool vr_viewer_handler_at(vr_viewer *viewer, vr_vec2 pixel, vr_node **node);
 const char *vr_handler_description(const vr_node *node);
+
+/* The node of the mark at that pixel, or NULL. False after an error. */
+bool vr_viewer_pickable_at(vr_viewer *viewer, vr_vec2 pixel, vr_node **node);

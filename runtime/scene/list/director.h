@@ -48,6 +48,7 @@ typedef struct vr_placement {
     const vr_mesh *mesh;
     vr_form *form;
     const vr_appearance *appearance; /* for one of those two; `node` then serves only for messages */
+    const char *key; /* of a mark that can be picked, or NULL. It must outlast the draw list. */
 } vr_placement;
 
 typedef struct vr_list_builder vr_list_builder;

@@ -23,6 +23,7 @@ void vr_list_builder_free(vr_list_builder *builder)
     VR_FREE(list->scoped_lights);
     VR_FREE(list->planes);
     VR_FREE(list->handlers);
+    VR_FREE(list->keyed_items);
     VR_FREE(list->groups);
     vr_list_release_forms(builder);
     VR_FREE(builder->forms);
@@ -46,7 +47,7 @@ bool vr_list_builder_begin(vr_list_builder *builder, vr_director_use *root)
     list->items.count = list->appearances.count = list->surroundings.count = list->global_lights.count = 0;
     list->scoped_lights.count = list->planes.count = list->handlers.count = list->groups.count = 0;
     list->box = VR_EMPTY_BOX;
-    list->fading_count = 0;
+    list->fading_count = list->keyed_items.count = 0;
     builder->contexts = builder->visits = builder->warped_count = builder->warper.cuts.count = 0;
     builder->triangles = builder->warper.work = 0;
     builder->last_shape.node = NULL;

@@ -42,6 +42,13 @@ typedef struct vr_draw_item {
     bool is_vob;      /* where vobs lie at equal depth, the later item is on top, whatever its opacity */
 } vr_draw_item;
 
+/* An item that is a chart's mark. */
+typedef struct vr_keyed_item {
+    uint32_t item;
+    struct vr_node *node;
+    const char *key;
+} vr_keyed_item;
+
 typedef struct vr_draw_list {
     vr_background background;
     VR_ARRAY(vr_draw_item) items; /* in document order; not culled */
@@ -51,9 +58,10 @@ typedef struct vr_draw_list {
     VR_ARRAY(vr_light) scoped_lights;
     VR_ARRAY(vr_vec4) planes; /* in the world: p stays where dot(xyz, p) + w >= 0 */
     VR_ARRAY(vr_handler) handlers;
-    VR_ARRAY(vr_opacity_group) groups; /* may be empty if all items are in group 0 */
-    vr_box box;                        /* around all items */
-    size_t fading_count;               /* of the items, those with an opacity below 1 */
+    VR_ARRAY(vr_keyed_item) keyed_items; /* in the order of the items */
+    VR_ARRAY(vr_opacity_group) groups;   /* may be empty if all items are in group 0 */
+    vr_box box;                          /* around all items */
+    size_t fading_count;                 /* of the items, those with an opacity below 1 */
 } vr_draw_list;
 
 /* Lines and points have none: ISO/IEC 14772-1, 6.24 and 6.36. */

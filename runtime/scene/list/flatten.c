@@ -175,7 +175,8 @@ static bool enter_group(flattener *self, vr_node *node, const vr_role *role, wal
         group.cells = NO_CELLS;
     else if (role->has_cells && stage->state->kind == VR_STAGE_VIEW)
         group.cells = vr_cells_lie_further_in(group.children) ? CELLS_FURTHER_IN : CELL_EACH;
-    else if (VR_LAST(self->path).cells == CELLS_FURTHER_IN)
+    else if (VR_LAST(self->path).cells == CELLS_FURTHER_IN ||
+             (VR_LAST(self->path).cells == CELL_EACH && role->passes_cells_on))
         group.cells = CELL_EACH;
     if (role->level && !group.inside.is_hidden && !choose_level(stage, &group))
         return false;
@@ -291,7 +292,8 @@ static bool run_walk(flattener *self)
             vr_node *const *child = &group->children.items[group->next++];
             if (*child && !within_quota(self, *child))
                 return false;
-            bool needs_cell = group->cells == CELL_EACH && vr_takes_cell(*child);
+            bool needs_cell =
+                group->cells == CELL_EACH && vr_takes_cell(*child) && !vr_role_of(*child)->passes_cells_on;
             if (!(needs_cell ? open_cell(self, child, group->inside)
                              : enter_node(self, *child, group->inside)))
                 return vr_out_of_memory(log);

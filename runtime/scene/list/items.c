@@ -93,7 +93,7 @@ static uint64_t list_bytes(const vr_draw_list *list)
 {
     return 2 * VR_BYTES_OF(list->items) + VR_BYTES_OF(list->appearances) + VR_BYTES_OF(list->surroundings) +
            VR_BYTES_OF(list->scoped_lights) + VR_BYTES_OF(list->planes) + VR_BYTES_OF(list->handlers) +
-           VR_BYTES_OF(list->groups);
+           VR_BYTES_OF(list->groups) + VR_BYTES_OF(list->keyed_items);
 }
 
 /* Lines and points count by their vertices, and a glyph as a typical coarse one. */
@@ -190,7 +190,9 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
         return false;
     list->box = vr_box_union(list->box, vr_box_transform(item.mesh->box, &item.matrix));
     list->fading_count += item.opacity < 1;
-    return VR_PUSH(list->items, item) || list_lacks_memory(self);
+    vr_keyed_item keyed = {(uint32_t)list->items.count, placement->node, placement->key};
+    return ((!keyed.key || VR_PUSH(list->keyed_items, keyed)) && VR_PUSH(list->items, item)) ||
+           list_lacks_memory(self);
 }
 
 static bool enter_director(vr_list_builder *self, const vr_placement *placement, vr_director_use *inner)

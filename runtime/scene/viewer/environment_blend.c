@@ -118,3 +118,10 @@ float vr_scene_headlight_intensity(const vr_scene *scene)
     vr_environment_blend between = blend_of(scene, VR_STACK_NAVIGATION);
     return vr_lerp(headlight_of(between.nodes[0]), headlight_of(between.nodes[1]), between.fraction);
 }
+
+bool vr_scene_is_light(const vr_scene *scene)
+{
+    vr_blended_sky room;
+    vr_background background = vr_scene_background(scene, &room);
+    return vr_dot(vr_background_color(&background, VR_PI_F / 2), (vr_vec3){0.2126f, 0.7152f, 0.0722f}) > 0.5f;
+}

@@ -35,3 +35,6 @@ float vr_scene_headlight_intensity(const vr_scene *scene);
 
 /* The colour of sky or ground at an angle from straight up. */
 vr_vec3 vr_background_color(const vr_background *background, float angle);
+
+/* Whether dark text reads better than light on the background straight ahead. */
+bool vr_scene_is_light(const vr_scene *scene);

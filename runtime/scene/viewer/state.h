@@ -50,6 +50,12 @@ typedef struct vr_engaged_sensor {
 
 typedef VR_ARRAY(vr_engaged_sensor) vr_engaged_sensors;
 
+/* A mark of a chart. All zeroes is none. */
+typedef struct vr_keyed_mark {
+    vr_node *node;
+    vr_string key;
+} vr_keyed_mark;
+
 typedef struct vr_pointer {
     VR_ARRAY(vr_queued_gesture) queue;
     vr_vec2 pixel;
@@ -57,6 +63,7 @@ typedef struct vr_pointer {
     bool is_over_vob, found_vob; /* whether `over` and `found` were met on a vob */
     uint64_t scene_revision;     /* when `over` was last checked */
     vr_engaged_sensors over, active, found;
+    vr_keyed_mark over_mark, pressed_mark;
 } vr_pointer;
 
 typedef struct vr_sensors {
@@ -130,6 +137,11 @@ bool vr_pointer_needs_tick(const vr_viewer *viewer);
 void vr_pointer_free(vr_pointer *pointer);
 /* What is drawn at a pixel. False if nothing is, or after an error. */
 bool vr_pointer_pick(vr_viewer *viewer, const vr_draw_list *list, vr_vec2 pixel, vr_hit *hit);
+
+/* input/marks.c */
+/* VR_GESTURE_MOVE also serves when the scene has moved under the pointer. */
+void vr_marks_follow_pointer(vr_viewer *viewer, vr_gesture gesture);
+void vr_keyed_mark_clear(vr_keyed_mark *mark);
 
 /* input/sensors.c */
 void vr_sensors_take_keys(vr_viewer *viewer);
