@@ -86,6 +86,10 @@ vr_status vr_world_target(vr_world *world, float x, float y, vr_target *target)
     if (node)
         *target = (vr_target){.kind = kinds[vr_role_of(node)->handler->kind],
                               .description = vr_handler_description(node)};
+    vr_node *chart = NULL;
+    ok = ok && (node || vr_viewer_pickable_at(viewer_of(world), (vr_vec2){x, y}, &chart));
+    if (chart && vr_output_is_wired(chart, chart->type->role->pickable->picked_at))
+        target->kind = VR_TARGET_TOUCH;
     return vr_world_end(world, ok);
 }
 

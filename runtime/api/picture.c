@@ -1,6 +1,7 @@
 /* Pictures through OpenGL and Cairo, and scenes as files. */
 #include "api/world.h"
 
+#include "api/unpublished.h"
 #include "codec/write/write.h"
 #include "draw/cairo/vector.h"
 #include "draw/gl/headless.h"
@@ -207,6 +208,26 @@ static vr_status write_picture(vr_world *world, vr_vector_format format)
     const vr_frame *frame;
     VR_TRY(begin_picture(world, (vr_frame_options){.is_document = true}, &frame));
     return vr_world_end(world, vr_vector_write(frame, format, &world->log, &world->result));
+}
+
+vr_status vr_world_add_page(vr_world *world)
+{
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){.is_document = true}, &frame));
+    return vr_world_end(world, vr_pdf_pages_add(&world->pages, frame, &world->log));
+}
+
+vr_status vr_world_write_pages(vr_world *world, const void **bytes, size_t *size)
+{
+    VR_TRY(vr_world_begin(world));
+    VR_TRY(vr_world_needs(world, world->pages));
+    vr_world_clear_result(world);
+    bool ok = vr_pdf_pages_end(world->pages, &world->log, &world->result);
+    vr_pdf_pages_free(world->pages);
+    world->pages = NULL;
+    *bytes = vr_buffer_chars(&world->result);
+    *size = world->result.length;
+    return vr_world_end(world, ok);
 }
 
 static vr_status write_scene(vr_world *world, vr_encoding encoding, const char *path)

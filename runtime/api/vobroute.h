@@ -236,7 +236,8 @@ typedef struct vr_target {
     void *reserved[4];
 } vr_target;
 
-/* The sensor or Anchor that a press at that pixel would work. */
+/* The sensor or Anchor that a press at that pixel would work. A chart's mark counts as a TouchSensor if
+ * something takes its picked_changed. */
 VR_API vr_status vr_world_target(vr_world *world, float x, float y, vr_target *target);
 
 typedef enum vr_motion_kind {
@@ -299,9 +300,29 @@ VR_API vr_status vr_world_pixel_matrix(vr_world *world, vr_node_id node, float m
  */
 VR_API vr_status vr_world_play_sound(vr_world *world, double speed);
 
+/* ---- The window ---- */
+
+/* Runs before each tick, about 60 times a second. It may get and set fields, add and remove. False closes the
+ * window. */
+typedef bool vr_frame_callback(vr_world *world, void *user);
+
+typedef struct vr_play_options {
+    const char *title;
+    uint32_t width, height; /* 960 by 720 points by default */
+    bool presents;          /* as `vobroute present` does */
+    vr_frame_callback *on_frame;
+    void *user;
+    void *reserved[8];
+} vr_play_options;
+
+/* Plays the world in the player's window, on the real clock, and returns when that is closed. Call it on the
+ * main thread. `options` may be NULL. VR_NO_GRAPHICS if there is no display. */
+VR_API vr_status vr_world_play(vr_world *world, const vr_play_options *options);
+
 /* ---- Transitions ---- */
 
-/* A player is a VobSceneInterpolator or a VobSwitch; these calls give VR_BAD_CALL for any other node. */
+/* A player is a VobSceneInterpolator or a VobSwitch; these calls give VR_BAD_CALL for any other node, but the
+ * three that take a key path take a VobChart too. */
 
 typedef enum vr_match_kind {
     VR_MATCH_PARAMETERWISE,

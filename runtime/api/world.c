@@ -1,7 +1,8 @@
 /* Making, loading and ticking a world, and telling why a call failed. */
 #include "api/world.h"
 
-#include "codec/loader.h"
+#include "codec/loader_state.h"
+#include "draw/cairo/vector.h"
 #include "graph/cascade.h"
 #include "nodes/list.h"
 #include "nodes/sound/mixer.h"
@@ -125,6 +126,7 @@ void vr_world_free(vr_world *world)
 {
     if (!world)
         return;
+    vr_pdf_pages_free(world->pages);
     vr_graph *graph = world->graph;
     if (graph) {
         graph->heard = NULL;
@@ -177,7 +179,8 @@ static vr_status load_scene(vr_world *world, const vr_source *source, bool is_gi
         return vr_world_fail(world, VR_BAD_CALL,
                              "a world loads one scene, before it ticks; make another world");
     vr_graph *graph = world->graph;
-    vr_status status = vr_world_end(world, vr_load(graph->loader, graph->root, source));
+    vr_status status = vr_world_end(world, vr_load(graph->loader, graph->root, source) &&
+                                               vr_loader_end_presets(graph->loader));
     vr_scene_reshape(graph->scene);
     world->phase = status == VR_OK ? VR_WORLD_FILLED : VR_WORLD_REFUSED;
     return status;

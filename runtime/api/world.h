@@ -35,6 +35,7 @@ struct vr_world {
     vr_connection_visitor *tracer;
     void *tracer_user;
     vr_buffer system_text;
+    struct vr_pdf_pages *pages; /* of vr_world_add_page, or NULL */
 };
 
 /* Returns from the calling function with any status but VR_OK. */

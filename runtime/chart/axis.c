@@ -149,7 +149,7 @@ static void choose_format(tick_maker *self, int rung)
     static const char *const suffixes[] = {"", "", "M", "B", "T"};
     const vr_axis *axis = self->axis;
     double step = step_of(rung) * (axis->column && axis->column->unit.is_percent ? 100 : 1);
-    double size = axis->runs ? 5 * step : fmax(fabs(axis->range.low), fabs(axis->range.high));
+    double size = axis->runs ? 3 * step : fmax(fabs(axis->range.low), fabs(axis->range.high));
     int thousands = (int)fmax(floor(log10(size) / 3), 0);
     bool is_short =
         thousands >= 2 && thousands < (int)VR_COUNT_OF(suffixes) && step >= size / 500 && !*axis->format;
@@ -326,6 +326,6 @@ void vr_plot_add_axis_title(vr_plot *plot, const vr_axis *axis)
                             .size = 0.92f * plot->em,
                             .opacity = 0.8f,
                             .most_width = 2 * plot->half.x};
-    vr_plot_add_text(plot, &label, vr_buffer_chars(&plot->text));
+    vr_plot_add_caption(plot, label, vr_buffer_chars(&plot->text));
     plot->top += axis->is_vertical ? 1.2f * plot->em : 0;
 }

@@ -23,7 +23,7 @@ static vr_plane_map frame_within(const vr_plane_map *outer, const vr_plane_map *
                           {offset.x / outer->x.x, offset.y / outer->y.y}};
 }
 
-/* A stack lies in a clear bar with its band's key, so a plain bar of that name splits into it. */
+/* A stack lies on a bar with its band's key, so a plain bar of that name splits into it. */
 static void add_band(vr_plot *plot, size_t first, size_t end)
 {
     const vr_chart_data *data = plot->data;
@@ -31,13 +31,12 @@ static void add_band(vr_plot *plot, size_t first, size_t end)
     const vr_group_state *group = &plot->moment.groups.items[items[first].band];
     if (isnan(group->total))
         return;
-    bool is_split =
-        data->bands.column && data->colors.column && data->colors.column != data->bands.column && !data->id;
+    bool is_split = vr_chart_splits_bands(data);
     vr_plane_map whole = bar_frame(plot, group, group->stack.low, group->stack.high);
     uint32_t *owner = &plot->band_parts.items[items[first].band];
     if (is_split)
         *owner = vr_plot_add_shape(plot, VR_TOP_PART(vr_name_in(data->bands.column, items[first].row)), whole,
-                                   plot->square, (vr_vec4){0});
+                                   plot->square, vr_plot_color_under(plot, first));
     for (size_t i = first; i < end && !vr_plot_has_failed(plot); i++) {
         const vr_item_state *state = &plot->moment.items.items[i];
         if (state->presence == 0)
@@ -50,8 +49,6 @@ static void add_band(vr_plot *plot, size_t first, size_t end)
             plot, (vr_part_place){is_split ? *owner : VR_NONE, VR_NONE, vr_plot_key_of(plot, &items[i])},
             is_split ? frame_within(&whole, &frame) : frame, plot->square,
             vr_faded(vr_plot_color_of(plot, &items[i]), opacity));
-        if (!vr_plot_has_failed(plot))
-            plot->job->figure->parts.items[part].is_gradual = is_split;
         vr_plot_end_mark(plot, part, mark, opacity);
         *owner = !is_split && end - first == 1 ? part : *owner;
     }
@@ -63,11 +60,14 @@ static float size_of_values(vr_plot *plot)
     vr_span all = plot->data->is_timed ? plot->data->extents[VR_CHANNEL_VALUE] : plot->moment.values;
     if (!(all.low <= all.high) || (plot->data->value && plot->data->value->kind == VR_COLUMN_OF_DATES))
         return 0;
-    float room = plot->data->is_horizontal
-                     ? 1.3f
-                     : vr_max(vr_plot_value_width(plot, all.low), vr_plot_value_width(plot, all.high)) + 0.5f;
-    float size = vr_min(0.92f * plot->em, vr_band_step(plot) / room);
-    return size >= 0.68f * plot->em ? size : 0;
+    float widest = vr_max(vr_plot_value_width(plot, all.low), vr_plot_value_width(plot, all.high)),
+          least = 0.68f * plot->em;
+    float size =
+        vr_min(0.92f * plot->em, vr_band_step(plot) / (plot->data->is_horizontal ? 1.3f : widest + 0.5f));
+    /* Long ones shrink, to stay within the view. */
+    if (plot->data->is_horizontal && plot->look->label_size == 0)
+        size = vr_min(size, vr_max(6.2f * plot->em / widest, least));
+    return size >= least ? size : 0;
 }
 
 /* The value of a bar below 0 stands across the base line, where it meets no name. */
@@ -75,7 +75,7 @@ static void add_values(vr_plot *plot)
 {
     float size = size_of_values(plot), gap = (plot->data->is_horizontal ? 0.35f : 0.1f) * plot->em;
     bool rises = plot->value.range.high > plot->value.range.low;
-    for (size_t i = 0; size > 0 && i < plot->data->group_count && !vr_plot_has_failed(plot); i++) {
+    for (size_t i = plot->data->group_count; size > 0 && i-- > 0 && !vr_plot_has_failed(plot);) {
         const vr_group_state *group = &plot->moment.groups.items[i];
         if (isnan(group->total) || plot->band_parts.items[i] == VR_NONE)
             continue;

@@ -140,3 +140,15 @@ vr_vec4 vr_plot_color_of(const vr_plot *plot, const vr_chart_item *item)
         return plot->job->paint.fill;
     return color_at(plot, usual_palette, data->mark == VR_MARK_PIE ? item->band % palette_size(plot) : 0);
 }
+
+vr_vec4 vr_plot_color_under(const vr_plot *plot, size_t first)
+{
+    const vr_chart_item *items = plot->data->items.items;
+    const vr_item_state *states = plot->moment.items.items;
+    size_t largest = first;
+    for (size_t i = first; i < plot->data->items.count && items[i].band == items[first].band; i++)
+        largest = fabs(states[i].top - states[i].base) > fabs(states[largest].top - states[largest].base)
+                      ? i
+                      : largest;
+    return vr_faded(vr_plot_color_of(plot, &items[largest]), !vr_chart_races(plot->data));
+}

@@ -92,6 +92,13 @@ static inline bool vr_is_series_mark(vr_chart_mark mark)
     return mark == VR_MARK_LINE || mark == VR_MARK_AREA;
 }
 
+/* Whether a mark's key is its band's and its colour's. */
+static inline bool vr_chart_splits_bands(const vr_chart_data *data)
+{
+    return data->bands.column && data->colors.column && data->colors.column != data->bands.column &&
+           !data->id;
+}
+
 /* "" for an empty cell, or with no column. Its names must have been read. */
 const char *vr_name_in(const vr_column *column, uint32_t row);
 void vr_chart_add_key(const vr_chart_data *data, const vr_chart_item *item, vr_buffer *key);

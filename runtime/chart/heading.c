@@ -192,6 +192,6 @@ void vr_plot_add_heading(vr_plot *plot)
                          .opacity = 1,
                          .most_width = room,
                          .is_bold = true};
-    vr_plot_add_text(plot, &label, title);
+    vr_plot_add_caption(plot, label, title);
     plot->top += *title || plot->data->times.column ? 2.2f * em : 0;
 }

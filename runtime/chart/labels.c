@@ -98,6 +98,15 @@ void vr_plot_add_text(vr_plot *plot, const vr_chart_label *label, const char *te
                    (vr_box){{-half.x, -half.y, 0}, {half.x, half.y, 0}});
 }
 
+void vr_plot_add_caption(vr_plot *plot, vr_chart_label label, const char *text)
+{
+    if (!*text)
+        return;
+    label.place = (vr_part_place){
+        VR_NONE, vr_plot_add_part(plot, label.place, vr_plane_map_of(1, (vr_vec2){0, 0})), text};
+    vr_plot_add_text(plot, &label, text);
+}
+
 void vr_plot_add_value(vr_plot *plot, const vr_chart_label *label, double value)
 {
     if (!plot->has_font || !(label->opacity > 0) || vr_plot_has_failed(plot))

@@ -1,4 +1,4 @@
-/* Pies. Slices go clockwise from the top, and all lie in the pie's frame, where they blend by their angles.
+/* Pies. Slices go clockwise from the top.
  */
 #include "chart/plot.h"
 
@@ -43,9 +43,10 @@ static float pie_radius(const vr_plot *plot)
 
 static uint32_t add_slice(const vr_plot *plot, const char *key, float start, float sweep, vr_vec4 color)
 {
-    vr_form *form = vr_form_of_sector((vr_vec2){VR_PI_F / 2 - start - sweep, sweep});
+    vr_form *form = vr_form_of_sector((vr_vec2){VR_PI_F / 2 - start - sweep, sweep}, NULL);
+    vr_plane_map pie = vr_plane_map_of(pie_radius(plot), (vr_vec2){0, 0});
     uint32_t part = vr_plot_add_shape(plot, VR_TOP_PART(key),
-                                      vr_plane_map_of(pie_radius(plot), (vr_vec2){0, 0}), form, color);
+                                      form ? vr_plane_map_mul(&pie, &form->to_circle) : pie, form, color);
     vr_form_release(form);
     return part;
 }
@@ -53,8 +54,7 @@ static uint32_t add_slice(const vr_plot *plot, const char *key, float start, flo
 static void add_slices(vr_plot *plot, const pie_band *bands, double rate)
 {
     const vr_chart_data *data = plot->data;
-    bool is_split =
-        data->bands.column && data->colors.column && data->colors.column != data->bands.column && !data->id;
+    bool is_split = vr_chart_splits_bands(data);
     for (size_t i = 0; i < data->items.count && !vr_plot_has_failed(plot); i++) {
         const vr_chart_item *item = &data->items.items[i];
         const vr_item_state *state = &plot->moment.items.items[i];
@@ -65,7 +65,7 @@ static void add_slices(vr_plot *plot, const pie_band *bands, double rate)
             continue;
         if (is_split && *owner == VR_NONE)
             *owner = add_slice(plot, vr_name_in(data->bands.column, item->row), band->start, band->sweep,
-                               (vr_vec4){0});
+                               vr_plot_color_under(plot, i));
         size_t mark = plot->job->figure->marks.count;
         uint32_t part =
             add_slice(plot, vr_plot_key_of(plot, item), band->start + (float)(state->base * own_rate),

@@ -107,6 +107,8 @@ typedef struct vr_chart_label {
 /* In ems. */
 float vr_plot_text_width(vr_plot *plot, const char *text, bool is_bold);
 void vr_plot_add_text(vr_plot *plot, const vr_chart_label *label, const char *text);
+/* Text that is its own key within its place, so that another does not print over it in a transition. */
+void vr_plot_add_caption(vr_plot *plot, vr_chart_label label, const char *text);
 /* A value that counts in transitions. */
 void vr_plot_add_value(vr_plot *plot, const vr_chart_label *label, double value);
 float vr_plot_value_width(vr_plot *plot, double value);
@@ -121,6 +123,8 @@ void vr_plot_choose_colors(vr_plot *plot);
 /* Its level of `colored`. */
 uint32_t vr_plot_level_of(const vr_plot *plot, const vr_chart_item *item);
 vr_vec4 vr_plot_color_of(const vr_plot *plot, const vr_chart_item *item);
+/* For the whole of a split band, whose items start there. It shows only while they are coming or going. */
+vr_vec4 vr_plot_color_under(const vr_plot *plot, size_t first);
 vr_vec4 vr_plot_ramp_color(const vr_plot *plot, float share);
 
 /* axis.c */

@@ -50,6 +50,7 @@ static int compare_sizes(const void *first, const void *second)
 
 static void name_points(vr_plot *plot, const placed_point *points, size_t count)
 {
+    bool has_all = !plot->data->is_timed;
     for (size_t i = 0; i < count; i++) {
         const char *name = vr_name_in(plot->data->id, plot->data->items.items[points[i].item].row);
         vr_chart_label label = {.place = {VR_NONE, points[i].part, "name"},
@@ -61,7 +62,9 @@ static void name_points(vr_plot *plot, const placed_point *points, size_t count)
                         label.size};
         label.opacity = vr_plot_claim_room(plot, label.at, label.anchor, size, points[i].opacity);
         vr_plot_add_text(plot, &label, name);
+        has_all &= label.opacity > 0;
     }
+    plot->needs_legend &= !has_all || plot->data->colors.column != plot->data->id;
 }
 
 /* Small points lie on large ones, unless their sizes change with the time. */

@@ -28,6 +28,7 @@ void vr_loader_free(vr_loader *loader)
         vr_scope_free(loader->records.items[i].library);
     }
     VR_FREE(loader->records);
+    VR_FREE(loader->presets);
     VR_FREE(loader->paths);
     VR_FREE(loader->reading);
     VR_FREE(loader->head.components);

@@ -30,6 +30,12 @@ typedef struct vr_file_record {
     bool is_broken_library;
 } vr_file_record;
 
+/* A value that takes the place of one in the main file. Its strings are interned. */
+typedef struct vr_preset {
+    const char *name, *field, *text;
+    bool is_used;
+} vr_preset;
+
 /* Extra bytes that these count for against the quota, since each takes far longer than its text to read. */
 enum { VR_USE_COST = 32, VR_MISTAKE_COST = 256, VR_UNKNOWN_NODE_COST = 1024, VR_BAD_ROUTE_COST = 4096 };
 
@@ -37,6 +43,7 @@ struct vr_loader {
     vr_graph *graph;
     vr_io io;
     vr_head head;
+    VR_ARRAY(vr_preset) presets;
     uint16_t main_file;
     bool main_is_file;
     vr_buffer last_folder; /* empty, or ends in a slash */
@@ -71,6 +78,13 @@ uint16_t vr_loader_url_origin(const vr_loader *loader, vr_string url);
 vr_file_record *vr_loader_record(vr_loader *loader, uint16_t file);
 /* What the search found, as a template that the loader keeps. NULL after a message. */
 const vr_scope *vr_loader_library(vr_loader *loader, vr_url_search *search);
+
+/* presets.c. Each is false after an error. */
+bool vr_loader_add_preset(vr_loader *loader, const char *name, const char *field, const char *text);
+/* For a named node of the main file, before it is finished. */
+bool vr_loader_apply_presets(vr_loader *loader, vr_node *node);
+/* After the main file: fails if one found no node, and forgets them. */
+bool vr_loader_end_presets(vr_loader *loader);
 
 /* Whether the log has a fault that ends the whole load, and not just one optional file. */
 static inline bool vr_loader_must_stop(const vr_loader *loader)

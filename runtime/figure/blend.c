@@ -170,6 +170,15 @@ static vr_form *blend_images(vr_form *const ends[2], float f)
     return form;
 }
 
+/* Their parts' frames are blended too, which this undoes, so that the pie stays round. */
+static vr_form *blend_sectors(vr_form *const ends[2], float f)
+{
+    const vr_plane_map *a = &ends[0]->to_circle, *b = &ends[1]->to_circle;
+    return vr_form_of_sector(
+        vr_lerp2(ends[0]->angles, ends[1]->angles, f),
+        &(vr_plane_map){vr_lerp2(a->x, b->x, f), vr_lerp2(a->y, b->y, f), vr_lerp2(a->origin, b->origin, f)});
+}
+
 vr_form *vr_blend_forms(vr_form_blender *blender, vr_fonts *fonts, vr_form *const ends[2], float f)
 {
     if (f == 0 || f == 1)
@@ -179,7 +188,7 @@ vr_form *vr_blend_forms(vr_form_blender *blender, vr_fonts *fonts, vr_form *cons
     if (ends[0]->kind == VR_FORM_IMAGE)
         return blend_images(ends, f);
     if (ends[0]->family == VR_SECTOR_OUTLINE && ends[1]->family == VR_SECTOR_OUTLINE)
-        return vr_form_of_sector(vr_lerp2(ends[0]->angles, ends[1]->angles, f));
+        return blend_sectors(ends, f);
     return ends[0]->kind == VR_FORM_MESH ? blend_meshes(ends, f) : blend_splines(blender, ends, f);
 }
 

@@ -24,8 +24,7 @@ typedef struct vr_part {
     uint32_t key;   /* where it starts in `keys` */
     vr_vec2 origin; /* in the figure's frame */
     float scale;
-    bool has_frame;  /* `frame` stands for those two, in it and in its children */
-    bool is_gradual; /* under a parent that stays, it enters or leaves during the whole transition */
+    bool has_frame; /* `frame` stands for those two, in it and in its children */
     vr_plane_map frame;
     vr_box box; /* in its own frame; a parent's takes in its children when the figure ends */
 } vr_part;

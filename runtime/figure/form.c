@@ -73,6 +73,7 @@ vr_form *vr_form_like(const vr_form *form)
         made->texture_rate = form->texture_rate;
         made->stroke = form->stroke;
         made->angles = form->angles;
+        made->to_circle = form->to_circle;
     }
     return made;
 }
@@ -87,18 +88,29 @@ vr_form *vr_form_keeping_start(const vr_form *form)
     return vr_form_finish(made);
 }
 
-vr_form *vr_form_of_sector(vr_vec2 angles)
+vr_form *vr_form_of_sector(vr_vec2 angles, const vr_plane_map *to_circle)
 {
+    const float thinnest = 1e-4f;
     vr_form *form = vr_form_create(VR_FORM_FILL);
     if (!form)
         return NULL;
     vr_plane_map circle = vr_plane_map_of(1, (vr_vec2){0, 0});
+    vr_spline sector = {0};
+    vr_spline_move(&sector, circle.origin);
+    vr_spline_line(&sector, (vr_vec2){cosf(angles.x), sinf(angles.x)});
+    vr_spline_arc(&sector, &circle, angles.x, vr_clamp(angles.y, 1e-6f, 2 * VR_PI_F));
+    vr_spline_close(&sector);
+    vr_box box = vr_box_padded(vr_spline_bounds(&sector), (vr_vec2){thinnest, thinnest});
+    vr_plane_map map = {{vr_box_size2(box).x / 2, 0}, {0, vr_box_size2(box).y / 2}, vr_box_center2(box)};
+    map = form->to_circle = to_circle ? *to_circle : map;
     form->family = VR_SECTOR_OUTLINE;
     form->angles = angles;
-    vr_spline_move(&form->spline, circle.origin);
-    vr_spline_line(&form->spline, (vr_vec2){cosf(angles.x), sinf(angles.x)});
-    vr_spline_arc(&form->spline, &circle, angles.x, vr_clamp(angles.y, 1e-6f, 2 * VR_PI_F));
-    vr_spline_close(&form->spline);
+    vr_spline_add_spline(&form->spline, &sector,
+                         &(vr_plane_map){{1 / map.x.x, 0},
+                                         {0, 1 / map.y.y},
+                                         {-map.origin.x / map.x.x, -map.origin.y / map.y.y}});
+    form->spline.failed |= sector.failed;
+    vr_spline_free(&sector);
     return vr_form_finish(form);
 }
 

@@ -36,7 +36,8 @@ typedef struct vr_form {
     bool keeps_start; /* it or its twin is dashed or partly drawn, so a morph must not turn it */
     float texture_rate;
     vr_stroke stroke;
-    vr_vec2 angles; /* of a sector: its start and its sweep */
+    vr_vec2 angles;         /* of a sector: its start and its sweep */
+    vr_plane_map to_circle; /* from a sector's frame to its unit circle's */
 
     vr_image *image;
     bool owns_image;
@@ -58,8 +59,9 @@ vr_form *vr_form_finish(vr_form *form);
 vr_form *vr_form_like(const vr_form *form);
 /* A copy of a spline's form, whose contours no morph will turn. */
 vr_form *vr_form_keeping_start(const vr_form *form);
-/* A filled sector of the unit circle. */
-vr_form *vr_form_of_sector(vr_vec2 angles);
+/* A filled sector, in the frame that `to_circle` gives. With NULL, it fills the square from -1 -1 to 1 1, as
+ * a chart's bars and points do, so that those keep their size on the way to it. */
+vr_form *vr_form_of_sector(vr_vec2 angles, const vr_plane_map *to_circle);
 /* Takes the run over. */
 vr_form *vr_form_of_glyphs(vr_glyph_run *run);
 vr_form *vr_form_of_image(vr_image *image, bool takes_it_over, vr_box box);

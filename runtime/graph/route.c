@@ -252,3 +252,11 @@ bool vr_node_listen(vr_node *node, const vr_field *output)
     port->listened = true;
     return true;
 }
+
+bool vr_output_is_wired(const vr_node *node, size_t offset)
+{
+    for (const vr_port *port = node->ports; port; port = port->next)
+        if (port->offset == offset && (port->count > 0 || port->listened))
+            return true;
+    return false;
+}

@@ -24,3 +24,6 @@ void vr_graph_visit_routes(const vr_graph *graph, vr_route_visitor *visit, void 
 
 /* From now on the graph's `heard` callback runs for each event that this output sends. */
 bool vr_node_listen(vr_node *node, const vr_field *output);
+
+/* Whether a route, a link or a listener takes the events of the output at that offset. */
+bool vr_output_is_wired(const vr_node *node, size_t offset);

@@ -30,11 +30,24 @@ typedef enum vr_cli_flag {
     VR_FLAG_BAKE,
     VR_FLAG_TICKS,
     VR_FLAG_RENDER,
+    VR_FLAG_SET,
+    VR_FLAG_EVENTS,
+    VR_FLAG_LISTEN,
+    VR_FLAG_RECORD,
+    VR_FLAG_INPUT,
+    VR_FLAG_PAGES,
+    VR_FLAG_HOLD,
+    VR_FLAG_VIEW_ALL,
     VR_FLAG_ROOT, /* every command takes it */
     VR_FLAG_COUNT
 } vr_cli_flag;
 
-enum { VR_CLI_MOST_LIMITS = 32, VR_CLI_MOST_FIELDS = 16, VR_CLI_MOST_SIDE = 16384 };
+enum {
+    VR_CLI_MOST_LIMITS = 32,
+    VR_CLI_MOST_FIELDS = 16,
+    VR_CLI_MOST_SETTINGS = 64,
+    VR_CLI_MOST_SIDE = 16384
+};
 
 typedef struct vr_cli_command vr_cli_command;
 
@@ -45,8 +58,12 @@ typedef struct vr_cli_call {
     const char *text[VR_FLAG_COUNT];        /* NULL for a flag that was not given; "" for a switch that was */
     double number[VR_FLAG_COUNT];           /* checked; the flag's default if it was not given */
     uint32_t width, height;                 /* of --size; 640 by 480 if it was not given */
-    const char *fields[VR_CLI_MOST_FIELDS]; /* each --field */
+    const char *fields[VR_CLI_MOST_FIELDS]; /* each --field or --listen */
     size_t field_count;
+    const char *settings[VR_CLI_MOST_SETTINGS]; /* each --set */
+    size_t setting_count;
+    const char *piped_scene; /* standard input, if a file is "-" */
+    size_t piped_size;
     uint64_t limits[VR_CLI_MOST_LIMITS]; /* in the order of vr_limit_at; 0 if not given */
 } vr_cli_call;
 
@@ -56,13 +73,13 @@ struct vr_cli_command {
     const char *summary;  /* one line */
     const char *details;  /* for its --help, in lines of under 80 characters */
     size_t least_files, most_files;
-    vr_cli_flag flags[12];
+    vr_cli_flag flags[16];
     vr_cli_exit (*run)(const vr_cli_call *call);
 };
 
-extern const vr_cli_command vr_cli_play_command, vr_cli_render_command, vr_cli_test_command,
-    vr_cli_check_command, vr_cli_trace_command, vr_cli_explain_command, vr_cli_convert_command,
-    vr_cli_morph_command, vr_cli_bench_command;
+extern const vr_cli_command vr_cli_play_command, vr_cli_present_command, vr_cli_render_command,
+    vr_cli_test_command, vr_cli_check_command, vr_cli_trace_command, vr_cli_explain_command,
+    vr_cli_convert_command, vr_cli_morph_command, vr_cli_bench_command;
 
 /* A scene to open: a file, or text that stands for one. */
 typedef struct vr_cli_source {

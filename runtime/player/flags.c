@@ -41,6 +41,14 @@ static const flag_row rows[VR_FLAG_COUNT] = {
     [VR_FLAG_BAKE]       = {"bake", "", SWITCH, "turn vob transitions into standard nodes", 0, 0, 0},
     [VR_FLAG_TICKS]      = {"ticks", "N", WHOLE_NUMBER, "how many ticks to time (default 60)", 1, 1e7, 60},
     [VR_FLAG_RENDER]     = {"render", "", SWITCH, "draw and time a frame after each tick", 0, 0, 0},
+    [VR_FLAG_SET]        = {"set", "NODE.field=VALUE", WORD, "change a field at the load; may be repeated", 0, 0, 0},
+    [VR_FLAG_EVENTS]     = {"events", "FILE", WORD, "send its lines of JSON; - for standard input", 0, 0, 0},
+    [VR_FLAG_LISTEN]     = {"listen", "NODE.field", WORD, "print its events as JSON; may be repeated", 0, 0, 0},
+    [VR_FLAG_RECORD]     = {"record", "TEST", WORD, "write what you do as a .routetest file", 0, 0, 0},
+    [VR_FLAG_INPUT]      = {"input", "TEST", WORD, "film what a .routetest file does", 0, 0, 0},
+    [VR_FLAG_PAGES]      = {"pages", "", SWITCH, "a page for each scene of the first player", 0, 0, 0},
+    [VR_FLAG_HOLD]       = {"hold", "SECONDS", NUMBER, "the rest on each page (default 2)", 0, A_DAY, 2},
+    [VR_FLAG_VIEW_ALL]   = {"view-all", "", SWITCH, "frame the whole scene", 0, 0, 0},
     [VR_FLAG_ROOT]       = {"root", "DIR", WORD, "let scenes read only in DIR and the installed data", 0, 0, 0},
 };
 /* clang-format on */
@@ -144,6 +152,21 @@ static vr_cli_exit read_flag_number(vr_cli_call *call, const option *given, cons
     return VR_CLI_DONE;
 }
 
+static vr_cli_exit store_repeated(vr_cli_call *call, const option *given, const char *value)
+{
+    bool is_setting = given->flag == VR_FLAG_SET;
+    size_t *count = is_setting ? &call->setting_count : &call->field_count;
+    size_t most = is_setting ? VR_CLI_MOST_SETTINGS : VR_CLI_MOST_FIELDS,
+           name = strcspn(value, is_setting ? "=" : "");
+    if (*count == most)
+        return vr_cli_wrong_call(call->command, "--%s can be given %zu times at most", given->name, most);
+    if (!memchr(value, '.', name) || (is_setting && !value[name]))
+        return vr_cli_wrong_call(call->command, "--%s takes %s, not \"%s\"", given->name, given->row->value,
+                                 value);
+    (is_setting ? call->settings : call->fields)[(*count)++] = value;
+    return VR_CLI_DONE;
+}
+
 static vr_cli_exit store_flag(vr_cli_call *call, const option *given, const char *value)
 {
     value_kind kind = given->row->kind;
@@ -154,12 +177,9 @@ static vr_cli_exit store_flag(vr_cli_call *call, const option *given, const char
                                  given->row->value);
     if (given->flag != VR_FLAG_END)
         call->text[given->flag] = value ? value : "";
-    if (given->flag == VR_FLAG_FIELD) {
-        if (call->field_count == VR_CLI_MOST_FIELDS)
-            return vr_cli_wrong_call(call->command, "--field can be given %d times at most",
-                                     VR_CLI_MOST_FIELDS);
-        call->fields[call->field_count++] = value;
-    }
+    if (value &&
+        (given->flag == VR_FLAG_FIELD || given->flag == VR_FLAG_LISTEN || given->flag == VR_FLAG_SET))
+        return store_repeated(call, given, value);
     struct stat status;
     if (given->flag == VR_FLAG_ROOT && value && (stat(value, &status) != 0 || !S_ISDIR(status.st_mode)))
         return vr_cli_wrong_call(call->command, "--root takes a folder, and \"%s\" is none", value);

@@ -157,6 +157,26 @@ bool vr_cli_print_json(json_t *value)
     return ok;
 }
 
+static json_t *json_of_end(vr_world *world, vr_node_id node, const char *field)
+{
+    char path[sizeof(vr_cli_name) * 2];
+    snprintf(path, sizeof path, "%s.%s", vr_cli_name_of(world, node).chars, field);
+    return vr_cli_json_string(path);
+}
+
+bool vr_cli_print_event(vr_world *world, const vr_connection *event, double time)
+{
+    enum { TIME_DIGITS = 10 };
+    vr_field_info field;
+    if (vr_world_describe_field(world, event->from, event->output, &field) != VR_OK)
+        return true;
+    json_t *source = json_of_end(world, event->from, event->output);
+    json_t *destination = event->input ? json_of_end(world, event->to, event->input) : json_null();
+    return vr_cli_print_json(json_pack("{so so so ss so}", "time", vr_cli_json_number(time, TIME_DIGITS),
+                                       "source", source, "destination", destination, "type", field.type,
+                                       "value", vr_cli_json_of_field(world, event->from, &field)));
+}
+
 void vr_cli_json_stream_open(vr_cli_json_stream *stream, json_t *object, const char *key)
 {
     bool has_members = json_object_size(object) > 0;

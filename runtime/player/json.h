@@ -20,6 +20,8 @@ json_t *vr_cli_json_append(json_t *array, json_t *item);
 
 /* Prints one line to standard output. False after a message. */
 bool vr_cli_print_json(json_t *value);
+/* The same for an event, as `trace --json` has it. One with no `input` went along no route. */
+bool vr_cli_print_event(vr_world *world, const vr_connection *event, double time);
 
 /* For output that is too large to hold: objects whose last member is an array, which is printed item by item.
  * Start from all zeroes. */

@@ -3,6 +3,7 @@
 #include "player/flags.h"
 #include "player/guess.h"
 #include "player/print.h"
+#include "player/whole_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,9 +13,9 @@
 #include <unistd.h>
 
 static const vr_cli_command *const commands[] = {
-    &vr_cli_play_command,    &vr_cli_render_command, &vr_cli_test_command,
-    &vr_cli_check_command,   &vr_cli_trace_command,  &vr_cli_explain_command,
-    &vr_cli_convert_command, &vr_cli_morph_command,  &vr_cli_bench_command,
+    &vr_cli_play_command,  &vr_cli_present_command, &vr_cli_render_command,  &vr_cli_test_command,
+    &vr_cli_check_command, &vr_cli_trace_command,   &vr_cli_explain_command, &vr_cli_convert_command,
+    &vr_cli_morph_command, &vr_cli_bench_command,
 };
 
 static void print_help(FILE *out)
@@ -74,6 +75,33 @@ static char *find_example(const char *path)
     return fits && access(example, F_OK) == 0 ? strdup(example) : NULL;
 }
 
+/* A scene on standard input is read at once, since the window may load it again. */
+static vr_cli_exit run_with_piped_scene(vr_cli_call *call)
+{
+    bool is_piped = false;
+    for (size_t i = 0; i < call->file_count && call->command != &vr_cli_test_command; i++)
+        is_piped |= strcmp(call->files[i], "-") == 0;
+    if (!is_piped)
+        return call->command->run(call);
+    if (call->file_count > 1)
+        return vr_cli_wrong_call(call->command,
+                                 "- stands for a scene on standard input only as the one FILE");
+    if ((call->text[VR_FLAG_EVENTS] && strcmp(call->text[VR_FLAG_EVENTS], "-") == 0) ||
+        (call->text[VR_FLAG_INPUT] && strcmp(call->text[VR_FLAG_INPUT], "-") == 0))
+        return vr_cli_wrong_call(
+            call->command,
+            "standard input cannot be both the scene and its input; use a file or a named pipe for one");
+    uint64_t most = 0;
+    for (size_t i = 0; vr_limit_at(i); i++)
+        if (strcmp(vr_limit_at(i)->name, "max-bytes") == 0)
+            most = call->limits[i] ? call->limits[i] : vr_limit_at(i)->initial;
+    char *scene = vr_cli_read_whole("-", most, "if that is meant, raise --max-bytes", &call->piped_size);
+    call->piped_scene = scene;
+    vr_cli_exit status = scene ? call->command->run(call) : VR_CLI_FAILED;
+    free(scene);
+    return status;
+}
+
 static vr_cli_exit run_command(vr_cli_call *call)
 {
     char **examples = calloc(call->file_count, sizeof *examples);
@@ -84,7 +112,7 @@ static vr_cli_exit run_command(vr_cli_call *call)
         if (examples[i])
             call->files[i] = examples[i];
     }
-    vr_cli_exit status = call->command->run(call);
+    vr_cli_exit status = run_with_piped_scene(call);
     for (size_t i = 0; i < call->file_count; i++)
         free(examples[i]);
     free(examples);

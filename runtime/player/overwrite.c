@@ -89,6 +89,10 @@ static void gather_inputs(vr_cli_inputs *inputs)
     inputs->has_urls = true;
     for (size_t i = 0; i < inputs->call->file_count; i++)
         add_input(inputs, inputs->call->files[i]);
+    const char *const more[] = {inputs->call->text[VR_FLAG_EVENTS], inputs->call->text[VR_FLAG_INPUT]};
+    for (size_t i = 0; i < VR_CLI_COUNT_OF(more); i++)
+        if (more[i])
+            add_input(inputs, more[i]);
     for (vr_node_id node = {0}; vr_world_next_node(inputs->world, &node);)
         add_urls(inputs, node);
 }

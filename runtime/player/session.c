@@ -1,10 +1,43 @@
 #include "player/session.h"
 
+#include "api/unpublished.h"
 #include "player/data_folder.h"
+#include "player/output.h"
 #include "player/print.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* A file that is named on the command line is sought from the current folder too. */
+static vr_status preset_field(vr_world *world, const char *setting, const char *scene)
+{
+    char *name = strndup(setting, strcspn(setting, "="));
+    char *dot = name ? strrchr(name, '.') : NULL;
+    if (!dot) {
+        free(name);
+        return VR_NO_MEMORY;
+    }
+    const char *value = setting + strlen(name) + 1;
+    *dot = '\0';
+    char *beside = strcmp(dot + 1, "url") == 0 ? vr_cli_path_beside(scene, value) : NULL;
+    char *found = beside && access(beside, F_OK) != 0 ? realpath(value, NULL) : NULL;
+    vr_status status = vr_world_preset(world, name, dot + 1, found ? found : value);
+    free(found);
+    free(beside);
+    free(name);
+    return status;
+}
+
+static vr_status load_source(vr_world *world, const vr_cli_call *call, vr_cli_source source)
+{
+    if (source.text)
+        return vr_world_load_memory(world, source.text, strlen(source.text), source.name);
+    if (call->piped_scene && strcmp(source.name, "-") == 0)
+        return vr_world_load_memory(world, call->piped_scene, call->piped_size, "(standard input)");
+    return vr_world_load_file(world, source.name);
+}
 
 vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter *report, void *user)
 {
@@ -23,9 +56,10 @@ vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter
     for (size_t i = 0; i < VR_CLI_MOST_LIMITS && status == VR_OK; i++)
         if (call->limits[i] > 0)
             status = vr_world_set_limit(world, vr_limit_at(i)->name, call->limits[i]);
+    for (size_t i = 0; i < call->setting_count && status == VR_OK; i++)
+        status = preset_field(world, call->settings[i], source.name);
     if (status == VR_OK)
-        status = source.text ? vr_world_load_memory(world, source.text, strlen(source.text), source.name)
-                             : vr_world_load_file(world, source.name);
+        status = load_source(world, call, source);
     if (vr_cli_succeeded(world, status))
         return world;
     vr_world_free(world);
@@ -39,10 +73,31 @@ bool vr_cli_succeeded(const vr_world *world, vr_status status)
     return status == VR_OK;
 }
 
-static bool tick_clock(vr_cli_clock *clock, double time)
+static bool tick_with_cues(vr_cli_clock *clock, double time)
 {
     clock->time = time;
-    return vr_cli_succeeded(clock->world, vr_world_tick(clock->world, VR_EPOCH + time));
+    for (size_t i = 0; i < VR_CLI_COUNT_OF(clock->cues); i++)
+        if (clock->cues[i])
+            clock->cues[i]->send(clock->cues[i], clock->world, time);
+    return vr_cli_succeeded(clock->world, vr_world_tick(clock->world, VR_EPOCH + clock->shift + time));
+}
+
+static double next_cue(const vr_cli_clock *clock)
+{
+    double next = INFINITY;
+    for (size_t i = 0; i < VR_CLI_COUNT_OF(clock->cues); i++)
+        next = clock->cues[i] ? fmin(next, clock->cues[i]->next(clock->cues[i])) : next;
+    return fmax(next, clock->time + VR_CLI_INSTANT);
+}
+
+/* The first tick takes the cues that are due by then. */
+static bool tick_clock(vr_cli_clock *clock, double time)
+{
+    while (clock->has_ticked && next_cue(clock) < time - VR_CLI_INSTANT)
+        if (!tick_with_cues(clock, next_cue(clock)))
+            return false;
+    clock->has_ticked = true;
+    return tick_with_cues(clock, time);
 }
 
 bool vr_cli_run_to(vr_cli_clock *clock, double time)
@@ -64,22 +119,10 @@ double vr_cli_number_in(vr_world *world, vr_node_id node, const char *field)
     return number;
 }
 
-double vr_cli_first_picture_time(vr_world *world)
-{
-    const double moment = 1e-5;
-    vr_node_info info;
-    for (vr_node_id node = {0}; vr_world_next_node(world, &node);)
-        if (vr_world_describe_node(world, node, &info) == VR_OK && strcmp(info.type, "TimeSensor") == 0 &&
-            vr_cli_number_in(world, node, "loop") != 0 &&
-            vr_cli_number_in(world, node, "startTime") < VR_EPOCH)
-            return moment;
-    return 0;
-}
-
 bool vr_cli_run_to_first_picture(vr_cli_clock *clock)
 {
     clock->next = 1;
-    return tick_clock(clock, vr_cli_first_picture_time(clock->world));
+    return tick_clock(clock, vr_world_first_picture_time(clock->world));
 }
 
 vr_status vr_cli_find_field(vr_world *world, const char *path, vr_node_id *node, const char **field)

@@ -13,20 +13,28 @@ bool vr_cli_succeeded(const vr_world *world, vr_status status);
 /* Times closer than this count as equal: the virtual clock is exact only to 2e-7 s. */
 #define VR_CLI_INSTANT 1e-6
 
+/* Input that is due at set times. */
+typedef struct vr_cli_cues vr_cli_cues;
+struct vr_cli_cues {
+    double (*next)(const vr_cli_cues *cues); /* INFINITY after the last */
+    /* Before each tick: sends what is due by then. With a NULL world, it starts again. */
+    void (*send)(vr_cli_cues *cues, vr_world *world, double time);
+};
+
 /* A world on the virtual clock. Start from {.world = world, .rate = ticks a second}. */
 typedef struct vr_cli_clock {
     vr_world *world;
     double rate;
     uint64_t next; /* the tick at next / rate is the first that has not run */
     double time;   /* of the latest tick, in seconds after the load */
+    bool has_ticked;
+    double shift;         /* of its start from VR_EPOCH */
+    vr_cli_cues *cues[3]; /* any may be NULL; each gets ticks at its own times too */
 } vr_cli_clock;
 
 /* Ticks at the clock's rate, the last time exactly at `time`. False after an error, which was reported. */
 bool vr_cli_run_to(vr_cli_clock *clock, double time);
 
-/* The clock starts where a looping TimeSensor ends a cycle and sends 1, which would make a loop's last view
- * its first picture. So where there are pictures, such a scene's first tick comes a moment after 0. */
-double vr_cli_first_picture_time(vr_world *world);
 bool vr_cli_run_to_first_picture(vr_cli_clock *clock);
 
 /* The field's first number, or 0. */

@@ -16,9 +16,8 @@ typedef enum vr_entrance { VR_FADING, VR_GROWING, VR_DRAWING_ON, VR_SLIDING, VR_
 /* What one system has in place of the clock's. All zeroes leaves all to the clock. */
 typedef struct vr_timing {
     bool has_interval, has_easing;
-    bool is_part;    /* of a figure, whose timing this is, and whose turn it shares */
-    bool is_gradual; /* under a parent that stays, it enters or leaves during the whole transition */
-    bool rides;      /* in a frozen scene: it was growing or sliding only with its parent */
+    bool is_part; /* of a figure, whose timing this is, and whose turn it shares */
+    bool rides;   /* in a frozen scene: it was growing or sliding only with its parent */
     float start, end;
     float arc;
     vr_easing easing;

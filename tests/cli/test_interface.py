@@ -8,21 +8,22 @@ import unittest
 
 from support import PROGRAM, TOP, Case, wrl
 
-RENDERING = "output format at from to fps size renderer"
+RENDERING = "output format at from to fps size renderer view-all"
 FLAGS = {
-    "play": "size exit-after",
-    "render": RENDERING,
+    "play": "size exit-after set events listen record",
+    "present": "size exit-after set events listen",
+    "render": RENDERING + " pages hold set events input",
     "test": "tap update",
-    "check": "strict json graph",
-    "trace": "from to fps json field plot",
+    "check": "strict json graph set",
+    "trace": "from to fps json field plot set events",
     "explain": "json",
-    "convert": "output format bake",
+    "convert": "output format bake set",
     "morph": "duration exit-after " + RENDERING,
     "bench": "ticks render size",
 }
 
 LIMITS = """max-bytes max-nodes max-instances max-nesting max-proto-nesting max-routes max-events max-script-ms
-max-script-bytes max-pixels max-vertices max-text max-triangles max-memory max-values""".split()
+max-script-bytes max-pixels max-vertices max-text max-triangles max-memory max-values max-rows""".split()
 
 PLACE, SIDE = "file line column", "path type file line column"
 JSON_KEYS = {
@@ -45,7 +46,7 @@ vr_world_describe_node vr_world_describe_player vr_world_describe_system vr_worl
 vr_world_error vr_world_explain
 vr_world_field_at vr_world_file_at vr_world_find vr_world_free vr_world_get_node vr_world_get_numbers
 vr_world_get_string vr_world_get_text vr_world_key vr_world_listen vr_world_load_file vr_world_load_memory
-vr_world_move vr_world_next_node vr_world_next_tick vr_world_pixel_matrix vr_world_play_sound vr_world_pointer
+vr_world_move vr_world_next_node vr_world_next_tick vr_world_pixel_matrix vr_world_play vr_world_play_sound vr_world_pointer
 vr_world_prepare_picture vr_world_rasterize vr_world_remove vr_world_remove_route vr_world_restore_camera
 vr_world_revision vr_world_save_camera vr_world_set_limit vr_world_set_nodes vr_world_set_numbers
 vr_world_set_opaque vr_world_set_strings vr_world_set_text vr_world_set_viewport vr_world_target vr_world_tick vr_world_trace

@@ -6,7 +6,7 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
 LAYERS = [{"base"}, {"field", "io", "media", "geom"}, {"graph", "vob", "table"}, {"text"}, {"figure"}, {"chart"},
-          {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}]
+          {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}, {"window"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 
 
@@ -22,7 +22,7 @@ def sources():
 def may_include(layer, header):
     target = "api" if header == "vobroute.h" else header.split("/")[0]
     if layer == "player":
-        return header == "vobroute.h" or target == "player"
+        return header in ("vobroute.h", "api/unpublished.h", "window/host.h") or target == "player"
     return target == layer or RANK.get(target, len(LAYERS)) < RANK[layer]
 
 
@@ -47,7 +47,7 @@ class Layers(unittest.TestCase):
     def test_only_io_touches_the_file_system(self):
         calls = re.compile(r"(?<![\w.>])(f?open|openat|opendir|l?stat|access|realpath|gzopen|SDL_RWFromFile)\(")
         users = {layer for layer, name, _ in sources() if calls.search((TOP / name).read_text())}
-        self.assertEqual(users, {"io", "player"})
+        self.assertEqual(users, {"io", "window", "player"})
 
     def test_no_type_name_is_defined_twice(self):
         definition = re.compile(r"^(?:typedef )?(?:struct|union|enum) (\w+) \{|^VR_NODE_(?:STRUCT|BASE)\((\w+)", re.M)

@@ -229,11 +229,8 @@ static bool time_parts(vr_vob_view *view, const vr_view_figure *at)
         return false;
     vr_timing timing = view->scene.timings.items[use_of(view, at)->frame];
     timing.is_part = true;
-    for (size_t i = 0; i < at->figure->parts.count; i++) {
-        timing.is_gradual = at->figure->parts.items[i].is_gradual;
-        view->scene.timings.items[at->first_part + i] = timing;
-    }
-    return true;
+    return fill_all(view->scene.timings.items + at->first_part, at->figure->parts.count, &timing,
+                    sizeof timing);
 }
 
 /* NULL unless the frame's node has a timing and an opacity for the frame. A connection's are its own

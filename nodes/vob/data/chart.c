@@ -40,6 +40,11 @@ typedef struct vob_chart {
     bool is_shown; /* `shown` is up to date */
 } vob_chart;
 
+const vr_table_state *vr_table_state_of_chart(const vr_node *node)
+{
+    return &((const vob_chart *)node)->table;
+}
+
 static void read_chart_table(vob_chart *self)
 {
     const char *const wanted[] = {vr_chars(self->x), vr_chars(self->y), vr_chars(self->color),

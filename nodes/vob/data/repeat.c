@@ -245,6 +245,11 @@ static void make_rows(vob_repeat *self)
     self->lacks_proto = !find_repeated_proto(self);
 }
 
+const vr_table_state *vr_table_state_of_repeat(const vr_node *node)
+{
+    return &((const vob_repeat *)node)->table;
+}
+
 static void read_repeat_table(vob_repeat *self)
 {
     vr_table_node_read(&self->base, &VR_TABLE_FIELDS_OF(self),

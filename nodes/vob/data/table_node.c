@@ -16,12 +16,19 @@ static vr_spelling spelling_of(const vr_node *node, const vr_table_fields *field
     return spelling;
 }
 
-static vr_table *read_table_file(const vr_node *node, const vr_MFString *url, vr_table_source source)
+static uint64_t hash_path(const char *path)
+{
+    return vr_hash_bytes(0, path, strlen(path)) | 1;
+}
+
+static vr_table *read_table_file(const vr_node *node, const vr_MFString *url, vr_table_source source,
+                                 uint64_t *file)
 {
     vr_url_search search = vr_url_begin(node, url, VR_TEXT_FILE);
     vr_table *table = NULL;
     while (!table && vr_url_next(&search)) {
         source.name = vr_url_found_name(&search);
+        *file = hash_path(source.name);
         if (vr_url_read_decoded(&search, true))
             table = vr_table_parse(&source, vr_buffer_chars(&search.bytes), search.bytes.length);
     }
@@ -37,7 +44,7 @@ void vr_table_node_read(const vr_node *node, const vr_table_fields *fields, cons
                               "data",           spelling_of(node, fields), wanted};
     const char *text = vr_chars(fields->data);
     bool has_file = fields->url.count > 0 && !state->prefers_data;
-    vr_table *table = has_file ? read_table_file(node, &fields->url, source) : NULL;
+    vr_table *table = has_file ? read_table_file(node, &fields->url, source, &state->file) : NULL;
     if (!table && *vr_past_blanks(text) && (!has_file || state->reads == 0) &&
         vr_node_spend_values(node, strlen(text)))
         table = vr_table_parse(&source, text, strlen(text));
@@ -84,4 +91,12 @@ void vr_table_state_free(vr_table_state *state)
     vr_table_free(state->latest);
     vr_table_free(state->good);
     state->latest = state->good = NULL;
+}
+
+bool vr_table_node_reads(const vr_node *node, const char *path)
+{
+    const vr_table_state *state = node->type == vr_type_VobChart()    ? vr_table_state_of_chart(node)
+                                  : node->type == vr_type_VobRepeat() ? vr_table_state_of_repeat(node)
+                                                                      : NULL;
+    return state && state->file == hash_path(path);
 }

@@ -33,6 +33,7 @@ typedef struct vr_table_state {
     vr_table *good;    /* the last that had; or NULL */
     bool prefers_data; /* to the url, since it has had the later event */
     uint64_t reads;
+    uint64_t file; /* the hash of the path that it last read, or 0 */
 } vr_table_state;
 
 /* Reads the table anew; one that cannot be read gets a warning and changes nothing. `wanted` names columns,
@@ -45,3 +46,8 @@ bool vr_table_node_use(vr_node *node, const vr_table_fields *fields, vr_table_st
                        bool (*use)(vr_node *node, vr_table *table));
 vr_row_query vr_table_node_query(const vr_node *node, const vr_table_fields *fields);
 void vr_table_state_free(vr_table_state *state);
+
+/* Whether it is a node whose table comes from that file. */
+bool vr_table_node_reads(const vr_node *node, const char *path);
+const vr_table_state *vr_table_state_of_chart(const vr_node *node);
+const vr_table_state *vr_table_state_of_repeat(const vr_node *node);

@@ -239,6 +239,10 @@ bool vr_build_end_node(vr_builder *builder)
         vr_node_retain(top->node);
     }
 
+    if (top->node->name && VR_LAST(builder->scopes).scope == builder->graph->root &&
+        !vr_loader_apply_presets(builder->loader, top->node))
+        return false;
+
     /* An Inline loads now, and what it holds is nested in all that is open here. */
     builder->loader->nesting += builder->nodes.count;
     bool ok = vr_node_finish(top->node);

@@ -142,43 +142,75 @@ static cairo_status_t collect_bytes(void *user, const unsigned char *bytes, unsi
     return out->failed ? CAIRO_STATUS_WRITE_ERROR : CAIRO_STATUS_SUCCESS;
 }
 
-/* Gives up the surface. */
-static bool paint_document(vr_painter *painter, const vr_frame *frame, cairo_surface_t *surface)
+struct vr_pdf_pages {
+    cairo_surface_t *surface;
+    vr_buffer bytes;
+};
+
+bool vr_pdf_pages_add(vr_pdf_pages **pages, const vr_frame *frame, vr_log *log)
 {
-    bool ok = paint_frame(painter, frame, surface);
-    cairo_surface_finish(surface);
-    ok = ok && check_status(cairo_surface_status(surface), painter->log);
-    cairo_surface_destroy(surface);
+    if (!*pages) {
+        *pages = calloc(1, sizeof **pages);
+        if (!*pages)
+            return vr_out_of_memory(log);
+        (*pages)->surface = cairo_pdf_surface_create_for_stream(collect_bytes, &(*pages)->bytes,
+                                                                frame->output.width, frame->output.height);
+        /* Without the date, the same picture is the same file. */
+        cairo_pdf_surface_set_metadata((*pages)->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+    }
+    vr_painter painter = {
+        .log = log, .resolution = FILE_RESOLUTION, .is_document = true, .embeds_fonts = true};
+    bool ok = paint_frame(&painter, frame, (*pages)->surface);
+    cairo_surface_show_page((*pages)->surface);
     return ok;
+}
+
+bool vr_pdf_pages_end(vr_pdf_pages *pages, vr_log *log, vr_buffer *out)
+{
+    cairo_surface_finish(pages->surface);
+    vr_buffer_add_bytes(out, vr_buffer_chars(&pages->bytes), pages->bytes.length);
+    return (!(pages->bytes.failed || out->failed) || vr_out_of_memory(log)) &&
+           check_status(cairo_surface_status(pages->surface), log);
+}
+
+void vr_pdf_pages_free(vr_pdf_pages *pages)
+{
+    if (!pages)
+        return;
+    cairo_surface_destroy(pages->surface);
+    vr_buffer_free(&pages->bytes);
+    free(pages);
+}
+
+static bool write_svg(const vr_frame *frame, vr_log *log, vr_buffer *out)
+{
+    vr_buffer marked = {0};
+    vr_svg_texts texts = {0};
+    vr_painter painter = {.log = log, .resolution = FILE_RESOLUTION, .is_document = true, .texts = &texts};
+    cairo_surface_t *surface = cairo_svg_surface_create_for_stream(collect_bytes, &marked,
+                                                                   frame->output.width, frame->output.height);
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    bool ok = paint_frame(&painter, frame, surface);
+    cairo_surface_finish(surface);
+    ok = ok && check_status(cairo_surface_status(surface), log);
+    cairo_surface_destroy(surface);
+    if (ok)
+        vr_svg_insert_texts(&texts, vr_buffer_chars(&marked), out);
+    out->failed |= marked.failed;
+    vr_buffer_free(&marked);
+    vr_buffer_free(&texts.elements);
+    VR_FREE(texts.ends);
+    return ok && (!out->failed || vr_out_of_memory(log));
 }
 
 bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log, vr_buffer *out)
 {
-    vr_painter painter = {.log = log, .resolution = FILE_RESOLUTION, .is_document = true};
-    double width = frame->output.width;
-    double height = frame->output.height;
-    bool ok;
-    if (format == VR_VECTOR_PDF) {
-        painter.embeds_fonts = true;
-        cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(collect_bytes, out, width, height);
-        /* Without the date, the same picture is the same file. */
-        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
-        ok = paint_document(&painter, frame, surface);
-    } else {
-        vr_buffer marked = {0};
-        vr_svg_texts texts = {0};
-        painter.texts = &texts;
-        cairo_surface_t *surface = cairo_svg_surface_create_for_stream(collect_bytes, &marked, width, height);
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-        ok = paint_document(&painter, frame, surface);
-        if (ok)
-            vr_svg_insert_texts(&texts, vr_buffer_chars(&marked), out);
-        out->failed |= marked.failed;
-        vr_buffer_free(&marked);
-        vr_buffer_free(&texts.elements);
-        VR_FREE(texts.ends);
-    }
-    return ok && (!out->failed || vr_out_of_memory(log));
+    if (format == VR_VECTOR_SVG)
+        return write_svg(frame, log, out);
+    vr_pdf_pages *pages = NULL;
+    bool ok = vr_pdf_pages_add(&pages, frame, log) && pages && vr_pdf_pages_end(pages, log, out);
+    vr_pdf_pages_free(pages);
+    return ok;
 }
 
 bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba)

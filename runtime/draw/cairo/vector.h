@@ -13,3 +13,12 @@ typedef enum vr_vector_format { VR_VECTOR_SVG, VR_VECTOR_PDF } vr_vector_format;
 bool vr_vector_write(const vr_frame *frame, vr_vector_format format, vr_log *log, vr_buffer *out);
 /* `rgba` has room for width x height x 4 bytes: the top row first, alpha not premultiplied. */
 bool vr_vector_rasterize(const vr_frame *frame, vr_log *log, uint8_t *rgba);
+
+/* A PDF that grows page by page. Its fonts must outlast it. */
+typedef struct vr_pdf_pages vr_pdf_pages;
+
+/* Makes `*pages` if it is NULL. False after an error, as is the next, which appends the whole file. */
+bool vr_pdf_pages_add(vr_pdf_pages **pages, const vr_frame *frame, vr_log *log);
+bool vr_pdf_pages_end(vr_pdf_pages *pages, vr_log *log, vr_buffer *out);
+/* Takes NULL. */
+void vr_pdf_pages_free(vr_pdf_pages *pages);

@@ -86,6 +86,6 @@ const vr_cli_command vr_cli_check_command = {
                "--json it prints one line for each file.",
     .least_files = 1,
     .most_files = SIZE_MAX,
-    .flags = {VR_FLAG_STRICT, VR_FLAG_JSON, VR_FLAG_GRAPH},
+    .flags = {VR_FLAG_STRICT, VR_FLAG_JSON, VR_FLAG_GRAPH, VR_FLAG_SET},
     .run = run,
 };

@@ -54,6 +54,6 @@ const vr_cli_command vr_cli_convert_command = {
                "be FILE itself. With --bake the result plays in any X3D browser.",
     .least_files = 1,
     .most_files = 1,
-    .flags = {VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_BAKE},
+    .flags = {VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_BAKE, VR_FLAG_SET},
     .run = run,
 };

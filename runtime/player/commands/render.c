@@ -1,8 +1,12 @@
 /* `vobroute render`: one picture, numbered pictures or a video. */
+#include "api/unpublished.h"
 #include "player/capture.h"
+#include "player/commands/pages.h"
+#include "player/events/timed_events.h"
 #include "player/flags.h"
 #include "player/overwrite.h"
 #include "player/print.h"
+#include "player/routetest/filming.h"
 #include "player/session.h"
 #include "player/video.h"
 
@@ -14,11 +18,12 @@
 typedef enum format { PNG, SVG, PDF, GIF, MP4, WEBM } format;
 static const char *const extensions[] = {"png", "svg", "pdf", "gif", "mp4", "webm", NULL};
 
-enum { TICKS_A_SECOND = 60, USUAL_SECONDS = 5, GIF_RATE = 25, BAR_WIDTH = 30 };
+enum { TICKS_A_SECOND = 60, USUAL_SECONDS = 5, SECONDS_AFTER_INPUT = 1, GIF_RATE = 25, BAR_WIDTH = 30 };
 
 /* Frame n shows the time n / rate, whatever the range. */
 typedef struct job {
-    const vr_cli_call *call;
+    vr_cli_call *call;
+    vr_cli_source source;
     format format;
     bool is_range, has_alpha;
     double rate;
@@ -26,6 +31,11 @@ typedef struct job {
     vr_cli_clock clock;
     vr_cli_capture capture;
     vr_cli_inputs inputs;
+    vr_cli_timed_events events;
+    vr_cli_filmed_test test;
+    vr_cli_pages pages;
+    vr_scene_bounds bounds; /* for --view-all */
+    bool has_shown_something;
 } job;
 
 static uint64_t first_frame_from(double time, double rate)
@@ -33,8 +43,7 @@ static uint64_t first_frame_from(double time, double rate)
     return (uint64_t)fmax(0, ceil((time - VR_CLI_INSTANT) * rate));
 }
 
-/* A scene that ends after `seconds` gets a last frame that shows its end. */
-static vr_cli_exit plan(job *work, double seconds)
+static vr_cli_exit choose_output(job *work)
 {
     const vr_cli_call *call = work->call;
     size_t chosen;
@@ -46,18 +55,32 @@ static vr_cli_exit plan(job *work, double seconds)
         return vr_cli_wrong_call(call->command, "--renderer takes gl or cairo, not \"%s\"", renderer);
     work->is_range =
         work->format >= GIF || call->text[VR_FLAG_FROM] || call->text[VR_FLAG_TO] || call->text[VR_FLAG_FPS];
-    if (!work->is_range)
-        return VR_CLI_DONE;
-    if (call->text[VR_FLAG_AT])
+    if (work->is_range && call->text[VR_FLAG_AT])
         return vr_cli_wrong_call(call->command,
                                  "--at is for one picture; for a video or a range give --from and --to");
+    if (call->text[VR_FLAG_HOLD] && !call->text[VR_FLAG_PAGES])
+        return vr_cli_wrong_call(call->command, "--hold is the rest on each page; add --pages");
+    if (call->text[VR_FLAG_PAGES] && call->text[VR_FLAG_AT])
+        return vr_cli_wrong_call(
+            call->command, "--at is for one picture; with --pages, --hold says how long each has stood");
+    return VR_CLI_DONE;
+}
 
+/* A scene that ends gets a last frame that shows its end, and input is followed by a moment to take effect.
+ */
+static vr_cli_exit choose_frames(job *work)
+{
+    const vr_cli_call *call = work->call;
     /* A GIF counts time in hundredths of a second. */
     work->rate =
         vr_cli_number_or(call, VR_FLAG_FPS, work->format == GIF ? GIF_RATE : call->number[VR_FLAG_FPS]);
     double from = call->number[VR_FLAG_FROM];
-    double to =
-        vr_cli_number_or(call, VR_FLAG_TO, seconds > 0 ? seconds + 1 / work->rate : from + USUAL_SECONDS);
+    double last_input = fmax(work->events.end, work->test.end);
+    double end = work->pages.count > 0      ? vr_cli_page_end(&work->pages, work->pages.count - 1)
+                 : work->source.seconds > 0 ? work->source.seconds + 1 / work->rate
+                 : last_input > from        ? last_input + SECONDS_AFTER_INPUT
+                                            : from + USUAL_SECONDS;
+    double to = vr_cli_number_or(call, VR_FLAG_TO, end);
     work->first = first_frame_from(from, work->rate);
     work->end = first_frame_from(to, work->rate);
     if (work->end <= work->first)
@@ -83,10 +106,33 @@ static bool number_path(char numbered[PATH_MAX], const char *path, unsigned long
     return snprintf(numbered, PATH_MAX, "%.*s-%04llu%s", (int)(dot - path), path, frame, dot) < PATH_MAX;
 }
 
+/* Runs to that time, and aims the camera. A picture by itself is framed by itself. */
+static bool stage_picture(job *work, double time)
+{
+    vr_world *world = work->clock.world;
+    if (!vr_cli_run_to(&work->clock, time))
+        return false;
+    vr_scene_bounds bounds = work->bounds;
+    if (work->call->text[VR_FLAG_VIEW_ALL] &&
+        !(vr_cli_succeeded(world, work->is_range ? VR_OK : vr_world_add_to_bounds(world, &bounds)) &&
+          vr_cli_succeeded(world, vr_world_frame_bounds(world, &bounds))))
+        return false;
+    work->has_shown_something = work->has_shown_something || !vr_world_is_out_of_view(world);
+    return true;
+}
+
+static bool capture_picture(job *work)
+{
+    if (!vr_cli_capture_frame(&work->capture))
+        return false;
+    vr_cli_filmed_test_draw_pointer(&work->test, &work->capture, work->clock.time);
+    return true;
+}
+
 static bool save_picture(job *work, const char *path)
 {
     if (work->format == PNG)
-        return vr_cli_capture_frame(&work->capture) && vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
+        return capture_picture(work) && vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
                vr_cli_save_png(path, work->capture.rgba, work->capture.width, work->capture.height);
     vr_world *world = work->clock.world;
     const void *bytes;
@@ -126,9 +172,9 @@ static bool render_frames(job *work, vr_cli_video *video)
     vr_cli_capture *capture = &work->capture;
     for (uint64_t frame = work->first; frame < work->end; frame++) {
         show_progress(frame - work->first, work->end - work->first);
-        if (!vr_cli_run_to(&work->clock, (double)frame / work->rate))
+        if (!stage_picture(work, (double)frame / work->rate))
             return false;
-        if (video ? !vr_cli_capture_frame(capture) || !vr_cli_video_add(video, capture->rgba, capture->size)
+        if (video ? !capture_picture(work) || !vr_cli_video_add(video, capture->rgba, capture->size)
                   : !save_frame(work, frame))
             return false;
     }
@@ -154,6 +200,22 @@ static bool render_range(job *work)
            vr_cli_video_open(&video, work->call, (vr_cli_video_options){kind, work->rate, work->has_alpha}) &&
            vr_cli_video_close(&video,
                               render_frames(work, &video) && vr_cli_spares_inputs(&work->inputs, path));
+}
+
+static bool render_pages(job *work)
+{
+    vr_world *world = work->clock.world;
+    for (size_t page = 0; page < work->pages.count; page++)
+        if (!stage_picture(work, vr_cli_page_end(&work->pages, page)) ||
+            !(work->format == PDF ? vr_cli_succeeded(world, vr_world_add_page(world))
+                                  : save_frame(work, page)))
+            return false;
+    const char *path = work->call->text[VR_FLAG_OUTPUT];
+    const void *bytes;
+    size_t size;
+    return work->format != PDF ||
+           (vr_cli_succeeded(world, vr_world_write_pages(world, &bytes, &size)) &&
+            vr_cli_spares_scenes_and_inputs(&work->inputs, path) && vr_cli_save(path, bytes, size));
 }
 
 static bool is_background(vr_world *world, vr_node_id node)
@@ -193,22 +255,90 @@ static bool render_all(job *work)
     vr_world_set_opaque(world, work->format > GIF && !work->has_alpha);
     if (work->is_range)
         return render_range(work);
-    return vr_cli_run_to(&work->clock, call->number[VR_FLAG_AT]) &&
+    if (work->pages.count > 0)
+        return render_pages(work);
+    /* One picture of a test shows where it ends. */
+    return stage_picture(work, vr_cli_number_or(call, VR_FLAG_AT, work->test.end)) &&
            save_picture(work, call->text[VR_FLAG_OUTPUT]);
+}
+
+/* Loads the scene, in place of any that the job has, with all its input at the start. */
+static bool load_job(job *work, vr_reporter *report)
+{
+    const vr_cli_call *call = work->call;
+    vr_world_free(work->clock.world);
+    work->clock = (vr_cli_clock){.world = vr_cli_open(call, work->source, report, NULL),
+                                 .rate = TICKS_A_SECOND,
+                                 .shift = call->text[VR_FLAG_INPUT] ? work->test.run.epoch - VR_EPOCH : 0,
+                                 .cues = {call->text[VR_FLAG_PAGES] ? &work->pages.cues : NULL,
+                                          call->text[VR_FLAG_EVENTS] ? &work->events.cues : NULL,
+                                          call->text[VR_FLAG_INPUT] ? &work->test.cues : NULL}};
+    work->inputs = (vr_cli_inputs){.call = call, .world = work->clock.world};
+    if (!work->clock.world ||
+        (call->text[VR_FLAG_PAGES] &&
+         !vr_cli_pages_begin(&work->pages, work->clock.world, call->number[VR_FLAG_HOLD])))
+        return false;
+    for (size_t i = 0; i < VR_CLI_COUNT_OF(work->clock.cues); i++)
+        if (work->clock.cues[i])
+            work->clock.cues[i]->send(work->clock.cues[i], NULL, 0);
+    return true;
+}
+
+static void report_errors(const vr_diagnostic *diagnostic, void *user)
+{
+    if (diagnostic->severity == VR_ERROR)
+        vr_cli_report(diagnostic, user);
+}
+
+/* A film's camera stands still, so a first run finds all that is ever drawn. */
+static bool measure_film(job *work)
+{
+    enum { MOST_SAMPLES = 240 };
+    uint64_t stride = (work->end - work->first) / MOST_SAMPLES + 1;
+    bool ok = vr_cli_run_to_first_picture(&work->clock);
+    for (uint64_t frame = work->first; ok && frame < work->end; frame++)
+        if ((work->end - 1 - frame) % stride == 0 || frame == work->first)
+            ok =
+                vr_cli_run_to(&work->clock, (double)frame / work->rate) &&
+                vr_cli_succeeded(work->clock.world, vr_world_add_to_bounds(work->clock.world, &work->bounds));
+    return ok && load_job(work, NULL);
+}
+
+static vr_cli_exit run_job(job *work)
+{
+    vr_cli_call *call = work->call;
+    bool is_measured = work->is_range && call->text[VR_FLAG_VIEW_ALL];
+    if ((call->text[VR_FLAG_EVENTS] &&
+         !vr_cli_timed_events_read(&work->events, call->text[VR_FLAG_EVENTS])) ||
+        (call->text[VR_FLAG_INPUT] && !vr_cli_filmed_test_read(&work->test, call)) ||
+        !load_job(work, is_measured ? report_errors : NULL))
+        return VR_CLI_FAILED;
+    if (work->is_range && choose_frames(work) != VR_CLI_DONE)
+        return VR_CLI_WRONG_CALL;
+    if ((is_measured && !measure_film(work)) || !render_all(work))
+        return VR_CLI_FAILED;
+    if (!work->has_shown_something)
+        vr_cli_report(
+            &(vr_diagnostic){VR_NOTE,
+                             {"", 0, 0},
+                             "nothing of the scene is in view; try --view-all, or give it a Viewpoint"},
+            NULL);
+    return VR_CLI_DONE;
 }
 
 vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source)
 {
-    job work = {.call = call};
-    if (plan(&work, source.seconds) != VR_CLI_DONE)
+    vr_cli_call own = *call;
+    job work = {.call = &own, .source = source};
+    if (choose_output(&work) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
-    work.clock = (vr_cli_clock){.world = vr_cli_open(call, source, NULL, NULL), .rate = TICKS_A_SECOND};
-    work.inputs = (vr_cli_inputs){.call = call, .world = work.clock.world};
-    bool rendered = work.clock.world && render_all(&work);
+    vr_cli_exit status = run_job(&work);
     vr_cli_capture_close(&work.capture);
     vr_cli_inputs_free(&work.inputs);
+    vr_cli_timed_events_free(&work.events);
+    vr_cli_filmed_test_free(&work.test);
     vr_world_free(work.clock.world);
-    return rendered ? VR_CLI_DONE : VR_CLI_FAILED;
+    return status;
 }
 
 static vr_cli_exit run(const vr_cli_call *call)
@@ -225,10 +355,13 @@ const vr_cli_command vr_cli_render_command = {
                "--from, --to and --fps give the frames from --from up to, but not including,\n"
                "--to: by default 5 s at 30 a second (25 in a GIF). Frame n shows the time\n"
                "n / fps in any range. Pictures are numbered: out.png gives out-0000.png and so\n"
-               "on, and a %d or %04d in the name puts the number there.",
+               "on, and a %d or %04d in the name puts the number there.\n\n"
+               "--pages gives one PDF, numbered pictures, or a film that steps through a deck.\n"
+               "A film of --input or --events ends a second after their last line.",
     .least_files = 1,
     .most_files = 1,
     .flags = {VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_AT, VR_FLAG_FROM, VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_SIZE,
-              VR_FLAG_RENDERER},
+              VR_FLAG_RENDERER, VR_FLAG_VIEW_ALL, VR_FLAG_PAGES, VR_FLAG_HOLD, VR_FLAG_SET, VR_FLAG_EVENTS,
+              VR_FLAG_INPUT},
     .run = run,
 };

@@ -1,21 +1,16 @@
 /* `vobroute trace`: prints events as they go along routes. */
 #include "player/commands/trace.h"
 
+#include "player/events/timed_events.h"
 #include "player/flags.h"
 #include "player/json.h"
 #include "player/print.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    LIST_SECONDS = 1,
-    LIST_RATE = 10,
-    PLOT_SECONDS = 5,
-    PLOT_RATE = 60,
-    MOST_ON_A_TERMINAL = 200,
-    TIME_DIGITS = 10
-};
+enum { LIST_SECONDS = 1, LIST_RATE = 10, PLOT_SECONDS = 5, PLOT_RATE = 60, MOST_ON_A_TERMINAL = 200 };
 
 typedef struct listing {
     vr_cli_trace *trace;
@@ -57,26 +52,6 @@ static void print_in_words(const listing *list, vr_world *world, const vr_connec
     putchar('\n');
 }
 
-static json_t *json_of_end(vr_world *world, vr_node_id node, const char *field)
-{
-    char path[sizeof(vr_cli_name) * 2];
-    snprintf(path, sizeof path, "%s.%s", vr_cli_name_of(world, node).chars, field);
-    return vr_cli_json_string(path);
-}
-
-static bool print_in_json(const listing *list, vr_world *world, const vr_connection *event)
-{
-    vr_field_info field;
-    if (vr_world_describe_field(world, event->from, event->output, &field) != VR_OK)
-        return true;
-    json_t *source = json_of_end(world, event->from, event->output);
-    json_t *destination = event->input ? json_of_end(world, event->to, event->input) : json_null();
-    return vr_cli_print_json(json_pack("{so so so ss so}", "time",
-                                       vr_cli_json_number(list->stamped_time, TIME_DIGITS), "source", source,
-                                       "destination", destination, "type", field.type, "value",
-                                       vr_cli_json_of_field(world, event->from, &field)));
-}
-
 /* An event with no `input` went along no route. */
 static void print_event(vr_world *world, const vr_connection *event, void *user)
 {
@@ -93,7 +68,7 @@ static void print_event(vr_world *world, const vr_connection *event, void *user)
         snprintf(list->stamp, sizeof list->stamp, "%.4f  ", list->stamped_time);
     }
     if (list->is_json)
-        list->failed = list->failed || !print_in_json(list, world, event);
+        list->failed = list->failed || !vr_cli_print_event(world, event, list->stamped_time);
     else
         print_in_words(list, world, event);
 }
@@ -162,9 +137,6 @@ static vr_cli_exit check_trace_flags(const vr_cli_trace *trace)
                                  "--plot writes a picture and prints nothing; leave out --json");
     if (trace->to < trace->from)
         return vr_cli_wrong_call(call->command, "--to must not lie before --from");
-    for (size_t i = 0; i < call->field_count; i++)
-        if (!strchr(call->fields[i], '.'))
-            return vr_cli_wrong_call(call->command, "--field takes NODE.field, not \"%s\"", call->fields[i]);
     return VR_CLI_DONE;
 }
 
@@ -178,12 +150,19 @@ static vr_cli_exit run(const vr_cli_call *call)
         return VR_CLI_WRONG_CALL;
     trace.clock.world = vr_cli_open(call, (vr_cli_source){.name = call->files[0]}, NULL, NULL);
     vr_cli_exit status = VR_CLI_FAILED;
-    if (trace.clock.world && find_fields(&trace))
+    vr_cli_timed_events events = {0};
+    trace.clock.cues[0] = call->text[VR_FLAG_EVENTS] ? &events.cues : NULL;
+    bool is_ready = trace.clock.world && find_fields(&trace) &&
+                    (!trace.clock.cues[0] || vr_cli_timed_events_read(&events, call->text[VR_FLAG_EVENTS]));
+    if (!call->text[VR_FLAG_TO])
+        trace.to = fmax(trace.to, events.end + LIST_SECONDS);
+    if (is_ready)
         status = plots ? vr_cli_plot_trace(&trace) : list_events(&trace) ? VR_CLI_DONE : VR_CLI_FAILED;
     /* As in the window, the author hears of bad indices and missing images too. */
     if (status == VR_CLI_DONE &&
         !vr_cli_succeeded(trace.clock.world, vr_world_prepare_picture(trace.clock.world)))
         status = VR_CLI_FAILED;
+    vr_cli_timed_events_free(&events);
     vr_world_free(trace.clock.world);
     return status;
 }
@@ -197,6 +176,7 @@ const vr_cli_command vr_cli_trace_command = {
                "default it runs for 1 s at 10 ticks a second; for a --plot, 5 s at 60.",
     .least_files = 1,
     .most_files = 1,
-    .flags = {VR_FLAG_FROM, VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_JSON, VR_FLAG_FIELD, VR_FLAG_PLOT},
+    .flags = {VR_FLAG_FROM, VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_JSON, VR_FLAG_FIELD, VR_FLAG_PLOT, VR_FLAG_SET,
+              VR_FLAG_EVENTS},
     .run = run,
 };

@@ -14,9 +14,10 @@ _vobroute()
     --format,convert) words='x3d x3dv wrl' files='' ;;
     --format,*) words='png svg pdf gif mp4 webm' files='' ;;
     --size,*) words='640x480 1280x720 1920x1080' files='' ;;
+    --input,* | --record,*) files='*.routetest' ;;
     --root,*) files='/' ;;
-    -o,* | --output,* | --graph,* | --plot,*) files='*' ;;
-    --at,* | --from,* | --to,* | --fps,* | --duration,* | --exit-after,* | --ticks,* | --field,* | --max-*) files='' ;;
+    -o,* | --output,* | --graph,* | --plot,* | --events,*) files='*' ;;
+    --at,* | --from,* | --to,* | --fps,* | --duration,* | --exit-after,* | --ticks,* | --field,* | --listen,* | --set,* | --hold,* | --max-*) files='' ;;
     *)
         if [[ $word == -* ]]; then
             words=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')

@@ -136,21 +136,47 @@ bool vr_cli_do_run(vr_cli_run *run)
     return advance_clock(run, end);
 }
 
+const char *const vr_cli_pointer_words[] = {[VR_POINTER_MOVE] = "move",
+                                            [VR_POINTER_PRESS] = "press",
+                                            [VR_POINTER_RELEASE] = "release",
+                                            [VR_POINTER_LEAVE] = "leave"};
+
 bool vr_cli_do_pointer(vr_cli_run *run)
 {
     vr_pointer_action action = VR_POINTER_MOVE;
-    if (vr_cli_words_take(&run->words, "press"))
-        action = VR_POINTER_PRESS;
-    else if (vr_cli_words_take(&run->words, "release"))
-        action = VR_POINTER_RELEASE;
-    else if (!vr_cli_words_take(&run->words, "move"))
+    while (action <= VR_POINTER_LEAVE && !vr_cli_words_take(&run->words, vr_cli_pointer_words[action]))
+        action++;
+    double at[2] = {0, 0};
+    if (action > VR_POINTER_LEAVE)
         return vr_cli_run_misspelt(run);
-    double x;
-    double y;
-    if (!vr_cli_words_number(&run->words, &x) || !vr_cli_words_number(&run->words, &y))
-        return vr_cli_run_misspelt(run);
-    return vr_cli_run_at_end(run) &&
-           vr_cli_run_succeeded(run, vr_world_pointer(run->world, action, (float)x, (float)y));
+    return vr_cli_run_read_numbers(run, at, action == VR_POINTER_LEAVE ? 0 : 2) && vr_cli_run_at_end(run) &&
+           vr_cli_run_succeeded(run, vr_world_pointer(run->world, action, (float)at[0], (float)at[1]));
+}
+
+const vr_cli_motion_form vr_cli_motion_forms[] = {
+    [VR_MOTION_ORBIT] = {"orbit", "xy"},        [VR_MOTION_PAN] = {"pan", "xy"},
+    [VR_MOTION_ZOOM] = {"zoom", "xyz"},         [VR_MOTION_LOOK] = {"look", "xy"},
+    [VR_MOTION_FLY] = {"fly", "xyzs"},          [VR_MOTION_WALK] = {"walk", "xyzs"},
+    [VR_MOTION_VIEW_ALL] = {"view-all", "s"},   [VR_MOTION_RESET] = {"reset", "s"},
+    [VR_MOTION_NEXT_VIEWPOINT] = {"next", "s"}, [VR_MOTION_PREVIOUS_VIEWPOINT] = {"previous", "s"}};
+
+bool vr_cli_do_camera(vr_cli_run *run)
+{
+    for (size_t kind = 0; kind < VR_CLI_COUNT_OF(vr_cli_motion_forms); kind++) {
+        const vr_cli_motion_form *form = &vr_cli_motion_forms[kind];
+        double numbers[4] = {0};
+        if (!vr_cli_words_take(&run->words, form->word))
+            continue;
+        run->pixels_are_current = false;
+        return vr_cli_run_read_numbers(run, numbers + (*form->numbers == 's' ? 3 : 0),
+                                       strlen(form->numbers)) &&
+               vr_cli_run_at_end(run) &&
+               vr_cli_run_succeeded(
+                   run, vr_world_move(run->world,
+                                      (vr_motion){(vr_motion_kind)kind, (float)numbers[0], (float)numbers[1],
+                                                  (float)numbers[2], (float)numbers[3]}));
+    }
+    return vr_cli_run_misspelt(run);
 }
 
 bool vr_cli_do_key(vr_cli_run *run)

@@ -12,6 +12,7 @@ typedef struct vr_cli_suite {
     const char *margin;      /* starts each line there */
     uint64_t most_ticks;     /* in one file */
     vr_offscreen *offscreen; /* made when the first pixel is checked; the caller frees it */
+    bool *failed_lines;      /* unless NULL, by line: it is set where one fails, and nothing is printed */
 } vr_cli_suite;
 
 /* Whether it passed. `path` names it in messages, and its scenes are found from there. */

@@ -23,8 +23,9 @@ static const command commands[] = {
     {"at",                 "at T",                                             vr_cli_do_at,                 true,  false},
     {"run",                "run T HZ",                                         vr_cli_do_run,                true,  false},
     {"send",               "send NODE.field VALUE",                            vr_cli_do_send,               true,  false},
-    {"pointer",            "pointer move|press|release X Y",                   vr_cli_do_pointer,            true,  false},
+    {"pointer",            "pointer move|press|release X Y, or pointer leave", vr_cli_do_pointer,            true,  false},
     {"key",                "key press|release K",                              vr_cli_do_key,                true,  false},
+    {"camera",             "camera orbit|look|pan X Y, or another motion",     vr_cli_do_camera,             true,  false},
     {"expect",             "expect NODE.field VALUE [within E]",               vr_cli_do_expect,             true,  true},
     {"expect-events",      "expect-events NODE.field N",                       vr_cli_do_expect_events,      true,  true},
     {"expect-warning",     "expect-warning \"TEXT\"",                          vr_cli_do_expect_warning,     true,  true},
@@ -43,6 +44,10 @@ static const command commands[] = {
 bool vr_cli_run_fail(vr_cli_run *run, const char *format, ...)
 {
     FILE *out = run->suite->out;
+    if (run->suite->failed_lines) {
+        run->suite->failed_lines[run->line] = true;
+        return false;
+    }
     fputs(run->suite->margin, out);
     vr_cli_put_plain(out, run->path);
     fprintf(out, ":%zu: ", run->line);
@@ -128,7 +133,7 @@ static bool run_test_command(vr_cli_run *run, const command *found)
     return vr_cli_run_fail(run, "no scene is loaded; put \"load FILE\" before this line");
 }
 
-static bool run_line(vr_cli_run *run, char *line)
+bool vr_cli_run_line(vr_cli_run *run, char *line)
 {
     if (!vr_cli_words_start(&run->words, line))
         return vr_cli_run_fail(run, "a string is not closed; add its quotation mark");
@@ -146,8 +151,7 @@ static bool run_line(vr_cli_run *run, char *line)
     return vr_cli_run_fail(run, "unknown command \"%.80s\"; \"vobroute test --help\" lists them", name);
 }
 
-/* NULL if it may be a route test. */
-static const char *whole_file_trouble(const char *text, size_t size)
+const char *vr_cli_route_test_trouble(const char *text, size_t size)
 {
     static const char *const scene_starts[] = {"#VRML V", "#X3D V", "<"};
     for (size_t i = 0; i < VR_CLI_COUNT_OF(scene_starts); i++)
@@ -166,7 +170,7 @@ bool vr_cli_run_route_test(vr_cli_suite *suite, const char *path, const char *te
                       .call = *suite->call,
                       .next_epoch = VR_EPOCH};
     run.messages_end = &run.messages;
-    const char *trouble = whole_file_trouble(text, size);
+    const char *trouble = vr_cli_route_test_trouble(text, size);
     if (trouble) {
         run.line = 1;
         return vr_cli_run_fail(&run, "%s", trouble);
@@ -178,7 +182,7 @@ bool vr_cli_run_route_test(vr_cli_suite *suite, const char *path, const char *te
         run.line++;
         char *line = vr_cli_copy_line(&run.unread, run.end);
         if (line)
-            run_line(&run, line);
+            vr_cli_run_line(&run, line);
         else
             vr_cli_run_fail(&run, "out of memory");
         free(line);

@@ -65,6 +65,10 @@ char *vr_cli_copy_line(const char **at, const char *end);
 /* Within the bound, which is relative where the expected number is above 1. */
 bool vr_cli_numbers_agree(double expected, double actual, double bound);
 
+/* NULL if the text may be a route test. */
+const char *vr_cli_route_test_trouble(const char *text, size_t size);
+/* It changes the line. */
+bool vr_cli_run_line(vr_cli_run *run, char *line);
 /* Frees the scene, and prints its messages if the test has failed. */
 void vr_cli_run_close_scene(vr_cli_run *run);
 
@@ -77,6 +81,13 @@ bool vr_cli_do_at(vr_cli_run *run);
 bool vr_cli_do_run(vr_cli_run *run);
 bool vr_cli_do_pointer(vr_cli_run *run);
 bool vr_cli_do_key(vr_cli_run *run);
+bool vr_cli_do_camera(vr_cli_run *run);
+/* The word after `camera`, and which of x, y, z and seconds follow it. */
+typedef struct vr_cli_motion_form {
+    const char *word, *numbers;
+} vr_cli_motion_form;
+extern const vr_cli_motion_form vr_cli_motion_forms[VR_MOTION_PREVIOUS_VIEWPOINT + 1];
+extern const char *const vr_cli_pointer_words[VR_POINTER_LEAVE + 1];
 
 /* values.c */
 bool vr_cli_do_send(vr_cli_run *run);

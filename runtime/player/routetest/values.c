@@ -123,7 +123,7 @@ bool vr_cli_do_send(vr_cli_run *run)
         return false;
     if (field.holds == VR_HOLDS_NODES && *vr_cli_words_rest(&run->words))
         return vr_cli_run_succeeded(run, vr_world_set_text(run->world, node, field.name, run->words.at));
-    bool is_css = strcmp(field.type, "SFColorRGBA") == 0 &&
+    bool is_css = strncmp(field.type, "SFColor", strlen("SFColor")) == 0 &&
                   (isalpha((unsigned char)*vr_cli_words_rest(&run->words)) || *run->words.at == '"');
     const char *color = is_css ? vr_cli_words_name(&run->words) : NULL;
     if (color)

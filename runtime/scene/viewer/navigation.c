@@ -124,16 +124,20 @@ void vr_viewer_look(vr_viewer *viewer, vr_vec2 angles)
     vr_viewer_move_camera(viewer, &params, 0);
 }
 
+void vr_viewer_frame_box(vr_viewer *viewer, vr_box box, float seconds)
+{
+    vr_camera_params goal = vr_viewer_camera_goal(viewer);
+    goal = vr_camera_params_framing(&goal, vr_viewer_aspect(viewer), box);
+    viewer->transition.duration = 0;
+    vr_viewer_move_camera(viewer, &goal, seconds);
+}
+
 bool vr_viewer_view_all(vr_viewer *viewer, float seconds)
 {
     const vr_draw_list *list = vr_scene_draw_list(viewer->scene);
-    if (!list)
-        return false;
-    vr_camera_params goal = vr_viewer_camera_goal(viewer);
-    goal = vr_camera_params_framing(&goal, vr_viewer_aspect(viewer), list->box);
-    viewer->transition.duration = 0;
-    vr_viewer_move_camera(viewer, &goal, seconds);
-    return true;
+    if (list)
+        vr_viewer_frame_box(viewer, list->box, seconds);
+    return list != NULL;
 }
 
 void vr_viewer_reset(vr_viewer *viewer, float seconds)

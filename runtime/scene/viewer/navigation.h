@@ -17,6 +17,7 @@ bool vr_viewer_is_falling(const vr_viewer *viewer);
 
 /* These move the camera smoothly, for up to `seconds`. */
 bool vr_viewer_view_all(vr_viewer *viewer, float seconds);
+void vr_viewer_frame_box(vr_viewer *viewer, vr_box box, float seconds);
 void vr_viewer_reset(vr_viewer *viewer, float seconds);
 void vr_viewer_cycle(vr_viewer *viewer, bool forwards, float seconds);
 

@@ -85,6 +85,7 @@ struct vr_viewer {
     vr_graph *graph;
     bool started, must_bind_first;
     uint32_t width, height;
+    float least_aspect;
     uint32_t first_stamp;
 
     VR_ARRAY(vr_binding) stacks[VR_STACK_COUNT];

@@ -170,7 +170,18 @@ vr_camera vr_viewer_camera(const vr_viewer *viewer, vr_box content)
     vr_navigation navigation = vr_viewer_navigation(viewer);
     vr_camera_params params = vr_viewer_camera_params(viewer);
     float clearance = navigation.radius > 0 ? navigation.radius / 2 * params.scale : INFINITY;
+    if (!params.orthographic && vr_viewer_aspect(viewer) < viewer->least_aspect)
+        params.angle =
+            2 * atanf(tanf(params.angle / 2) * viewer->least_aspect / vr_max(vr_viewer_aspect(viewer), 1));
     return vr_camera_of_params(&params, viewer->width, viewer->height, content, clearance);
+}
+
+void vr_viewer_widen(vr_viewer *viewer, float aspect)
+{
+    if (aspect > viewer->least_aspect) {
+        viewer->least_aspect = aspect;
+        vr_scene_camera_changed(viewer->scene);
+    }
 }
 
 void vr_viewer_request_scene(vr_viewer *viewer, const char *path, const char *fragment)

@@ -49,6 +49,8 @@ bool vr_viewer_needs_tick(const vr_viewer *viewer);
 const char *vr_viewer_requested_scene(const vr_viewer *viewer, const char **fragment);
 /* In pixels; 640 by 480 at first. */
 void vr_viewer_resize(vr_viewer *viewer, uint32_t width, uint32_t height);
+/* From now on, a perspective view is at least as wide as it is in a picture of that width over height. */
+void vr_viewer_widen(vr_viewer *viewer, float aspect);
 
 typedef enum vr_navigation_type {
     VR_NAVIGATION_NONE,

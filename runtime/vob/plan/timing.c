@@ -32,17 +32,11 @@ float vr_vob_plan_own_fraction(const vr_vob_plan *plan, uint32_t slot)
     return vr_ease(timing->has_easing ? &timing->easing : &clock->easing, t);
 }
 
-static bool is_in_both(const vr_vob_plan *plan, uint32_t slot)
-{
-    const uint32_t *systems = plan->steps.items[slot].systems;
-    return systems[VR_SOURCE] != VR_NONE && systems[VR_DESTINATION] != VR_NONE;
-}
-
 /* How far it is on its way in, or out. */
 static float passage_of(const vr_vob_plan *plan, uint32_t slot, const vr_timing *timing, bool enters)
 {
     const vr_vob_clock *clock = &plan->clock;
-    if (timing->has_interval || (timing->is_gradual && is_in_both(plan, plan->parents.items[slot])))
+    if (timing->has_interval)
         return vr_clamp(vr_vob_plan_own_fraction(plan, slot), 0, 1);
     float f = vr_clock_fraction(clock), start = vr_clamp(clock->enter_at, 0, 1);
     float share = f >= 1   ? 1

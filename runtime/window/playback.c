@@ -1,8 +1,8 @@
-#include "player/window/playback.h"
+#include "window/playback.h"
 
-#include "player/print.h"
-#include "player/session.h"
-#include "player/window/window.h"
+#include "api/unpublished.h"
+#include "api/world.h"
+#include "window/window.h"
 
 #include <math.h>
 #include <time.h>
@@ -37,25 +37,49 @@ static void report_diagnostic(const vr_diagnostic *diagnostic, void *user)
         keep_message(playback->error, diagnostic);
     if (diagnostic->severity < playback->least_reported || (is_error && playback->repeats_error))
         return;
-    vr_cli_report(diagnostic, NULL);
+    playback->host->report(playback->host, diagnostic);
     if (diagnostic->severity == VR_WARNING && !is_error)
         keep_message(playback->warning, diagnostic);
 }
 
-static bool playback_lacks_memory(vr_playback *playback)
+void vr_playback_fail(vr_playback *playback, const char *message)
 {
-    report_diagnostic(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, playback);
-    return false;
+    report_diagnostic(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, message}, playback);
+}
+
+/* The world reports most failures itself, though a host's own world not to us. */
+static bool succeeded(vr_playback *playback, vr_status status)
+{
+    if (status == VR_BAD_CALL || status == VR_STALE || status == VR_NOT_FOUND ||
+        (status != VR_OK && !playback->host->open))
+        vr_playback_fail(playback, vr_world_error(playback->world));
+    return status == VR_OK;
 }
 
 static bool is_mere_move(const vr_user_input *input)
 {
-    return !*input->key && (input->action == VR_POINTER_MOVE || input->action == VR_POINTER_LEAVE);
+    return !*input->key && input->step == VR_NO_STEP &&
+           (input->action == VR_POINTER_MOVE || input->action == VR_POINTER_LEAVE);
+}
+
+static void step_deck(vr_world *world, vr_deck_step step)
+{
+    vr_node_id deck = vr_world_first_player(world, false);
+    vr_player_info info;
+    if (vr_world_describe_player(world, deck, &info) != VR_OK)
+        return;
+    if (step == VR_STEP_NEXT || step == VR_STEP_PREVIOUS)
+        vr_world_set_text(world, deck, step == VR_STEP_NEXT ? "next" : "previous", "TRUE");
+    else
+        vr_world_set_numbers(world, deck, "whichChoice",
+                             &(double){step == VR_STEP_LAST ? (double)info.scene_count - 1 : 0}, 1);
 }
 
 static void feed(vr_playback *playback, const vr_user_input *input)
 {
-    if (*input->key)
+    if (input->step != VR_NO_STEP)
+        step_deck(playback->world, input->step);
+    else if (*input->key)
         vr_world_key(playback->world, input->key, input->pressed);
     else
         vr_world_pointer(playback->world, input->action, input->x, input->y);
@@ -69,7 +93,12 @@ static bool tick_playback(vr_playback *playback, double time)
     playback->ticked = fmax(playback->epoch + time, nextafter(playback->ticked, INFINITY));
     for (; playback->taken < playback->fed; playback->taken++)
         playback->log[playback->taken].time = time;
-    return vr_cli_succeeded(playback->world, vr_world_tick(playback->world, playback->ticked));
+    vr_window_host *host = playback->host;
+    host->epoch = playback->epoch;
+    host->time = time;
+    if (host->observer)
+        host->observer->tick(host->observer);
+    return succeeded(playback, vr_world_tick(playback->world, playback->ticked));
 }
 
 static double next_logged_time(const vr_playback *playback)
@@ -125,7 +154,8 @@ static bool run_to(vr_playback *playback, double goal)
 static void free_world(vr_playback *playback)
 {
     vr_renderer_free(playback->renderer);
-    vr_world_free(playback->world);
+    if (playback->host->open)
+        vr_world_free(playback->world);
     playback->renderer = NULL;
     playback->world = NULL;
 }
@@ -151,20 +181,23 @@ static double starting_date(vr_world *world)
     return tells_time ? (double)time(NULL) : VR_EPOCH;
 }
 
-/* Loads the source and plays it up to a time. On failure all is as it was, but for `error`. */
-static bool restart(vr_playback *playback, vr_cli_source source, double time, size_t logged)
+/* Loads a scene and plays it up to a time. On failure all is as it was, but for `error`. */
+static bool restart(vr_playback *playback, const char *path, bool is_same, double time, size_t logged)
 {
     vr_playback old = *playback;
+    vr_window_host *host = playback->host;
     playback->error[0] = '\0';
     playback->renderer = NULL;
-    playback->most_unread = source.name == old.name ? old.unread : SIZE_MAX;
+    playback->most_unread = is_same ? old.unread : SIZE_MAX;
     playback->unread = 0;
-    playback->world = vr_cli_open(playback->call, source, report_diagnostic, playback);
-    if (playback->world && source.name != old.name)
-        playback->epoch = starting_date(playback->world);
+    playback->world = host->open ? host->open(host, path, report_diagnostic, playback) : host->world;
+    bool has_run = playback->world && playback->world->phase == VR_WORLD_RUNNING;
+    if (playback->world && !is_same)
+        playback->epoch = has_run ? playback->world->graph->now : starting_date(playback->world);
     playback->logged = logged;
     playback->fed = playback->taken = 0;
-    playback->ticked = nextafter(playback->epoch + vr_cli_first_picture_time(playback->world), 0);
+    playback->ticked = has_run ? playback->epoch
+                               : nextafter(playback->epoch + vr_world_first_picture_time(playback->world), 0);
     bool ok = playback->world &&
               vr_world_set_viewport(playback->world, playback->width, playback->height) == VR_OK &&
               tick_playback(playback, 0) && playback->unread <= playback->most_unread;
@@ -181,23 +214,23 @@ static bool restart(vr_playback *playback, vr_cli_source source, double time, si
     }
     playback->error[0] = '\0';
     free_world(&old);
+    if (old.world && !path && host->resume)
+        host->resume(host, playback->world);
     vr_playback_set_pace(playback, playback->speed, playback->paused);
     return true;
 }
 
-bool vr_playback_open(vr_playback *playback, vr_cli_source source)
+bool vr_playback_open(vr_playback *playback, const char *path)
 {
-    char *name = strdup(source.name);
-    if (!name)
-        return playback_lacks_memory(playback);
-    source.name = name;
-    if (!restart(playback, source, 0, 0)) {
-        free(name);
+    char *copy = path ? strdup(path) : NULL;
+    if (path && !copy)
+        vr_playback_fail(playback, "out of memory");
+    if ((path && !copy) || !restart(playback, copy, false, 0, 0)) {
+        free(copy);
         return false;
     }
-    free(playback->name);
-    playback->name = name;
-    playback->text = source.text;
+    free(playback->path);
+    playback->path = copy;
     playback->furthest = 0;
     return true;
 }
@@ -206,8 +239,7 @@ static bool go_back(vr_playback *playback, double time)
 {
     vr_camera_state camera;
     vr_world_save_camera(playback->world, &camera);
-    if (!restart(playback, (vr_cli_source){.name = playback->name, .text = playback->text}, time,
-                 playback->logged))
+    if (!restart(playback, playback->path, true, time, playback->logged))
         return false;
     vr_world_restore_camera(playback->world, &camera);
     playback->ticks_due = TICKS_TO_SETTLE;
@@ -278,8 +310,8 @@ void vr_playback_set_pace(vr_playback *playback, double speed, bool paused)
 
 void vr_playback_resize(vr_playback *playback, uint32_t width, uint32_t height)
 {
-    playback->width = width;
-    playback->height = height;
+    playback->host->pixels_wide = playback->width = width;
+    playback->host->pixels_high = playback->height = height;
     playback->ticks_due = TICKS_TO_SETTLE;
     vr_world_set_viewport(playback->world, width, height);
 }
@@ -310,27 +342,35 @@ void vr_playback_input(vr_playback *playback, vr_user_input input)
     if (playback->logged > playback->taken && is_mere_move(&playback->log[playback->logged - 1].input) &&
         is_mere_move(&input))
         playback->fed = --playback->logged;
+    if (playback->host->observer)
+        playback->host->observer->input(playback->host->observer, &input);
     log_input(playback, &input);
     feed(playback, &input);
     playback->ticks_due = (unsigned)(playback->fed - playback->taken) + TICKS_TO_SETTLE;
 }
 
+void vr_playback_wake(vr_playback *playback)
+{
+    playback->ticks_due = SDL_max(playback->ticks_due, TICKS_TO_SETTLE);
+}
+
 void vr_playback_move(vr_playback *playback, vr_motion motion)
 {
-    vr_cli_succeeded(playback->world, vr_world_move(playback->world, motion));
-    playback->ticks_due = SDL_max(playback->ticks_due, TICKS_TO_SETTLE);
+    if (succeeded(playback, vr_world_move(playback->world, motion)) && playback->host->observer)
+        playback->host->observer->motion(playback->host->observer, motion);
+    vr_playback_wake(playback);
 }
 
 bool vr_playback_draw(vr_playback *playback)
 {
     return (playback->renderer || vr_renderer_create(playback->world, NULL, &playback->renderer) == VR_OK) &&
-           vr_cli_succeeded(playback->world, vr_renderer_draw(playback->renderer));
+           succeeded(playback, vr_renderer_draw(playback->renderer));
 }
 
 void vr_playback_close(vr_playback *playback)
 {
     free_world(playback);
-    free(playback->name);
+    free(playback->path);
     free(playback->log);
     *playback = (vr_playback){0};
 }

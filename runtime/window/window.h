@@ -1,13 +1,21 @@
 /* An SDL window with an OpenGL 3.3 context. */
 #pragma once
 
-#include "vobroute.h"
+#include "api/vobroute.h"
+#include "base/buffer.h"
 
 #include <SDL.h>
 
-typedef enum vr_cursor { VR_CURSOR_ARROW, VR_CURSOR_HAND, VR_CURSOR_MOVE, VR_CURSOR_COUNT } vr_cursor;
+typedef enum vr_cursor {
+    VR_CURSOR_ARROW,
+    VR_CURSOR_HAND,
+    VR_CURSOR_MOVE,
+    VR_CURSOR_HIDDEN,
+    VR_CURSOR_COUNT
+} vr_cursor;
 
 typedef struct vr_window {
+    bool has_video;
     SDL_Window *sdl;
     SDL_GLContext context;
     SDL_Cursor *cursors[VR_CURSOR_COUNT];
@@ -19,8 +27,8 @@ typedef struct vr_window {
 } vr_window;
 
 /* A size in points shrinks to fit the screen; any other is taken as it is.
- * False, after saying what to do about it, if there is no display or no OpenGL. Close it either way. */
-bool vr_window_open(vr_window *window, uint32_t width, uint32_t height, bool in_points);
+ * False, with what to do about it in `why`, if there is no display or no OpenGL. Close it either way. */
+bool vr_window_open(vr_window *window, uint32_t width, uint32_t height, bool in_points, vr_buffer *why);
 void vr_window_close(vr_window *window);
 /* Reads its size and its display's rate again. True if the size has changed. */
 bool vr_window_measure(vr_window *window);

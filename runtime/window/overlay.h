@@ -2,7 +2,7 @@
  * no OpenGL calls. Coordinates are in points from the top left, and what is drawn later lies on top. */
 #pragma once
 
-#include "player/window/window.h"
+#include "window/window.h"
 
 /* clang-format off */
 typedef struct vr_overlay_point { float x, y; } vr_overlay_point;
@@ -28,10 +28,11 @@ typedef struct vr_overlay {
     double clock;
     float width, height;
     bool changed, failed;
+    char error[256]; /* why it has failed, until that is reported */
 } vr_overlay;
 
 /* All zeroes is an empty overlay. In each frame, draw all of its contents between `begin` and `end`, which
- * returns whether they have changed. After a failure, which is reported, it stays empty. */
+ * returns whether they have changed. After a failure it stays empty. */
 void vr_overlay_begin(vr_overlay *overlay, const vr_window *window);
 bool vr_overlay_end(vr_overlay *overlay);
 /* Into the current OpenGL context. */

@@ -1,5 +1,6 @@
 /* A scene that takes keys gets them all, but for the player's own while Ctrl is held. */
-#include "player/window/play.h"
+#include "api/unpublished.h"
+#include "window/play.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ static const char *name_of(SDL_Keycode code)
         {SDLK_BACKSPACE, "Backspace"}, {SDLK_DELETE, "Delete"}, {SDLK_TAB, "Tab"}, {SDLK_ESCAPE, "Escape"},
     };
     /* clang-format on */
-    for (size_t i = 0; i < VR_CLI_COUNT_OF(names); i++)
+    for (size_t i = 0; i < VR_COUNT_OF(names); i++)
         if (names[i].code == code)
             return names[i].name;
     return code >= SDLK_F1 && code <= SDLK_F12 ? SDL_GetKeyName(code) : NULL;
@@ -125,7 +126,7 @@ static void change_mode(vr_play *play)
     unsigned allowed = vr_play_viewer(play).modes;
     vr_navigation_mode old = play->mode;
     do
-        play->mode = (play->mode + 1) % VR_CLI_COUNT_OF(names);
+        play->mode = (play->mode + 1) % VR_COUNT_OF(names);
     while (play->mode != old && !(allowed & 1U << play->mode));
     vr_play_notify(play, play->mode == old ? "%s: the scene allows nothing else" : "%s", names[play->mode]);
 }
@@ -221,7 +222,7 @@ static bool travels(const vr_play *play)
 
 static bool start_steering(vr_play *play, SDL_Scancode scancode)
 {
-    for (size_t i = 0; travels(play) && i < VR_CLI_COUNT_OF(steering_keys); i++)
+    for (size_t i = 0; travels(play) && i < VR_COUNT_OF(steering_keys); i++)
         if (steering_keys[i].key == scancode)
             play->keyboard.steering[scancode] = true;
     return play->keyboard.steering[scancode];
@@ -241,7 +242,7 @@ bool vr_play_steer(vr_play *play, float seconds)
         turn = (play->mouse.at.x - play->mouse.pressed_at.x) / points_for_full_pace / 2;
         motion.z = (play->mouse.pressed_at.y - play->mouse.at.y) / points_for_full_pace * pace;
     }
-    for (size_t i = 0; i < VR_CLI_COUNT_OF(steering_keys); i++) {
+    for (size_t i = 0; i < VR_COUNT_OF(steering_keys); i++) {
         if (!play->keyboard.steering[steering_keys[i].key])
             continue;
         is_steered = true;
@@ -280,6 +281,43 @@ static SDL_Keysym as_latin(SDL_Keysym key)
     return key;
 }
 
+static vr_deck_step step_of_key(SDL_Keysym key, bool scene_listens)
+{
+    switch (key.sym) {
+    case SDLK_RIGHT:
+    case SDLK_DOWN:
+    case SDLK_PAGEDOWN:
+        return VR_STEP_NEXT;
+    case SDLK_SPACE:
+        return key.mod & KMOD_SHIFT ? VR_STEP_PREVIOUS : VR_STEP_NEXT;
+    case SDLK_LEFT:
+    case SDLK_UP:
+    case SDLK_PAGEUP:
+        return VR_STEP_PREVIOUS;
+    case SDLK_HOME:
+    case SDLK_END:
+        return scene_listens ? VR_NO_STEP : key.sym == SDLK_HOME ? VR_STEP_FIRST : VR_STEP_LAST;
+    default:
+        return VR_NO_STEP;
+    }
+}
+
+/* The keys that step are not the scene's too, or a deck with a KeySensor of its own would step twice. A
+ * remote control's other button sends F5 and Escape, so those do no harm. */
+static bool work_presentation(vr_play *play, SDL_Keysym key, bool is_repeat, bool scene_listens)
+{
+    vr_deck_step step = step_of_key(key, scene_listens);
+    if (step != VR_NO_STEP && vr_world_first_player(play->playback.world, false).index != 0) {
+        vr_play_step(play, step);
+        return true;
+    }
+    bool is_window_key = key.sym == SDLK_q || key.sym == SDLK_f || key.sym == SDLK_F11;
+    if (key.sym == SDLK_F5)
+        vr_window_set_full(&play->window, true);
+    return is_window_key && (!scene_listens || (key.mod & KMOD_CTRL)) &&
+           (is_repeat || work_window(play, key));
+}
+
 void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event)
 {
     vr_keyboard *keyboard = &play->keyboard;
@@ -294,7 +332,9 @@ void vr_play_take_key(vr_play *play, const SDL_KeyboardEvent *event)
 
     bool scene_listens = vr_play_viewer(play).takes_keys;
     bool is_ours = key.sym == SDLK_ESCAPE && escape(play);
-    if (!is_ours && (!scene_listens || (key.mod & KMOD_CTRL)))
+    if (!is_ours && vr_play_presents(play))
+        is_ours = work_presentation(play, key, event->repeat, scene_listens);
+    else if (!is_ours && (!scene_listens || (key.mod & KMOD_CTRL)))
         is_ours = start_steering(play, key.scancode) || (event->repeat && !may_repeat(key.sym)) ||
                   work_clock(play, key) || work_view(play, key) || work_window(play, key);
     keyboard->drops_text = is_ours;

@@ -1,12 +1,18 @@
 /* Notices when one of a world's files is saved. All zeroes watches nothing. */
 #pragma once
 
-#include "vobroute.h"
+#include "api/vobroute.h"
+
+typedef struct vr_watched_file {
+    uint64_t stamp;
+    bool has_changed; /* for the caller to clear */
+} vr_watched_file;
 
 typedef struct vr_file_watch {
-    uint64_t *stamps; /* in the order of vr_world_file_at */
+    vr_watched_file *files; /* in the order of vr_world_file_at */
     size_t count, next;
     bool is_changing;
+    double changing_since;
     double due; /* the real time of the next poll */
 } vr_file_watch;
 

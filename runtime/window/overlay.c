@@ -1,8 +1,7 @@
-#include "player/window/overlay.h"
-
-#include "player/print.h"
+#include "window/overlay.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Each thing drawn is an element, which can show faces or text. Only elements that have changed get
  * events. */
@@ -30,8 +29,8 @@ static void note_status(vr_overlay *overlay, vr_status status)
 {
     if (status == VR_OK || overlay->failed)
         return;
-    vr_cli_fail("the player's controls cannot be drawn: %s",
-                status == VR_NO_MEMORY ? "out of memory" : vr_world_error(overlay->world));
+    snprintf(overlay->error, sizeof overlay->error, "the player's controls cannot be drawn: %s",
+             status == VR_NO_MEMORY ? "out of memory" : vr_world_error(overlay->world));
     overlay->failed = true;
 }
 

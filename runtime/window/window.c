@@ -1,6 +1,4 @@
-#include "player/window/window.h"
-
-#include "player/print.h"
+#include "window/window.h"
 
 #define USE_RENDER "\"vobroute render FILE -o out.png\" makes a picture with no window"
 
@@ -64,27 +62,30 @@ static bool create_window(vr_window *window, uint32_t width, uint32_t height, in
     return false;
 }
 
-bool vr_window_open(vr_window *window, uint32_t width, uint32_t height, bool in_points)
+bool vr_window_open(vr_window *window, uint32_t width, uint32_t height, bool in_points, vr_buffer *why)
 {
     /* SDL's defaults are a game's. */
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_APP_NAME, "vobroute");
-    bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    bool started = window->has_video = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     if (!started || !has_display()) {
-        vr_cli_fail("there is no display to open a window on (%s); set DISPLAY or WAYLAND_DISPLAY, or use "
-                    "render: " USE_RENDER,
-                    started ? "neither X11 nor Wayland answers" : SDL_GetError());
+        vr_buffer_format(
+            why,
+            "there is no display to open a window on (%s); set DISPLAY or WAYLAND_DISPLAY, or use "
+            "render: " USE_RENDER,
+            started ? "neither X11 nor Wayland answers" : SDL_GetError());
         return false;
     }
     window->point = pixels_per_point();
     if (in_points)
         fit_on_screen(window->point, &width, &height);
     if (!create_window(window, width, height, 4) && !create_window(window, width, height, 0)) {
-        vr_cli_fail("the display has no OpenGL 3.3 (%s); install libgl1 and libgl1-mesa-dri, or use "
-                    "render: " USE_RENDER ", and with \"--renderer cairo\" it needs no OpenGL",
-                    SDL_GetError());
+        vr_buffer_format(why,
+                         "the display has no OpenGL 3.3 (%s); install libgl1 and libgl1-mesa-dri, or use "
+                         "render: " USE_RENDER ", and with \"--renderer cairo\" it needs no OpenGL",
+                         SDL_GetError());
         return false;
     }
 
@@ -105,7 +106,8 @@ void vr_window_close(vr_window *window)
         SDL_GL_DeleteContext(window->context);
     if (window->sdl)
         SDL_DestroyWindow(window->sdl);
-    SDL_Quit();
+    if (window->has_video)
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
     *window = (vr_window){0};
 }
 
@@ -147,6 +149,8 @@ void vr_window_set_full(vr_window *window, bool full)
 
 void vr_window_set_cursor(vr_window *window, vr_cursor cursor)
 {
+    if ((cursor == VR_CURSOR_HIDDEN) != (window->cursor == VR_CURSOR_HIDDEN))
+        SDL_ShowCursor(cursor != VR_CURSOR_HIDDEN);
     if (cursor != window->cursor && window->cursors[cursor])
         SDL_SetCursor(window->cursors[cursor]);
     window->cursor = cursor;

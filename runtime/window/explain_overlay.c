@@ -1,5 +1,5 @@
 /* The `explain` overlay: each keyed system's axes, its key, and the way that it goes. */
-#include "player/window/play.h"
+#include "window/play.h"
 
 #include <math.h>
 
@@ -100,7 +100,7 @@ static void draw_system(vr_overlay *overlay, const system_mark *mark)
 static void draw_legend(vr_overlay *overlay, const explanation *self)
 {
     const float row_height = 19;
-    const size_t kinds = VR_CLI_COUNT_OF(kind_inks);
+    const size_t kinds = VR_COUNT_OF(kind_inks);
     const float left = overlay->width - 196;
     vr_overlay_panel(overlay, (vr_overlay_rect){left, 12, 184, row_height * (float)(kinds + 1) + 14}, 8,
                      vr_panel_color);

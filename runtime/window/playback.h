@@ -2,17 +2,9 @@
  * the scene again and replays the user's input to it. */
 #pragma once
 
-#include "player/call.h"
+#include "window/host.h"
 
-enum { VR_KEY_NAME_SIZE = 12, VR_MESSAGE_SIZE = 768 };
-
-/* A key if `key` is not empty, else the pointer. */
-typedef struct vr_user_input {
-    char key[VR_KEY_NAME_SIZE];
-    bool pressed;
-    vr_pointer_action action;
-    float x, y;
-} vr_user_input;
+enum { VR_MESSAGE_SIZE = 768 };
 
 typedef struct vr_logged_input {
     vr_user_input input;
@@ -22,9 +14,8 @@ typedef struct vr_logged_input {
 } vr_logged_input;
 
 typedef struct vr_playback {
-    const vr_cli_call *call;
-    char *name;
-    const char *text; /* stands for the file, or NULL */
+    vr_window_host *host;
+    char *path; /* NULL for the host's first scene */
     vr_world *world;
     vr_renderer *renderer; /* NULL until the world is first drawn */
     uint32_t width, height;
@@ -53,8 +44,16 @@ typedef struct vr_playback {
 
 /* Each that gives false leaves the old scene, if there is one, and says why in `error`. */
 
-/* Opens another scene, at its start. Start from {.call, .width, .height, .speed}. */
-bool vr_playback_open(vr_playback *playback, vr_cli_source source);
+/* Opens another scene, or with NULL the host's first, at its start. Start from {.host, .width, .height,
+ * .speed}. */
+bool vr_playback_open(vr_playback *playback, const char *path);
+static inline bool vr_playback_can_load(const vr_playback *playback)
+{
+    return playback->host->open && !playback->host->observer;
+}
+/* Says that the world has been sent events, which need a tick even while the clock stands still. */
+void vr_playback_wake(vr_playback *playback);
+void vr_playback_fail(vr_playback *playback, const char *message);
 /* Loads the same scene again, and keeps the time and the camera. */
 bool vr_playback_reload(vr_playback *playback);
 bool vr_playback_seek(vr_playback *playback, double time);

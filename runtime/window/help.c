@@ -1,5 +1,5 @@
 /* The list of keys. */
-#include "player/window/play.h"
+#include "window/play.h"
 
 #include <math.h>
 
@@ -56,7 +56,7 @@ void vr_play_draw_help(vr_play *play)
 
     unsigned when = play->mode == VR_NAVIGATE_WALK || play->mode == VR_NAVIGATE_FLY ? TRAVELLING : EXAMINING;
     float depths[] = {0, 0};
-    for (size_t i = 0; i < VR_CLI_COUNT_OF(rows); i++) {
+    for (size_t i = 0; i < VR_COUNT_OF(rows); i++) {
         const help_row *row = &rows[i];
         if (!(row->when & when))
             continue;

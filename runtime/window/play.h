@@ -1,10 +1,11 @@
-/* The state of the `play` command, which the files of this folder share. */
+/* The state of the player's window, which the files of this folder share. */
 #pragma once
 
-#include "player/print.h"
-#include "player/window/file_watch.h"
-#include "player/window/overlay.h"
-#include "player/window/playback.h"
+#include "base/array.h"
+#include "base/buffer.h"
+#include "window/file_watch.h"
+#include "window/overlay.h"
+#include "window/playback.h"
 
 /* What a mouse button that is down is doing. */
 typedef enum vr_drag { VR_DRAG_NONE, VR_DRAG_SENSOR, VR_DRAG_TIME, VR_DRAG_TURN, VR_DRAG_SLIDE } vr_drag;
@@ -12,6 +13,7 @@ typedef enum vr_drag { VR_DRAG_NONE, VR_DRAG_SENSOR, VR_DRAG_TIME, VR_DRAG_TURN,
 typedef struct vr_mouse {
     vr_overlay_point at, pressed_at;
     bool inside, scene_knows;
+    bool is_on_target; /* a sensor lies under it, so the time bar gives way */
     vr_drag drag;
     uint8_t button;
     bool was_paused; /* before the time bar was dragged */
@@ -45,13 +47,23 @@ typedef struct vr_play {
     uint64_t drawn_revision;
 } vr_play;
 
-/* commands/play.c */
+/* play.c */
 void vr_play_open(vr_play *play, const char *path);
 /* Of several seeks in one frame, only the last is made. */
 void vr_play_seek(vr_play *play, double time);
-void vr_play_notify(vr_play *play, const char *format, ...) VR_CLI_PRINTF(2, 3);
+void vr_play_notify(vr_play *play, const char *format, ...) VR_PRINTF(2, 3);
 void vr_play_wake_bar(vr_play *play);
 vr_viewer_info vr_play_viewer(const vr_play *play);
+
+static inline bool vr_play_presents(const vr_play *play)
+{
+    return play->playback.host->presents;
+}
+
+static inline void vr_play_step(vr_play *play, vr_deck_step step)
+{
+    vr_playback_input(&play->playback, (vr_user_input){.step = step});
+}
 
 /* mouse.c */
 void vr_play_take_mouse(vr_play *play, const SDL_Event *event);

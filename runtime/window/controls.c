@@ -1,5 +1,5 @@
 /* The time bar, notices, errors and the tips of sensors. */
-#include "player/window/play.h"
+#include "window/play.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ static const float margin = 12, bar_height = 40;
 static double span_for(double time)
 {
     static const double spans[] = {10, 20, 30, 60, 120, 300, 600, 1800};
-    for (size_t i = 0; i < VR_CLI_COUNT_OF(spans); i++)
+    for (size_t i = 0; i < VR_COUNT_OF(spans); i++)
         if (time <= spans[i])
             return spans[i];
     return 3600 * exp2(ceil(log2(time / 3600)));
@@ -39,7 +39,9 @@ bool vr_play_is_on_bar(const vr_play *play)
 
 bool vr_play_shows_bar(const vr_play *play)
 {
-    return play->playback.paused || play->now < play->bar_until;
+    bool gives_way = play->mouse.inside && play->mouse.is_on_target &&
+                     vr_overlay_rect_holds(vr_play_time_bar(play).whole, play->mouse.at);
+    return !vr_play_presents(play) && !gives_way && (play->playback.paused || play->now < play->bar_until);
 }
 
 static vr_overlay_point middle_of(vr_overlay_rect area)

@@ -1,5 +1,6 @@
-/* A press goes to the time bar, else to a sensor under it, else it moves the camera. */
-#include "player/window/play.h"
+/* A press goes to a sensor under it, else to the time bar, else it moves the camera or steps a presentation.
+ */
+#include "window/play.h"
 
 #include <math.h>
 
@@ -31,13 +32,16 @@ static void hide_from_scene(vr_play *play)
         send_pointer(play, VR_POINTER_LEAVE);
 }
 
+/* Alt reaches past sensors, for scenes that are all sensor. */
 vr_target vr_play_target(vr_play *play)
 {
     vr_target target = {.description = ""};
     vr_overlay_point pixel = in_pixels(play, play->mouse.at);
-    if (play->mouse.inside && play->mouse.drag == VR_DRAG_NONE && !play->shows_help &&
-        !vr_play_is_on_bar(play))
+    if (play->mouse.drag != VR_DRAG_NONE)
+        return target;
+    if (play->mouse.inside && !play->shows_help && !(SDL_GetModState() & KMOD_ALT))
         vr_world_target(play->playback.world, pixel.x, pixel.y, &target);
+    play->mouse.is_on_target = target.kind != VR_TARGET_NONE;
     return target;
 }
 
@@ -76,15 +80,15 @@ static void press_button(vr_play *play, uint8_t button)
     mouse->button = button;
     mouse->pressed_at = mouse->at;
     bool is_plain = button == SDL_BUTTON_LEFT;
-    /* Alt reaches past sensors, for scenes that are all sensor. */
-    bool skips_sensors = (SDL_GetModState() & KMOD_ALT) != 0;
     if (play->shows_help) {
         play->shows_help = false;
-    } else if (is_plain && vr_play_is_on_bar(play)) {
-        press_bar(play);
-    } else if (is_plain && !skips_sensors && vr_play_target(play).kind != VR_TARGET_NONE) {
+    } else if (is_plain && vr_play_target(play).kind != VR_TARGET_NONE) {
         mouse->drag = VR_DRAG_SENSOR;
         send_pointer(play, VR_POINTER_PRESS);
+    } else if (is_plain && vr_play_is_on_bar(play)) {
+        press_bar(play);
+    } else if (vr_play_presents(play)) {
+        vr_play_step(play, is_plain || button == SDL_BUTTON_X2 ? VR_STEP_NEXT : VR_STEP_PREVIOUS);
     } else if (play->mode != VR_NAVIGATE_NONE) {
         mouse->drag = is_plain && !(SDL_GetModState() & KMOD_SHIFT) ? VR_DRAG_TURN : VR_DRAG_SLIDE;
         hide_from_scene(play);
@@ -93,6 +97,8 @@ static void press_button(vr_play *play, uint8_t button)
 
 static void hover(vr_play *play)
 {
+    if (vr_overlay_rect_holds(vr_play_time_bar(play).whole, play->mouse.at))
+        vr_play_target(play);
     if (!play->mouse.inside || play->shows_help || vr_play_is_on_bar(play))
         hide_from_scene(play);
     else
@@ -120,7 +126,8 @@ static void move_mouse(vr_play *play, vr_overlay_point by)
     vr_overlay_point pixels = in_pixels(play, by);
     switch (play->mouse.drag) {
     case VR_DRAG_NONE:
-        if (play->mouse.at.y > play->window.height - 3 * vr_play_time_bar(play).whole.height)
+        if (vr_play_presents(play) ||
+            play->mouse.at.y > play->window.height - 3 * vr_play_time_bar(play).whole.height)
             vr_play_wake_bar(play);
         hover(play);
         break;

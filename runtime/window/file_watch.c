@@ -1,4 +1,4 @@
-#include "player/window/file_watch.h"
+#include "window/file_watch.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -6,6 +6,7 @@
 enum { MOST_IN_ONE_POLL = 64 };
 
 static const double usual_wait = 0.25, wait_after_change = 0.05;
+static const double longest_save = 1; /* a log that a program appends to never rests */
 
 static uint64_t stamp_of(const char *path)
 {
@@ -26,19 +27,21 @@ static void add_new_files(vr_file_watch *watch, const vr_world *world)
     size_t count = watch->count;
     while (vr_world_file_at(world, count))
         count++;
-    uint64_t *stamps = count > watch->count ? realloc(watch->stamps, count * sizeof *stamps) : NULL;
-    if (!stamps)
+    vr_watched_file *files = count > watch->count ? realloc(watch->files, count * sizeof *files) : NULL;
+    if (!files)
         return;
-    watch->stamps = stamps;
+    watch->files = files;
     for (; watch->count < count; watch->count++)
-        stamps[watch->count] = stamp_of(vr_world_file_at(world, watch->count));
+        files[watch->count] = (vr_watched_file){stamp_of(vr_world_file_at(world, watch->count)), false};
 }
 
 static bool has_changed(vr_file_watch *watch, const vr_world *world, size_t index)
 {
-    uint64_t old = watch->stamps[index];
-    watch->stamps[index] = stamp_of(vr_world_file_at(world, index));
-    return watch->stamps[index] != old;
+    vr_watched_file *file = &watch->files[index];
+    uint64_t old = file->stamp;
+    file->stamp = stamp_of(vr_world_file_at(world, index));
+    file->has_changed |= file->stamp != old;
+    return file->stamp != old;
 }
 
 bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now)
@@ -53,8 +56,9 @@ bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now)
         watch->next = watch->next % (watch->count - 1) + 1;
         changed |= has_changed(watch, world, watch->next);
     }
-    bool is_saved = watch->is_changing && !changed;
-    watch->is_changing = changed;
+    watch->changing_since = watch->is_changing ? watch->changing_since : now;
+    bool is_saved = watch->is_changing && (!changed || now > watch->changing_since + longest_save);
+    watch->is_changing = changed && !is_saved;
     watch->due = now + (changed ? wait_after_change : usual_wait);
     return is_saved;
 }
@@ -68,6 +72,6 @@ void vr_file_watch_restart(vr_file_watch *watch, const vr_world *world)
 
 void vr_file_watch_free(vr_file_watch *watch)
 {
-    free(watch->stamps);
+    free(watch->files);
     *watch = (vr_file_watch){0};
 }

@@ -1,0 +1,37 @@
+/* Calls that the player needs, and that the shared library does not export, so they may change. */
+#pragma once
+
+#include "api/vobroute.h"
+
+/* Before the load: the main file's node with that DEF name gets the value in place of its own. It is written
+ * as in an XML attribute. The load fails if that cannot be done. */
+vr_status vr_world_preset(vr_world *world, const char *name, const char *field, const char *text);
+
+/* The clock starts where a looping TimeSensor ends a cycle and sends 1, which would make a loop's last view
+ * its first picture. So where there are pictures, such a scene's first tick comes a moment after 0. */
+double vr_world_first_picture_time(const vr_world *world);
+/* The first VobSwitch, or with `takes_any` the first player; the main file's come first. No node if there is
+ * none. */
+vr_node_id vr_world_first_player(const vr_world *world, bool takes_any);
+/* Has the nodes whose table is that file read it again, in the next tick. False if there is none. */
+bool vr_world_reread_table(vr_world *world, const char *path);
+
+/* The least x, y and z, then the greatest. Start from `is_set` false. */
+typedef struct vr_scene_bounds {
+    bool is_set;
+    float corners[6];
+} vr_scene_bounds;
+
+/* Widens the bounds to hold what is drawn now. */
+vr_status vr_world_add_to_bounds(vr_world *world, vr_scene_bounds *bounds);
+/* Moves the camera along its line of sight until the bounds fill the picture. */
+vr_status vr_world_frame_bounds(vr_world *world, const vr_scene_bounds *bounds);
+/* Whether something is drawn, and all of it lies outside the picture. */
+bool vr_world_is_out_of_view(vr_world *world);
+/* Widens the view of a narrow viewport to that of this width over height, and further, up to `most`, for as
+ * long as what is drawn needs it. It never narrows again. */
+void vr_world_fit_view(vr_world *world, float least, float most);
+
+/* Adds the picture to a PDF of several pages, which the second call ends and hands out. */
+vr_status vr_world_add_page(vr_world *world);
+vr_status vr_world_write_pages(vr_world *world, const void **bytes, size_t *size);
