@@ -1,11 +1,12 @@
 # The tests, the benchmark and the longer trials. The tests need nothing outside the source tree; those that use the shared cases
 # and scenes are skipped unless VOBROUTE_SHARED names their folder.
 
-check_PROGRAMS = tests/unit/unit tests/tools/describe_nodes tests/stress/stress
+check_PROGRAMS = tests/unit/unit tests/tools/describe_nodes tests/tools/window_host tests/stress/stress
 LDADD = libruntime.la
 tests_unit_unit_SOURCES = $(unit_sources)
 tests_unit_unit_LDADD = libruntime.la $(CMOCKA_LIBS)
 tests_tools_describe_nodes_SOURCES = tests/tools/describe_nodes.c
+tests_tools_window_host_SOURCES = tests/tools/window_host.c
 tests_stress_stress_SOURCES = tests/stress/main.c tests/stress/allocations.c tests/stress/soak.c \
 	tests/stress/threads.c
 tests_stress_stress_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup
@@ -23,7 +24,7 @@ TAP_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-dr
 # Mesa is held to OpenGL ES 3.0, so that the tests notice a call from a later version.
 AM_TESTS_ENVIRONMENT = \
 	export VOBROUTE='$(abs_builddir)/vobroute' VOBROUTE_SOURCE='$(abs_srcdir)' \
-	VOBROUTE_LIBRARY='$(abs_builddir)/.libs/libvobroute.so' \
+	VOBROUTE_LIBRARY='$(abs_builddir)/.libs/libvobroute.so' VOBROUTE_WINDOW_HOST='$(abs_builddir)/tests/tools/window_host' \
 	DESCRIBE_NODES='$(abs_builddir)/tests/tools/describe_nodes' STRESS='$(abs_builddir)/tests/stress/stress' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0' \
 	XDG_CACHE_HOME='$(abs_builddir)/tests/cache' MESA_GLES_VERSION_OVERRIDE=3.0 PYTHONDONTWRITEBYTECODE=1;
@@ -76,7 +77,7 @@ bench: $(BUILT_SOURCES)
 # The dolphin's Script allocates 160,000 times, so only some of those are made to fail.
 stress_scenes = $(srcdir)/tests/stress/churn.x3dv $(srcdir)/examples/buoys.x3d $(srcdir)/examples/cards.x3d \
 	$(srcdir)/examples/resort.x3d $(srcdir)/examples/rotation.x3d $(srcdir)/examples/icons.x3d $(srcdir)/examples/tree.x3d \
-	$(srcdir)/examples/sorting.x3d
+	$(srcdir)/examples/sorting.x3d $(srcdir)/examples/story.x3d
 .PHONY: stress
 stress: export LSAN_OPTIONS = suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0
 stress: $(BUILT_SOURCES)
@@ -89,7 +90,8 @@ stress: $(BUILT_SOURCES)
 
 # make fuzz [FUZZ_SECONDS=900] [FUZZ_TARGETS='classic xml']
 FUZZ_SECONDS = 900
-fuzzers = tests/fuzz/classic tests/fuzz/xml tests/fuzz/values tests/fuzz/route_test tests/fuzz/figures
+fuzzers = tests/fuzz/classic tests/fuzz/xml tests/fuzz/values tests/fuzz/route_test tests/fuzz/figures \
+	tests/fuzz/tables
 EXTRA_PROGRAMS += $(fuzzers)
 tests_fuzz_classic_SOURCES = tests/fuzz/classic.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_xml_SOURCES = tests/fuzz/xml.c tests/fuzz/mutate.c tests/fuzz/play.c
@@ -98,6 +100,9 @@ tests_fuzz_route_test_SOURCES = tests/fuzz/route_test.c tests/fuzz/mutate.c
 tests_fuzz_route_test_LDADD = libplayer.a libruntime.la
 tests_fuzz_figures_SOURCES = tests/fuzz/figures.c tests/fuzz/mutate.c tests/fuzz/play.c
 tests_fuzz_figures_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_tables_SOURCES = tests/fuzz/tables.c tests/fuzz/mutate.c tests/fuzz/play.c
+tests_fuzz_tables_LDADD = libplayer.a libruntime.la
+tests_fuzz_tables_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_classic_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_xml_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_values_LDFLAGS = -fsanitize=fuzzer

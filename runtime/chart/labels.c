@@ -131,6 +131,7 @@ float vr_plot_value_width(vr_plot *plot, double value)
  * jumps in. */
 float vr_plot_claim_room(vr_plot *plot, vr_vec2 at, vr_vec2 anchor, vr_vec2 size, float opacity)
 {
+    const float unseen = 0.125f; /* one that fades in has taken its room before it shows */
     if (plot->claimed.count == MOST_CLAIMS || !(opacity > 0))
         return 0;
     vr_vec2 center = {at.x - anchor.x * size.x / 2, at.y - anchor.y * size.y / 2};
@@ -145,11 +146,11 @@ float vr_plot_claim_room(vr_plot *plot, vr_vec2 at, vr_vec2 anchor, vr_vec2 size
         float gap = vr_max(vr_max(other->box.min.x - box.max.x, box.min.x - other->box.max.x),
                            vr_max(other->box.min.y - box.max.y, box.min.y - other->box.max.y));
         float share = plot->data->is_timed ? vr_smooth_step(vr_clamp(gap / fading, 0, 1)) : (float)(gap >= 0);
-        free_share = vr_min(free_share, vr_lerp(1, share, vr_min(1, 8 * other->opacity)));
+        free_share = vr_min(free_share, vr_lerp(1, share, vr_min(1, other->opacity / unseen)));
     }
     if (plot->data->is_timed || free_share > 0)
         vr_plot_needs(plot, VR_PUSH(plot->claimed, (vr_claimed_room){box, opacity}));
-    return opacity * free_share;
+    return vr_max(0, (opacity - unseen) / (1 - unseen)) * free_share;
 }
 
 void vr_write_number_format(vr_buffer *out, const vr_column *column, int decimals, const char *suffix)

@@ -42,8 +42,10 @@ static void rank_groups(const vr_chart_moment *moment, const vr_chart_data *data
     }
     if (data->order != VR_UNSORTED)
         vr_sort_entries(entries, data->group_count, data->order);
-    for (uint32_t i = 0; i < data->group_count; i++)
+    for (uint32_t i = 0; i < data->group_count; i++) {
         moment->groups.items[entries[i].index].ranks[side] = i;
+        moment->groups.items[entries[i].index].exists[side] = !isnan(entries[i].value);
+    }
 }
 
 static void place_groups(const vr_chart_moment *moment, const vr_chart_data *data)
@@ -93,11 +95,23 @@ static void stack_items(vr_chart_moment *moment, const vr_chart_data *data)
         state->top = *end += value;
         group->stack = stack;
         group->total = value + (isnan(group->total) ? 0 : group->total);
-        moment->values =
-            vr_span_add(moment->values, state->top * (vr_chart_stacks(data) ? group->opacity : 1));
+        moment->values = vr_span_add(moment->values, state->top);
         moment->along = vr_span_add(moment->along, state->values[VR_CHANNEL_ALONG]);
         moment->radii = vr_span_add(moment->radii, state->values[VR_CHANNEL_RADIUS]);
     }
+}
+
+/* The range goes from that of the groups that are shown at one step to that at the next. */
+static vr_span range_of_race(const vr_chart_moment *moment, const vr_chart_data *data)
+{
+    vr_span sides[2] = {{0, 0}, {0, 0}};
+    for (const vr_group_state *group = moment->groups.items; group < moment->groups.items + data->group_count;
+         group++)
+        for (size_t side = 0; side < (moment->between > 0 ? 2U : 1U); side++)
+            if (group->exists[side] && group->ranks[side] < data->shown_count)
+                sides[side] = vr_span_add(vr_span_add(sides[side], group->stack.low), group->stack.high);
+    double f = moment->between;
+    return (vr_span){(1 - f) * sides[0].low + f * sides[1].low, (1 - f) * sides[0].high + f * sides[1].high};
 }
 
 bool vr_chart_moment_at(vr_chart_moment *moment, const vr_chart_data *data, double time)
@@ -132,6 +146,8 @@ bool vr_chart_moment_at(vr_chart_moment *moment, const vr_chart_data *data, doub
     free(entries);
     place_groups(moment, data);
     stack_items(moment, data);
+    if (data->mark == VR_MARK_BAR && vr_chart_races(data) && data->group_count > 0)
+        moment->values = range_of_race(moment, data);
     return true;
 }
 

@@ -12,8 +12,9 @@ typedef struct vr_item_state {
 
 typedef struct vr_group_state {
     uint32_t ranks[2]; /* at the steps before and after */
-    float place;       /* from 0, between those */
-    float opacity;     /* it falls as the group passes `limit`, or as its times end */
+    bool exists[2];
+    float place;   /* from 0, between those */
+    float opacity; /* it falls as the group passes `limit`, or as its times end */
     vr_span stack;
     double total; /* NAN if it has only gaps */
 } vr_group_state;

@@ -41,12 +41,18 @@ static void set_title(vr_play *play)
     const vr_window_host *host = play->playback.host;
     const char *path = play->playback.path ? play->playback.path : host->name,
                *slash = host->open ? strrchr(path, '/') : NULL;
-    char title[320];
-    snprintf(title, sizeof title, "%.255s%s", slash ? slash + 1 : path, host->open ? " - vobroute" : "");
-    for (char *at = title; *at; at += SDL_max(1, u8_strmblen((const uint8_t *)at)))
-        if ((unsigned char)*at < ' ' || u8_strmblen((const uint8_t *)at) < 0)
-            *at = '?';
-    SDL_SetWindowTitle(play->window.sdl, title);
+    char name[256];
+    snprintf(name, sizeof name, "%s", slash ? slash + 1 : path);
+    vr_buffer title = {0};
+    for (const char *at = name; *at;) {
+        int length = u8_strmblen((const uint8_t *)at);
+        bool is_shown = length > 0 && (unsigned char)*at >= ' ';
+        vr_buffer_add_bytes(&title, is_shown ? at : "\xEF\xBF\xBD", is_shown ? (size_t)length : 3);
+        at += is_shown ? length : 1;
+    }
+    vr_buffer_add(&title, host->open ? " - vobroute" : "");
+    SDL_SetWindowTitle(play->window.sdl, vr_buffer_chars(&title));
+    vr_buffer_free(&title);
 }
 
 static bool may_load(vr_play *play)

@@ -142,9 +142,26 @@ bool vr_window_is_full(const vr_window *window)
     return (SDL_GetWindowFlags(window->sdl) & SDL_WINDOW_FULLSCREEN) != 0;
 }
 
+static void place_window(const vr_window *window, SDL_Rect place)
+{
+    SDL_SetWindowSize(window->sdl, place.w, place.h);
+    SDL_SetWindowPosition(window->sdl, place.x, place.y);
+}
+
+/* With no window manager, as in a kiosk, nothing but we would give it the screen's place and size. */
 void vr_window_set_full(vr_window *window, bool full)
 {
+    SDL_Rect *usual = &window->usual_place, screen;
+    if (full == vr_window_is_full(window))
+        return;
+    if (full && SDL_GetDisplayBounds(SDL_GetWindowDisplayIndex(window->sdl), &screen) == 0) {
+        SDL_GetWindowPosition(window->sdl, &usual->x, &usual->y);
+        SDL_GetWindowSize(window->sdl, &usual->w, &usual->h);
+        place_window(window, screen);
+    }
     SDL_SetWindowFullscreen(window->sdl, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    if (!full && usual->w > 0)
+        place_window(window, *usual);
 }
 
 void vr_window_set_cursor(vr_window *window, vr_cursor cursor)

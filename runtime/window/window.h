@@ -18,6 +18,7 @@ typedef struct vr_window {
     bool has_video;
     SDL_Window *sdl;
     SDL_GLContext context;
+    SDL_Rect usual_place; /* before it went to the full screen */
     SDL_Cursor *cursors[VR_CURSOR_COUNT];
     vr_cursor cursor;
     float width, height; /* in points, which the controls are laid out in */

@@ -240,6 +240,22 @@ def humanoid(count: int) -> Lines:
     yield from (f"ROUTE P.value_changed TO J{j}.set_rotation" for j in range(joints))
 
 
+def scatter(count: int) -> Lines:
+    yield 'DEF N VobChart { mark "point" x "x" y "y" color "kind" data "x,y,kind'
+    for i in range(count):
+        yield "{},{},kind {}".format(*spot(i, count), i % 5)
+    yield '" } DEF P PositionInterpolator { key [ 0 1 ] keyValue [ 0 0 0, 1 0 0 ] }'
+    yield from drive("P", "N.set_translation")
+
+
+def race(count: int) -> Lines:
+    yield 'DEF N VobChart { y "name" x "size" time "year" sort "descending" limit 10 data "year,name,size'
+    for year in range(60):
+        for i in range(count):
+            yield f"{1960 + year},name {i},{round(1000 * (2 + math.sin(i + year * (i % 7) / 30)))}"
+    yield '" } ROUTE Clock.fraction_changed TO N.set_fraction'
+
+
 @dataclass(frozen=True)
 class Workload:
     lines: Callable[[int], Lines]
@@ -273,6 +289,8 @@ WORKLOADS = {workload.lines.__name__: workload for workload in [
     Workload(labels, 10_000, "points"),
     Workload(words, 500, "points", has_figures=True),
     Workload(outlines, 200, "points", has_figures=True),
+    Workload(scatter, 100_000, "translate", moving=1),
+    Workload(race, 200, "points", has_figures=True),
     Workload(scripts, 1_000, "translate"),
     Workload(humanoid, 100_000, "skin"),
 ]}

@@ -6,7 +6,7 @@ set -eu
 source=$(realpath "$1")
 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- classic xml values route_test figures
+[ $# -gt 0 ] || set -- classic xml values route_test figures tables
 if ! command -v clang >/dev/null; then
     echo "fuzzing needs clang; on Debian, install clang and libclang-rt-dev" >&2
     exit 1
@@ -34,6 +34,17 @@ seed() {
                 '<svg viewBox="0 0 9 9"><path id="a" d="M0 0H1V1Z" style="stroke:rgb(9%,0%,0%);stroke-dasharray:1,2"/>
                 <g transform="translate(1,2) matrix(1,0,0,1,0,0)"><use href="#a"/><rect width="1"/></g></svg>'; do
                 printf "\\00$choice%b" "$text" >"$(mktemp seeds/XXXXXX)"
+            done
+        done
+        ;;
+    tables)
+        for choice in $(seq 0 29); do
+            for text in '\003a,b,c,d\nOslo,4,x,2020\nBern,-2.5,y,2021\nOslo,1e9,y,2021\nBern,,x,2020' \
+                '\001T;\n;\n A ;b;c;d\n"O; ""o""";1.234,5;red;1/2/2020\nx;12%;#fff;Jan 3 2021 4:05 PM\nTotal;$5' \
+                '\004[{"a":"k","b":1,"c":null,"d":"2020-01-02T03:04:05Z"},{"a":1,"b":[2],"d":true}]' \
+                '\002b > 1 and "a" != Bern and d <= 2021-01-01' \
+                '\010{"send":"C.data","value":[{"a":"k","b":1}],"at":1}\n{"send":"C.size","value":[1,2]}'; do
+                printf "%.1s\\$(printf %o $((choice + 30)))%b" "$(printf %b "$text")" "${text#????}" >"$(mktemp seeds/XXXXXX)"
             done
         done
         ;;

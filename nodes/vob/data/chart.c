@@ -126,15 +126,15 @@ static bool finish(vr_node *node)
     return node->graph->log->fault < VR_FAULT_LIMIT;
 }
 
-/* Each table is tried at once, so that the last good one is known even if a bad one follows in the same tick.
- */
+/* A table is tried before another replaces it, since it may be the last good one. */
 static void receive(vr_node *node, const void *field)
 {
     vob_chart *self = (vob_chart *)node;
     if (field == &self->url || field == &self->data) {
         self->table.prefers_data = field == &self->data;
+        if (self->table.latest)
+            follow_table(self);
         read_chart_table(self);
-        follow_table(self);
     } else if ((const char *)field > (const char *)&self->data &&
                (const char *)field <= (const char *)&self->time) {
         self->is_shown = false;

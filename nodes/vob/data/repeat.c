@@ -285,7 +285,7 @@ static void events_processed(vr_node *node)
 static void initialize(vr_node *node)
 {
     if (((const vob_repeat *)node)->lacks_proto)
-        vr_node_request_events_processed(node);
+        events_processed(node);
 }
 
 static void receive(vr_node *node, const void *field)
