@@ -311,7 +311,7 @@ void vr_plot_add_axis_title(vr_plot *plot, const vr_axis *axis)
     if ((axis->column && (shows_dates(axis) || axis->column->is_years)) ||
         (!axis->column && axis == &plot->along))
         return;
-    const char *name = axis->column ? axis->column->name : "rows";
+    const char *name = axis->column ? vr_chart_caption_of(plot->data, axis->column) : "rows";
     bool rises = axis->range.high > axis->range.low;
     vr_buffer_clear(&plot->text);
     if (axis->is_vertical)

@@ -46,7 +46,7 @@ static uint64_t key_of_name(const char *name)
 static size_t slot_for(const vr_plot *plot, const char *name, size_t *uses)
 {
     vr_map *slots = plot->look->color_slots;
-    const char *column = plot->colored->column->name;
+    const char *column = vr_chart_caption_of(plot->data, plot->colored->column);
     const vr_map_slot *known = vr_map_find(slots, key_of_name(name));
     if (known)
         return known->number;

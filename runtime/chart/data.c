@@ -304,14 +304,20 @@ vr_chart_data *vr_chart_data_make(vr_table *table, const vr_chart_query *query)
         vr_out_of_memory(source->log);
         return NULL;
     }
-    *data = (vr_chart_data){.table = table, .mark = query->mark, .order = query->rows.order};
+    *data = (vr_chart_data){.table = table, .query = *query, .mark = query->mark, .order = query->rows.order};
     vr_rows rows = {0};
-    bool ok = vr_chart_find_columns(data, query) && vr_table_filter(table, query->rows.where, &rows) &&
-              vr_hold_memory(source->quotas, &data->memory, BYTES_FOR_A_ROW * rows.count, source->log,
-                             source->place) &&
-              (sum_rows(data, &rows) || vr_out_of_memory(source->log));
+    bool ok = vr_chart_find_columns(data, query) && vr_table_filter(table, query->rows.where, &rows);
+    size_t passing = rows.count;
+    ok = ok &&
+         vr_hold_memory(source->quotas, &data->memory, BYTES_FOR_A_ROW * rows.count, source->log,
+                        source->place) &&
+         (sum_rows(data, &rows) || vr_out_of_memory(source->log));
     data->shown_count =
         query->rows.limit ? vr_min_size(query->rows.limit, data->group_count) : data->group_count;
+    if (ok && passing > 0 && data->samples.count == 0)
+        vr_table_warn(
+            table, VR_NONE,
+            "has a gap in every row, so nothing is drawn; fill in the columns that the chart names");
     VR_FREE(rows);
     if (ok && (find_extents(data) || vr_out_of_memory(source->log)))
         return data;

@@ -59,7 +59,8 @@ static inline vr_span vr_span_add(vr_span span, double value)
 }
 
 typedef struct vr_chart_data {
-    vr_table *table; /* not its own */
+    vr_table *table;      /* not its own */
+    vr_chart_query query; /* its strings must outlast this. Captions spell columns as it does. */
     vr_chart_mark mark;
     vr_sort_order order;
     bool is_horizontal; /* the values lie along x */
@@ -101,6 +102,7 @@ static inline bool vr_chart_splits_bands(const vr_chart_data *data)
 
 /* "" for an empty cell, or with no column. Its names must have been read. */
 const char *vr_name_in(const vr_column *column, uint32_t row);
+const char *vr_chart_caption_of(const vr_chart_data *data, const vr_column *column);
 void vr_chart_add_key(const vr_chart_data *data, const vr_chart_item *item, vr_buffer *key);
 
 /* encoding.c: sets the columns and what follows from their kinds. False after a warning or an error. */

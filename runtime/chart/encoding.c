@@ -86,3 +86,12 @@ bool vr_chart_find_columns(vr_chart_data *data, const vr_chart_query *query)
            (is_of_kind(data->times.column, VR_COLUMN_OF_TEXT) ||
             holds_numbers(table, data->times.column, "time"));
 }
+
+const char *vr_chart_caption_of(const vr_chart_data *data, const vr_column *column)
+{
+    const char *const names[] = {data->query.x, data->query.y, data->query.color, data->query.rows.id};
+    for (size_t i = 0; i < VR_COUNT_OF(names); i++)
+        if (vr_same_column_name(names[i], column->name))
+            return names[i];
+    return column->name;
+}

@@ -53,7 +53,7 @@ static void add_ramp(vr_plot *plot, uint32_t legend)
     const vr_column *column = plot->colored->column;
     float em = plot->em, y = plot->top + ROW_HEIGHT * em / 2, step = 8 * em / RAMP_STEPS;
     float x = add_legend_text(plot, (vr_part_place){VR_NONE, legend, "title"}, (vr_vec2){-plot->half.x, y},
-                              column->name);
+                              vr_chart_caption_of(plot->data, column));
     write_value(plot, column, plot->ramp.low, true);
     x = add_legend_text(plot, (vr_part_place){VR_NONE, legend, "least"}, (vr_vec2){x + 1.2f * em, y},
                         vr_buffer_chars(&plot->text)) +

@@ -87,6 +87,8 @@ void vr_plot_add_text(vr_plot *plot, const vr_chart_label *label, const char *te
     }
     if (plot->glyphs.count == 0 || vr_plot_has_failed(plot))
         return;
+    vr_warn_of_missing_glyph(plot->job->fonts->shaped.items, plot->glyphs.count, shown.chars, plot->job->log,
+                             plot->job->place);
     vr_plane_map centred = vr_plane_map_of(1, (vr_vec2){-width / 2, -VR_MIDDLE_OF_LINE}),
                  frame = label_frame(label);
     vr_glyph_row row = {plot->glyphs.items, plot->glyphs.count,

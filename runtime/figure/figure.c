@@ -28,9 +28,11 @@ vr_figure *vr_figure_end(const vr_figure_job *job)
     vr_figure *figure = job->figure;
     if (!figure->failed && !figure->keys.failed && !figure->text.failed) {
         measure_parents(figure);
-        for (vr_figure_mark *at = figure->marks.items; at < figure->marks.items + figure->marks.count; at++)
+        for (size_t i = 0; i < figure->marks.count; i++) {
+            vr_figure_mark *at = &figure->marks.items[i];
             if (at->part != VR_NONE && figure->parts.items[at->part].kind == VR_PART_BY_DIFF)
                 at->mark.word_width = vr_box_size2(figure->parts.items[at->part].box).x;
+        }
         return figure;
     }
     if (job->log->fault == VR_FAULT_NONE)

@@ -171,6 +171,10 @@ class Charts(DataCase):
                              ("x='city' yRange='1'", "two different numbers"), ("x='city' format='??'", "d3-format")]:
             self.holds(chart(fields, self.TABLE), warns=[text])
 
+    def test_a_table_of_gaps_and_a_missing_character_are_not_silent(self):
+        self.holds(chart("x='k' y='v'", "k,v\na,\nb,"), warns=["a gap in every row"])
+        self.holds(chart("x='k' y='v'", "k,v\n\U00013000,1"), warns=["U+"])
+
     def test_a_chart_survives_converting_and_baking(self):
         self.write("a.x3d", x3d(chart("x='city' y='people' color='kind' title='T'", self.TABLE)))
         for output, options, within in ("b.x3dv", [], 0), ("c.x3d", [], 0), ("d.x3d", ["--bake"], 3):

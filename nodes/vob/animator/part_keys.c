@@ -76,6 +76,8 @@ static void describe_look(const vr_figure *figure, const vr_part *part, const vr
 static bool list_loose_parts(const part_reader *self)
 {
     const vr_figure *figure = self->at->figure;
+    if (figure->marks.count == 0)
+        return true;
     const vr_figure_mark *mark = figure->marks.items, *end = mark + figure->marks.count;
     for (uint32_t i = 0; i < figure->parts.count; i++) {
         const vr_part *part = &figure->parts.items[i];

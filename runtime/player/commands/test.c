@@ -155,6 +155,7 @@ const vr_cli_command vr_cli_test_command = {
                "  clock SECONDS    viewport W H    load FILE    load-fails FILE \"TEXT\"\n"
                "  at T    run T HZ    send NODE.field VALUE\n"
                "  pointer move|press|release X Y    key press|release K\n"
+               "  pointer leave    camera orbit|look|pan X Y    camera zoom X Y FACTOR\n"
                "  expect NODE.field VALUE [within E]    expect-events NODE.field N\n"
                "  expect-warning \"TEXT\"    expect-no-warnings\n"
                "  expect-pixel X Y R G B [within E]    expect-match NODE PATH HOW\n"
