@@ -18,11 +18,15 @@
 /* Times near the present are only this exact. */
 #define TIME_GRAIN 5e-7
 
+/* From so many interruptions on, the changes are a stream. */
+enum { CHANGES_IN_A_STREAM = 3 };
+
 /* One transition. It keeps the duration and easing that it started with. */
 typedef struct leg {
     int32_t choice;
     double start, duration;
     vr_easing easing;
+    uint32_t changes; /* how many in a row have each interrupted the one before, under animateChanges */
 } leg;
 
 typedef struct vob_switch {
@@ -42,15 +46,29 @@ static float progress(const leg *of, double now)
 static void set_out(vob_switch *self, int32_t choice)
 {
     self->latest = (leg){choice, self->base.graph->now, self->duration > 0 ? self->duration : 0,
-                         vr_player_easing(&self->base)};
+                         vr_player_easing(&self->base), 0};
     self->is_behind = self->is_running = true;
     vr_node_set_awake(&self->base, true);
+}
+
+/* In a stream each transition gets only its first moments. So it must not ease in or make newcomers wait, or
+ * the picture would lag far behind and they would never show. */
+static void follow_change(vob_switch *self)
+{
+    float reached = progress(&self->shown, self->base.graph->now);
+    uint32_t changes = reached < 1 ? self->shown.changes + (self->shown.changes < CHANGES_IN_A_STREAM) : 0;
+    set_out(self, self->shown.choice);
+    self->latest.changes = changes;
+    if (changes == CHANGES_IN_A_STREAM && reached < 0.5f)
+        self->latest.easing = (vr_easing){.kind = VR_EASING_LINEAR};
 }
 
 static vr_vob_clock go_along(vr_animator *animator, const leg *along, double now)
 {
     animator->chosen[VR_DESTINATION] = along->choice < 0 ? VR_NONE : (uint32_t)along->choice;
-    return vr_animator_clock(animator, progress(along, now), along->easing);
+    vr_vob_clock clock = vr_animator_clock(animator, progress(along, now), along->easing);
+    clock.enter_at = along->changes == CHANGES_IN_A_STREAM ? 0 : clock.enter_at;
+    return clock;
 }
 
 static bool seek(vr_animator *animator, const leg *along, double now, bool hold)
@@ -91,7 +109,7 @@ static bool play_by_choice(vr_animator *animator)
     animator->holds_shapes = self->animateChanges;
     vr_vob_view *shown = vr_animator_view(animator, VR_DESTINATION);
     if (self->animateChanges && shown && vr_vob_view_notice_changes(shown) && !self->is_behind) {
-        set_out(self, self->shown.choice);
+        follow_change(self);
         vr_node_request_events_processed(&self->base);
     }
     if (!self->is_behind) {

@@ -38,11 +38,18 @@ static double plain_number(const char *cell)
     return end && !*end ? value : NAN;
 }
 
+/* So many cells, and none that can be read, settle it. */
+static bool is_plainly_text(const readings *seen)
+{
+    enum { ENOUGH = 1000 };
+    return seen->filled >= ENOUGH && seen->both + seen->only[0] + seen->only[1] == 0;
+}
+
 /* Stores those with a decimal point in `values`, unless that is NULL. */
 static readings read_numbers_both_ways(const vr_table *table, size_t column, size_t rows, double *values)
 {
     readings seen = {.doubtful = VR_NONE};
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && !is_plainly_text(&seen); row++) {
         const char *cell = vr_table_cell(table, row, column);
         double by_point = plain_number(cell), by_comma = by_point;
         const char *point = isnan(by_point) ? NULL : strchr(cell, '.');
@@ -165,7 +172,7 @@ static bool read_dates(const vr_table *table, vr_column *column)
 {
     vr_date_order order = table->source.spelling.dates;
     readings seen = {.doubtful = VR_NONE};
-    for (size_t row = 0; row < table->rows.count; row++) {
+    for (size_t row = 0; row < table->rows.count && !is_plainly_text(&seen); row++) {
         const char *cell = vr_table_cell(table, row, column->index);
         double sure = date_in(cell, order);
         bool is_settled = order != VR_ANY_ORDER || !isnan(sure);

@@ -145,6 +145,11 @@ class Charts(DataCase):
             self.holds(switch(chart(f"{key} x='k' y='v'", "k,v\na,4")), send_table("C", [{"k": "a", "v": 8}]), "at 1", "at 1.5",
                        f'expect-point V [{path}"(y)" "4"] 0 0 0 -> 0 1.25 0', f'expect-text V [{path}"a" "label"] "6"')
 
+    def test_a_stream_of_changes_shows_newcomers_and_lags_by_one_duration(self):
+        stream = [line for i in range(1, 301) for line in (send_table("C", [{"k": "b", "v": i}]), f"at {i / 50}")]
+        self.holds(switch(chart("x='k' y='v' yRange='0 500'", "k,v\na,4")).replace("easing='linear'", ""), *stream,
+                   'expect-opacity V "b" 1 within 0.01', 'expect-bounds V "b" -3.2 -2.5 3.2 0 within 0.03')
+
     def test_time_draws_a_line_on(self):
         self.holds(chart("mark='line' x='t' y='v' time='t' fraction='0.25' strokeWidth='0.002'", "t,v\n0,0\n8,8\n"),
                    "expect-bounds C \"line\" -4 -2.5 -2 -1.25 within 0.002")

@@ -223,7 +223,8 @@ static bool set_borders(vr_vob_view *view, const vr_view_figure *at)
 
 static bool time_parts(vr_vob_view *view, const vr_view_figure *at)
 {
-    if (!at->figure || at->figure->parts.count == 0)
+    /* A figure outside any player is never in a transition. */
+    if (!at->figure || at->figure->parts.count == 0 || use_of(view, at)->node == view->animator->node)
         return true;
     if (!FILL_FOR_ALL(view, view->scene.timings, usual_timing))
         return false;
