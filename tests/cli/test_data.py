@@ -148,7 +148,9 @@ class Charts(DataCase):
     def test_a_stream_of_changes_shows_newcomers_and_lags_by_one_duration(self):
         stream = [line for i in range(1, 301) for line in (send_table("C", [{"k": "b", "v": i}]), f"at {i / 50}")]
         self.holds(switch(chart("x='k' y='v' yRange='0 500'", "k,v\na,4")).replace("easing='linear'", ""), *stream,
-                   'expect-opacity V "b" 1 within 0.01', 'expect-bounds V "b" -3.2 -2.5 3.2 0 within 0.03')
+                   'expect-opacity V "b" 1 within 0.01', 'expect-bounds V "b" -3.2 -2.5 3.2 0 within 0.03',
+                   "pointer press 320 300", stream[0], "at 6.02", "pointer release 320 300", stream[2], "at 6.04",
+                   'expect C.picked_changed "b"')
 
     def test_time_draws_a_line_on(self):
         self.holds(chart("mark='line' x='t' y='v' time='t' fraction='0.25' strokeWidth='0.002'", "t,v\n0,0\n8,8\n"),
