@@ -267,9 +267,11 @@ static bool find_extents(vr_chart_data *data)
                 vr_span_add(data->extents[channel], data->samples.items[i].values[channel]);
     }
     find_decimals(data);
+    /* A huge table is tried at fewer times; its axis then grows where that has missed a stack. */
+    size_t stride = 1 + data->items.count / 50000;
     vr_chart_moment moment = {0};
     bool ok = true;
-    for (size_t i = 0; ok && data->is_timed && vr_chart_stacks(data) && i < data->steps.count; i++) {
+    for (size_t i = 0; ok && data->is_timed && vr_chart_stacks(data) && i < data->steps.count; i += stride) {
         ok = vr_chart_moment_at(&moment, data, data->steps.items[i]);
         vr_span *all = &data->extents[VR_CHANNEL_VALUE];
         *all = vr_span_add(vr_span_add(*all, moment.values.low), moment.values.high);

@@ -93,13 +93,14 @@ static char choose_decimal(const vr_table *table, const vr_column *column, const
     /* Semicolons stand where the comma is taken. Elsewhere a point is what programs write. */
     const char *cell = vr_table_cell(table, seen->doubtful, column->index);
     decimal = table->separator == ';' ? ',' : '.';
-    if (decimal == ',' || strchr(cell, ','))
+    if (decimal == ',' || strchr(cell, ',')) {
         vr_table_warn(
             table, seen->doubtful,
             "\"%.40s\" in column \"%.100s\" can be read in two ways, and its %s is taken to %s; say which "
             "is meant with decimal=\".\" or decimal=\",\"",
             cell, column->name, strchr(cell, ',') ? "comma" : "point",
             strchr(cell, decimal) ? "start the decimals" : "group the thousands");
+    }
     return decimal;
 }
 

@@ -117,7 +117,7 @@ static bool apply_comparison(vr_table *table, const comparison *test, vr_rows *r
         bool is_gap = column->values && (!by_text || !*text) ? isnan(cell.value) : !*own;
         double difference = !*text    ? !is_gap
                             : is_gap  ? NAN
-                            : by_text ? strcmp(own, text)
+                            : by_text ? (strcmp(own, text) > 0) - (strcmp(own, text) < 0)
                                       : cell.value - value;
         if (test->passing & (difference < 0 ? LESS : difference > 0 ? GREATER : difference == 0 ? EQUAL : 0))
             rows->items[kept++] = rows->items[i];
