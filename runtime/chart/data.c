@@ -169,7 +169,8 @@ static void sum_samples(vr_chart_data *data)
             samples[kept++] = samples[i];
             continue;
         }
-        for (vr_channel channel = vr_is_series_mark(data->mark); channel < VR_CHANNEL_COUNT; channel++) {
+        for (vr_chart_channel channel = vr_is_series_mark(data->mark); channel < VR_CHANNEL_COUNT;
+             channel++) {
             double *sum = &samples[kept - 1].values[channel], more = samples[i].values[channel];
             *sum = isnan(*sum) ? more : isnan(more) ? *sum : *sum + more;
         }
@@ -199,11 +200,10 @@ static bool find_fixed_order(vr_chart_data *data, const vr_rows *rows)
     if (!VR_RESIZE(data->fixed_order, data->group_count))
         return false;
     for (uint32_t i = 0; i < data->group_count; i++)
-        data->fixed_order.items[i] = (vr_sort_entry){.value = NAN, .index = i};
+        data->fixed_order.items[i] = (vr_sort_key){.value = NAN, .index = i};
     for (size_t i = data->items.count; i-- > 0;) {
         uint32_t group = data->items.items[i].rank_group;
-        data->fixed_order.items[group] =
-            vr_sort_entry_of(data->table, data->sort_by, data->items.items[i].row);
+        data->fixed_order.items[group] = vr_sort_key_of(data->table, data->sort_by, data->items.items[i].row);
         data->fixed_order.items[group].index = group;
     }
     const vr_levels *groups = data->has_bands ? &data->bands : &data->series;
@@ -260,7 +260,7 @@ static void find_decimals(vr_chart_data *data)
 
 static bool find_extents(vr_chart_data *data)
 {
-    for (vr_channel channel = 0; channel < VR_CHANNEL_COUNT; channel++) {
+    for (vr_chart_channel channel = 0; channel < VR_CHANNEL_COUNT; channel++) {
         data->extents[channel] = VR_EMPTY_SPAN;
         for (size_t i = 0; i < data->samples.count; i++)
             data->extents[channel] =

@@ -26,13 +26,13 @@ typedef struct vr_levels {
     VR_ARRAY(uint32_t) of_name; /* the last is for the empty cell */
 } vr_levels;
 
-typedef enum vr_channel {
+typedef enum vr_chart_channel {
     VR_CHANNEL_ALONG,
     VR_CHANNEL_VALUE,
     VR_CHANNEL_RADIUS,
     VR_CHANNEL_ORDER,
     VR_CHANNEL_COUNT
-} vr_channel;
+} vr_chart_channel;
 
 typedef struct vr_chart_sample {
     double time, values[VR_CHANNEL_COUNT]; /* NAN for a gap */
@@ -76,10 +76,10 @@ typedef struct vr_chart_data {
 
     /* `sort` and `limit` act on rank groups: bands if there are any, else lines or points. */
     size_t group_count, shown_count;
-    VR_ARRAY(vr_sort_entry) fixed_order; /* by group, if `sort_by` has one value for each */
-    VR_ARRAY(double) steps;              /* the times at which groups are ranked; at least one */
-    vr_span extents[VR_CHANNEL_COUNT];   /* over all times, if it is timed */
-    int decimals;                        /* that the values are written with */
+    VR_ARRAY(vr_sort_key) fixed_order; /* by group, if `sort_by` has one value for each */
+    VR_ARRAY(double) steps;            /* the times at which groups are ranked; at least one */
+    vr_span extents[VR_CHANNEL_COUNT]; /* over all times, if it is timed */
+    int decimals;                      /* that the values are written with */
     uint64_t memory;
 } vr_chart_data;
 

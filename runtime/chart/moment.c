@@ -19,17 +19,17 @@ static void read_values(const vr_chart_data *data, const vr_chart_item *item, do
         *(middle->time <= time ? &before : &after) = middle;
     }
     double f = after == before ? 0 : (time - before->time) / (after->time - before->time);
-    for (vr_channel channel = 0; channel < VR_CHANNEL_COUNT; channel++) {
+    for (vr_chart_channel channel = 0; channel < VR_CHANNEL_COUNT; channel++) {
         double from = before->values[channel], to = after->values[channel];
         values[channel] = f <= 0 ? from : f >= 1 ? to : from + f * (to - from);
     }
 }
 
 static void rank_groups(const vr_chart_moment *moment, const vr_chart_data *data, double time, size_t side,
-                        vr_sort_entry *entries)
+                        vr_sort_key *entries)
 {
     for (uint32_t i = 0; i < data->group_count; i++)
-        entries[i] = data->fixed_order.count > 0 ? data->fixed_order.items[i] : (vr_sort_entry){NAN, NULL, i};
+        entries[i] = data->fixed_order.count > 0 ? data->fixed_order.items[i] : (vr_sort_key){NAN, NULL, i};
     for (size_t i = 0; data->order != VR_UNSORTED && data->fixed_order.count == 0 && i < data->items.count;
          i++) {
         const vr_chart_item *item = &data->items.items[i];
@@ -41,7 +41,7 @@ static void rank_groups(const vr_chart_moment *moment, const vr_chart_data *data
             *sum = values[VR_CHANNEL_ORDER] + (isnan(*sum) ? 0 : *sum);
     }
     if (data->order != VR_UNSORTED)
-        vr_sort_entries(entries, data->group_count, data->order);
+        vr_sort_keys(entries, data->group_count, data->order);
     for (uint32_t i = 0; i < data->group_count; i++) {
         moment->groups.items[entries[i].index].ranks[side] = i;
         moment->groups.items[entries[i].index].exists[side] = !isnan(entries[i].value);
@@ -116,7 +116,7 @@ static vr_span range_of_race(const vr_chart_moment *moment, const vr_chart_data 
 
 bool vr_chart_moment_at(vr_chart_moment *moment, const vr_chart_data *data, double time)
 {
-    vr_sort_entry *entries = malloc((data->group_count + 1) * sizeof *entries);
+    vr_sort_key *entries = malloc((data->group_count + 1) * sizeof *entries);
     if (!entries || !VR_RESIZE(moment->items, data->items.count) ||
         !VR_RESIZE(moment->groups, data->group_count)) {
         free(entries);

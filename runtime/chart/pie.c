@@ -106,14 +106,14 @@ static bool label_slice(vr_plot *plot, uint32_t index, const pie_band *band)
 }
 
 /* The larger slices come first, unless that order changes with the time. */
-static void label_slices(vr_plot *plot, const pie_band *bands, vr_sort_entry *order)
+static void label_slices(vr_plot *plot, const pie_band *bands, vr_sort_key *order)
 {
     enum { MOST_LABELS = 200 };
     size_t count = 0;
     for (uint32_t i = 0; i < plot->data->group_count; i++)
         if (plot->band_parts.items[i] != VR_NONE)
-            order[count++] = (vr_sort_entry){plot->data->is_timed ? 0 : bands[i].sweep, NULL, i};
-    vr_sort_entries(order, count, VR_DESCENDING);
+            order[count++] = (vr_sort_key){plot->data->is_timed ? 0 : bands[i].sweep, NULL, i};
+    vr_sort_keys(order, count, VR_DESCENDING);
     bool has_all = !plot->data->is_timed && count <= MOST_LABELS;
     for (size_t i = 0; i < vr_min_size(count, MOST_LABELS); i++)
         has_all &= label_slice(plot, order[i].index, &bands[order[i].index]);
@@ -126,7 +126,7 @@ void vr_plot_add_pie(vr_plot *plot)
     size_t count = plot->data->group_count + 1;
     pie_band *bands = calloc(count, sizeof *bands);
     uint32_t *order = calloc(count, sizeof *order);
-    vr_sort_entry *entries = malloc(count * sizeof *entries);
+    vr_sort_key *entries = malloc(count * sizeof *entries);
     vr_plot_needs(plot, bands && order && entries);
     if (bands && order && entries) {
         add_slices(plot, bands, deal_angles(plot, bands, order));

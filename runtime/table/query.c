@@ -112,7 +112,7 @@ static bool apply_comparison(vr_table *table, const comparison *test, vr_rows *r
         vr_table_warn_of_misfits(table, column);
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        vr_sort_entry cell = vr_sort_entry_of(table, column, rows->items[i]);
+        vr_sort_key cell = vr_sort_key_of(table, column, rows->items[i]);
         const char *own = vr_table_cell(table, rows->items[i], column->index);
         bool is_gap = column->values && (!by_text || !*text) ? isnan(cell.value) : !*own;
         double difference = !*text    ? !is_gap
@@ -155,12 +155,12 @@ bool vr_table_filter(vr_table *table, const char *where, vr_rows *rows)
     return ok;
 }
 
-vr_sort_entry vr_sort_entry_of(const vr_table *table, const vr_column *column, uint32_t row)
+vr_sort_key vr_sort_key_of(const vr_table *table, const vr_column *column, uint32_t row)
 {
     const char *cell = vr_table_cell(table, row, column->index);
     if (column->values)
-        return (vr_sort_entry){column->values[row], NULL, row};
-    return (vr_sort_entry){*cell ? 0 : NAN, cell, row};
+        return (vr_sort_key){column->values[row], NULL, row};
+    return (vr_sort_key){*cell ? 0 : NAN, cell, row};
 }
 
 static int compare_texts(const char *a, const char *b)
@@ -172,7 +172,7 @@ static int compare_texts(const char *a, const char *b)
     return (unsigned char)vr_lower_case(*a) - (unsigned char)vr_lower_case(*b);
 }
 
-static int compare_entries(const vr_sort_entry *a, const vr_sort_entry *b, int sign)
+static int compare_entries(const vr_sort_key *a, const vr_sort_key *b, int sign)
 {
     int order =
         a->text && b->text ? compare_texts(a->text, b->text) : (a->value > b->value) - (a->value < b->value);
@@ -191,7 +191,7 @@ static int compare_falling(const void *a, const void *b)
     return compare_entries(a, b, -1);
 }
 
-void vr_sort_entries(vr_sort_entry *entries, size_t count, vr_sort_order order)
+void vr_sort_keys(vr_sort_key *entries, size_t count, vr_sort_order order)
 {
     if (count > 1 && order != VR_UNSORTED)
         qsort(entries, count, sizeof *entries, order == VR_ASCENDING ? compare_rising : compare_falling);
@@ -203,12 +203,12 @@ bool vr_table_sort(vr_table *table, vr_column *column, vr_sort_order order, cons
         return true;
     if (!vr_table_read_values(table, column))
         return false;
-    vr_sort_entry *entries = malloc(rows->count * sizeof *entries);
+    vr_sort_key *entries = malloc(rows->count * sizeof *entries);
     if (!entries)
         return vr_out_of_memory(table->source.log);
     for (size_t i = 0; i < rows->count; i++)
-        entries[i] = vr_sort_entry_of(table, column, rows->items[i]);
-    vr_sort_entries(entries, rows->count, order);
+        entries[i] = vr_sort_key_of(table, column, rows->items[i]);
+    vr_sort_keys(entries, rows->count, order);
     for (size_t i = 0; i < rows->count; i++)
         rows->items[i] = entries[i].index;
     free(entries);

@@ -155,14 +155,16 @@ def schema(nodes: list[Node]) -> Iterator[str]:
                 '    <xs:sequence><xs:any processContents="lax" minOccurs="0" maxOccurs="unbounded"/></xs:sequence>',
                 "  </xs:group>", '  <xs:attributeGroup name="markup">']
     yield from (f'    <xs:attribute name="{name}" type="xs:string"/>'
-                for name in ("DEF", "USE", "containerField", "class", "id", "style"))
+                for name in ("DEF", "USE", "containerField", "class", "style"))
     yield from ["  </xs:attributeGroup>", '  <xs:element name="X3D">', "    <xs:complexType>",
                 '      <xs:group ref="anything"/>', '      <xs:anyAttribute processContents="skip"/>',
                 "    </xs:complexType>", "  </xs:element>"]
     for name, fields in own.items():
         mixed = ' mixed="true"' * (name in ("VobText", "VobMath"))
+        # X3D allows an id on any element, and some of ours have a field of that name.
+        ids = ['      <xs:attribute name="id" type="xs:string"/>'] * all(field["name"] != "id" for field in fields)
         yield from [f'  <xs:element name="{name}">', f"    <xs:complexType{mixed}>", '      <xs:group ref="anything"/>',
-                    '      <xs:attributeGroup ref="markup"/>', *map(attribute, fields),
+                    '      <xs:attributeGroup ref="markup"/>', *ids, *map(attribute, fields),
                     "    </xs:complexType>", "  </xs:element>"]
     yield from ["</xs:schema>", ""]
 
