@@ -138,6 +138,8 @@ def simple_type(kind: str) -> str:
     pattern = rf"\s*({number}([\s,]+{number}){rest}[\s,]*){'' if kind in widths else '?'}"
     if kind == "SFColorRGBA":
         pattern = rf"\s*({number}([\s,]+{number}){{2,3}}|#[0-9a-fA-F]{{3,8}}|[a-zA-Z]+)\s*"
+    elif kind == "MFColor":
+        pattern += r"|\s*((#[0-9a-fA-F]{3,8}|[a-zA-Z]+)[\s,]*)+"
     elif kind == "SFColor":
         pattern += r"|\s*(#[0-9a-fA-F]{3,8}|[a-zA-Z]+)\s*"
     return (f'  <xs:simpleType name="{kind}">\n    <xs:restriction base="xs:string">\n'
@@ -160,7 +162,7 @@ def schema(nodes: list[Node]) -> Iterator[str]:
                 '      <xs:group ref="anything"/>', '      <xs:anyAttribute processContents="skip"/>',
                 "    </xs:complexType>", "  </xs:element>"]
     for name, fields in own.items():
-        mixed = ' mixed="true"' * (name in ("VobText", "VobMath"))
+        mixed = ' mixed="true"' * (name in ("VobText", "VobMath", "VobChart", "VobRepeat"))
         # X3D allows an id on any element, and some of ours have a field of that name.
         ids = ['      <xs:attribute name="id" type="xs:string"/>'] * all(field["name"] != "id" for field in fields)
         yield from [f'  <xs:element name="{name}">', f"    <xs:complexType{mixed}>", '      <xs:group ref="anything"/>',
