@@ -5,6 +5,7 @@ runtime_sources =
 runtime_files =
 glsl_files =
 player_sources =
+web_sources =
 node_sources =
 node_headers =
 unit_sources =
@@ -77,8 +78,9 @@ dist_mime_DATA = runtime/player/desktop/vobroute-mime.xml
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = runtime/player/desktop/vobroute.bash
 
-EXTRA_DIST = quickstart package.json package-lock.json runtime/figure/typeset.js $(runtime_files) $(glsl_files) $(test_files) $(cli_tests)
+EXTRA_DIST = quickstart package.json package-lock.json runtime/figure/typeset.js $(runtime_files) $(web_sources) $(glsl_files) $(test_files) $(cli_tests)
 
+include runtime/web/build.mk
 include tests/check.mk
 
 # MathJax goes along if ./quickstart has fetched it.

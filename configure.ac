@@ -81,6 +81,24 @@ AS_IF([test "$with_rsvg" != no], [PKG_CHECK_MODULES([RSVG], [librsvg-2.0 >= 2.52
 dnl As system folders, so that our warnings are not about their headers.
 DEPS_CFLAGS="`echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g'` -isystem $with_duktape_source"
 
+dnl `vobroute export` needs the runtime as WebAssembly, and libtess.js from npm.
+AC_ARG_WITH([wasm], [AS_HELP_STRING([--without-wasm], [do not build the module for web pages])])
+AC_ARG_VAR([WASM_CC], [the Clang that compiles to WebAssembly])
+AC_ARG_VAR([LIBTESS], [the path of libtess.min.js])
+AC_CHECK_PROGS([WASM_CC], [clang-14 clang], [false])
+: ${LIBTESS=$srcdir/node_modules/libtess/libtess.min.js}
+AC_MSG_CHECKING([whether to build the WebAssembly module])
+echo '#include <stdio.h>
+int main(void) { return puts(""); }' >conftest.c
+have_wasm=no
+AS_IF([test "$with_wasm" != no && test -f "$LIBTESS" &&
+  $WASM_CC --target=wasm32-wasi conftest.c -o conftest.wasm 2>&AS_MESSAGE_LOG_FD], [have_wasm=yes])
+rm -f conftest.c conftest.wasm
+AC_MSG_RESULT([$have_wasm])
+AS_IF([test $have_wasm = no && test "$with_wasm" != no], [AC_MSG_NOTICE([there will be no export to web pages; for that, on
+  Debian, install clang, lld, wasi-libc, libclang-rt-dev-wasm32 and npm, and run: npm ci])])
+AM_CONDITIONAL([HAVE_WASM], [test $have_wasm = yes])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
   [have_cmocka=no; AC_MSG_WARN([make check needs cmocka; on Debian, install libcmocka-dev])])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])

@@ -17,19 +17,34 @@ tests/unit/list.inc: $(unit_sources) Makefile
 	sed -n '/^TEST_GROUP($$/N; s/^TEST_GROUP([[:space:]]*\([a-z0-9_]*\),.*/LISTED(\1)/p' $(unit_sources)) >$@
 
 TESTS = tests/unit/unit tests/routes.tap tests/shared.tap $(cli_tests)
-TEST_EXTENSIONS = .py .tap
+if HAVE_WASM
+TESTS += tests/web/routes.tap tests/web/page.mjs
+check_DATA = web/route_runner.wasm
+endif
+TEST_EXTENSIONS = .py .tap .mjs
+MJS_LOG_COMPILER = node
 PY_LOG_COMPILER = $(PYTHON)
 TAP_LOG_COMPILER = $(SHELL)
 TAP_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 # Mesa is held to OpenGL ES 3.0, so that the tests notice a call from a later version.
 AM_TESTS_ENVIRONMENT = \
-	export VOBROUTE='$(abs_builddir)/vobroute' VOBROUTE_SOURCE='$(abs_srcdir)' \
+	export VOBROUTE='$(abs_builddir)/vobroute' ROUTE_RUNNER='$(abs_builddir)/web/route_runner.wasm' \
+	 VOBROUTE_SOURCE='$(abs_srcdir)' \
 	VOBROUTE_LIBRARY='$(abs_builddir)/.libs/libvobroute.so' VOBROUTE_WINDOW_HOST='$(abs_builddir)/tests/tools/window_host' \
 	DESCRIBE_NODES='$(abs_builddir)/tests/tools/describe_nodes' STRESS='$(abs_builddir)/tests/stress/stress' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/lsan.supp:print_suppressions=0' \
 	XDG_CACHE_HOME='$(abs_builddir)/tests/cache' MESA_GLES_VERSION_OVERRIDE=3.0 PYTHONDONTWRITEBYTECODE=1;
 
-clean-local:
+# The player's route tests in WebAssembly. Its files name two things that wasi-libc lacks, where they are not run.
+runner_objects = $(patsubst %,web/objects/%.o,tests/web/route_runner $(addprefix runtime/player/,guess print session \
+	$(addprefix routetest/,drive expect_log expect_system run values words)))
+runner_preprocess = -D_WASI_EMULATED_SIGNAL -include __typedef_sigset_t.h '-Drealpath(path,real)=NULL'
+$(runner_objects): wasm_preprocess += $(runner_preprocess)
+-include $(wildcard $(runner_objects:.o=.d))
+web/route_runner.wasm: $(web_objects) $(runner_objects)
+	$(AM_V_GEN)$(WASM_CC) $(wasm_link) -Wl,--wrap=vr_cli_open $(web_objects) $(runner_objects) -o $@
+
+clean-local: clean-web
 	rm -rf tests/cache
 
 # For clang-tidy, which runs in the source folder.

@@ -1,5 +1,4 @@
 /* Finds a Script's program among its urls. */
-#include "codec/input_stream.h"
 #include "codec/loader.h"
 #include "codec/url_search.h"
 #include "nodes/scripting/script.h"
@@ -60,37 +59,15 @@ static bool take_source(const vr_node *node, const char *text, vr_string *source
     return vr_string_set(source, code, strlen(code)) || vr_out_of_memory(node->graph->log);
 }
 
-/* As scene files are: from gzip, UTF-16 or Latin-1. */
-static bool decode_source(const vr_url_search *search, vr_buffer *text)
-{
-    const vr_node *node = search->node;
-    vr_stream stream = vr_stream_of_memory(vr_buffer_bytes(&search->bytes));
-    vr_input_stream *input = vr_input_stream_open(node->graph->loader, node->place, &stream);
-    if (!input)
-        return vr_out_of_memory(node->graph->log);
-    vr_input_stream_begin_text(input);
-    char block[4096];
-    for (size_t length; (length = vr_input_stream_read(input, block, sizeof block)) > 0;)
-        vr_buffer_add_bytes(text, block, length);
-    bool failed = input->failed;
-    if (failed && input->trouble)
-        vr_node_warn(node, "its program cannot be read: %s", input->trouble);
-    vr_input_stream_close(input);
-    return text->failed ? vr_out_of_memory(node->graph->log) : !failed;
-}
-
 static bool read_source_file(vr_url_search *search, vr_string *source, vr_place *origin)
 {
-    if (!vr_url_next(search) || !vr_url_read(search))
+    if (!vr_url_next(search) || !vr_url_read_decoded(search, true))
         return false;
     const vr_node *node = search->node;
     if (search->path.length > 0)
         *origin =
             (vr_place){.line = 1, .file = vr_log_add_file(node->graph->log, vr_buffer_chars(&search->path))};
-    vr_buffer text = {0};
-    bool ok = decode_source(search, &text) && take_source(node, vr_buffer_chars(&text), source, origin);
-    vr_buffer_free(&text);
-    return ok;
+    return take_source(node, vr_buffer_chars(&search->bytes), source, origin);
 }
 
 bool vr_script_find_source(const vr_script_node *self, vr_string *source, vr_place *origin)

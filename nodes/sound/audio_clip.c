@@ -1,4 +1,5 @@
 #include "codec/url_search.h"
+#include "media/packed_media.h"
 #include "nodes/sound/sound.h"
 #include "nodes/time/time_dependent.h"
 
@@ -52,6 +53,7 @@ static vr_sound_samples *decode_found(const vr_url_search *search, vr_buffer *un
     uint64_t bytes = 0;
     vr_media_result result = vr_sound_decode(vr_buffer_bytes(&search->bytes),
                                              graph->quotas.most[VR_QUOTA_BYTES], &bytes, &samples);
+    vr_pack_sound(graph->pack, vr_buffer_bytes(&search->bytes), result, samples);
     if (result == VR_MEDIA_UNKNOWN_FORMAT) {
         vr_buffer_clear(unknown);
         vr_buffer_add(unknown, vr_url_found_name(search));

@@ -1,12 +1,13 @@
-/* Ticks say what plays and how loud; SDL's audio thread mixes it. The device's lock guards `voices`. */
+/* Ticks say what plays and how loud; the device's thread mixes it. The device's lock guards `voices`. */
 #include "nodes/sound/mixer.h"
 
+#include "nodes/sound/device.h"
 #include "nodes/sound/sound.h"
 #include "scene/viewer/viewer.h"
 
-#include <SDL.h>
+#include <string.h>
 
-enum { MOST_VOICES = 32, BUFFER_FRAMES = 1024 };
+enum { MOST_VOICES = 32 };
 #define MOST_DRIFT 0.15    /* seconds that a voice may be off the scene's clock before it jumps */
 #define GLIDE (1.0f / 256) /* the share of a change in loudness that one frame makes, so that none clicks */
 
@@ -20,7 +21,7 @@ typedef struct voice {
 struct vr_mixer {
     vr_graph *graph;
     bool is_on;
-    SDL_AudioDeviceID device;
+    vr_sound_device device;
     double speed;
     voice voices[MOST_VOICES];
     size_t count;
@@ -48,10 +49,8 @@ void vr_mixer_free(vr_mixer *mixer)
 {
     if (!mixer)
         return;
-    if (mixer->device) {
-        SDL_CloseAudioDevice(mixer->device);
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    }
+    if (mixer->device)
+        vr_sound_device_close(mixer->device);
     release_voices(mixer);
     mixer->graph->mixer = NULL;
     free(mixer);
@@ -60,13 +59,13 @@ void vr_mixer_free(vr_mixer *mixer)
 static void lock(const vr_mixer *mixer)
 {
     if (mixer->device)
-        SDL_LockAudioDevice(mixer->device);
+        vr_sound_device_lock(mixer->device, true);
 }
 
 static void unlock(const vr_mixer *mixer)
 {
     if (mixer->device)
-        SDL_UnlockAudioDevice(mixer->device);
+        vr_sound_device_lock(mixer->device, false);
 }
 
 void vr_mixer_switch_on(vr_mixer *mixer)
@@ -189,29 +188,13 @@ void vr_mixer_listen(vr_mixer *mixer)
     unlock(mixer);
 }
 
-static void fill_device(void *mixer, Uint8 *bytes, int size)
-{
-    vr_mixer_mix(mixer, (float *)(void *)bytes, (size_t)size / (2 * sizeof(float)));
-}
-
 static void open_device(vr_mixer *mixer)
 {
-    SDL_AudioSpec wanted = {.freq = VR_MIXER_RATE,
-                            .format = AUDIO_F32SYS,
-                            .channels = 2,
-                            .samples = BUFFER_FRAMES,
-                            .callback = fill_device,
-                            .userdata = mixer};
-    /* SDL would turn Ctrl-C into an event that the host may never look at. */
-    SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_DEFAULT);
-    bool has_audio = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
-    mixer->device = has_audio ? SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0) : 0;
+    const char *why = "";
+    mixer->device = vr_sound_device_open(mixer, &why);
     if (mixer->device)
         return;
-    vr_node_warn(mixer->voices[0].sound, "the scene plays in silence, as there is no sound device (%s)",
-                 SDL_GetError());
-    if (has_audio)
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    vr_node_warn(mixer->voices[0].sound, "the scene plays in silence, as there is no sound device (%s)", why);
     release_voices(mixer);
     mixer->is_on = false;
 }
@@ -225,5 +208,5 @@ void vr_mixer_update(vr_mixer *mixer)
     if (mixer->count > 0 && !mixer->device)
         open_device(mixer);
     if (mixer->device && was_playing != (mixer->count > 0))
-        SDL_PauseAudioDevice(mixer->device, mixer->count == 0);
+        vr_sound_device_pause(mixer->device, mixer->count == 0);
 }

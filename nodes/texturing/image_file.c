@@ -1,5 +1,6 @@
 #include "nodes/texturing/image_file.h"
 
+#include "media/packed_media.h"
 #include "media/svg.h"
 #include "scene/scene.h"
 
@@ -27,9 +28,8 @@ static void drop_pixels(vr_scene *scene, uint64_t since)
 
 static vr_media_result decode_within_quota(const vr_quotas *quotas, vr_bytes bytes, vr_image *image)
 {
-    uint64_t room =
-        (quotas->most[VR_QUOTA_MEMORY] - vr_min_size(quotas->memory, quotas->most[VR_QUOTA_MEMORY])) /
-        VR_PIXEL_COST;
+    uint64_t most = quotas->most[VR_QUOTA_MEMORY];
+    uint64_t room = quotas->memory < most ? (most - quotas->memory) / VR_PIXEL_COST : 0;
     return vr_image_decode(bytes, room < quotas->most[VR_QUOTA_PIXELS] ? room : quotas->most[VR_QUOTA_PIXELS],
                            image);
 }
@@ -53,6 +53,9 @@ static bool read_image(vr_image *image, uint64_t *memory, const vr_url_search *s
     vr_graph *graph = node->graph;
     vr_quotas *quotas = &graph->quotas;
     vr_media_result result = make_room_and_decode(graph->scene, vr_buffer_bytes(&search->bytes), image);
+    if (graph->pack)
+        vr_pack_image(graph->pack, vr_key_of_file(vr_buffer_bytes(&search->bytes)),
+                      vr_buffer_bytes(&search->bytes), result, image);
     const char *name = vr_url_found_name(search);
     if (result == VR_MEDIA_OUT_OF_MEMORY)
         return vr_out_of_memory(graph->log);

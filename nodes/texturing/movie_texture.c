@@ -1,5 +1,6 @@
 /* A movie's length is read from its file, so that its time events are right. Its frames are not decoded. */
 #include "media/movie.h"
+#include "media/packed_media.h"
 #include "nodes/texturing/image_file.h"
 #include "nodes/texturing/texture.h"
 #include "nodes/time/time_dependent.h"
@@ -41,6 +42,7 @@ static void read_duration(movie_texture *self)
             continue;
         }
         vr_media_result result = vr_movie_duration(vr_buffer_bytes(&search.bytes), &self->duration);
+        vr_pack_movie(self->base.graph->pack, vr_buffer_bytes(&search.bytes), result, self->duration);
         if (result == VR_MEDIA_OUT_OF_MEMORY)
             vr_out_of_memory(self->base.graph->log);
         else

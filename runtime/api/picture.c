@@ -74,16 +74,21 @@ static void try_showing(vr_scene *scene, vr_node *node)
         vr_scene_shape_mesh(scene, node);
 }
 
-vr_status vr_world_check(vr_world *world)
+void vr_world_try_showing_all(vr_world *world)
 {
-    VR_TRY(vr_world_prepare_picture(world));
     vr_graph *graph = world->graph;
     for (size_t i = 0; i < graph->nodes.count && world->log.fault == VR_FAULT_NONE; i++) {
         vr_node *node = graph->nodes.items[i];
         if (node && node->type->role && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE))
             try_showing(graph->scene, node);
     }
-    return vr_world_end(world, vr_warn_of_dead_animations(graph));
+}
+
+vr_status vr_world_check(vr_world *world)
+{
+    VR_TRY(vr_world_prepare_picture(world));
+    vr_world_try_showing_all(world);
+    return vr_world_end(world, vr_warn_of_dead_animations(world->graph));
 }
 
 vr_offscreen *vr_offscreen_create(const char **why)

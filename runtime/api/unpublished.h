@@ -35,3 +35,22 @@ void vr_world_fit_view(vr_world *world, float least, float most);
 /* Adds the picture to a PDF of several pages, which the second call ends and hands out. */
 vr_status vr_world_add_page(vr_world *world);
 vr_status vr_world_write_pages(vr_world *world, const void **bytes, size_t *size);
+
+/* An export: call this before the load and its presets, play the scene for a while, and end the pack. */
+void vr_world_begin_pack(vr_world *world);
+/* The still picture for a browser that cannot play the scene, as vr_renderer_read gives it. */
+void vr_world_pack_poster(vr_world *world, const uint8_t *rgba, uint32_t width, uint32_t height);
+/* Packs what has not been shown too, warns of what a page will not play, and hands out the zipped pack. */
+vr_status vr_world_end_pack(vr_world *world, const void **bytes, size_t *size);
+
+typedef struct vr_html_parts {
+    const char *name; /* the title, unless a WorldInfo has one */
+    /* With these the page holds all; without, it names the pack's file and the script's beside it. */
+    const char *script;
+    const void *module;
+    size_t module_size;
+    const char *pack_file, *script_file;
+} vr_html_parts;
+
+/* Call right after vr_world_end_pack. */
+vr_status vr_world_write_html(vr_world *world, const vr_html_parts *parts, const void **bytes, size_t *size);

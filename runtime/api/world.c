@@ -140,6 +140,7 @@ void vr_world_free(vr_world *world)
         vr_loader_free(graph->loader);
         vr_graph_free(graph);
     }
+    vr_pack_free(&world->pack);
     vr_buffer_free(&world->system_text);
     VR_FREE(world->subscriptions);
     vr_map_free(&world->subscribed);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/vobroute.h"
+#include "base/pack.h"
 #include "graph/graph.h"
 
 typedef struct vr_subscription {
@@ -36,6 +37,7 @@ struct vr_world {
     void *tracer_user;
     vr_buffer system_text;
     struct vr_pdf_pages *pages; /* of vr_world_add_page, or NULL */
+    vr_pack pack;               /* empty unless it is being exported */
 };
 
 /* Returns from the calling function with any status but VR_OK. */
@@ -108,3 +110,6 @@ static inline void vr_world_clear_result(vr_world *world)
 /* Parses statements in the main file's name scope, and appends their nodes to `nodes`. It begins and ends a
  * call itself. */
 vr_status vr_world_read_nodes(vr_world *world, const char *text, size_t length, vr_MFNode *nodes);
+
+/* Loads the images and builds the meshes of all nodes, as showing them would. */
+void vr_world_try_showing_all(vr_world *world);

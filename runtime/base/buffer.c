@@ -104,3 +104,18 @@ void vr_buffer_free(vr_buffer *text)
     free(text->chars);
     *text = (vr_buffer){0};
 }
+
+void vr_buffer_add_base64(vr_buffer *text, vr_bytes bytes)
+{
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        char digits[] = {'=', '=', '=', '='};
+        uint32_t bits = 0;
+        size_t count = 0;
+        for (; count < 3 && at + count < bytes.size; count++)
+            bits |= (uint32_t)bytes.data[at + count] << (16 - 8 * count);
+        for (size_t i = 0; i <= count; i++)
+            digits[i] = alphabet[bits >> (18 - 6 * i) & 63U];
+        vr_buffer_add_bytes(text, digits, sizeof digits);
+    }
+}

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define VR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
@@ -38,3 +39,10 @@ static inline vr_bytes vr_buffer_bytes(const vr_buffer *text)
 {
     return (vr_bytes){(const unsigned char *)vr_buffer_chars(text), text->length};
 }
+
+static inline vr_bytes vr_string_bytes(const char *string)
+{
+    return (vr_bytes){(const unsigned char *)string, strlen(string)};
+}
+
+void vr_buffer_add_base64(vr_buffer *text, vr_bytes bytes);

@@ -26,6 +26,11 @@ uint64_t vr_hash_bytes(uint64_t seed, const void *bytes, size_t size)
     return vr_hash_number(vr_hash_number(hash, word), 0);
 }
 
+uint64_t vr_hash_string(uint64_t seed, const char *string)
+{
+    return vr_hash_bytes(seed, string, strlen(string));
+}
+
 static size_t home_of(const vr_map *map, uint64_t key)
 {
     return (size_t)((key ^ key >> 29) * GOLDEN_RATIO >> 32) & (map->capacity - 1);

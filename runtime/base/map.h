@@ -10,6 +10,7 @@ typedef struct vr_map_slot {
     union {
         void *pointer;
         size_t number;
+        uint32_t pair[2]; /* `number` has only 32 bits in a web page */
     };
 } vr_map_slot;
 
@@ -42,3 +43,4 @@ static inline uint32_t vr_hash_chars(uint32_t hash, const char *chars, size_t le
 
 uint64_t vr_hash_bytes(uint64_t seed, const void *bytes, size_t size);
 uint64_t vr_hash_number(uint64_t seed, uint64_t number);
+uint64_t vr_hash_string(uint64_t seed, const char *string);

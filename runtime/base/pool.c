@@ -1,6 +1,8 @@
 #include "base/pool.h"
 
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 /* AddressSanitizer must see each block come and go. */
 #if defined(__has_feature)

@@ -57,6 +57,12 @@ static void decode_block(vr_input_stream *input, size_t start, size_t size)
     input->end = input->decoded + length;
 }
 
+static void copy_block(const vr_input_stream *input)
+{
+    if (input->copy)
+        vr_buffer_add_bytes(input->copy, input->at, (size_t)(input->end - input->at));
+}
+
 static bool declares_other_charset(const char *text)
 {
     const char *end = vr_begins_with(text, "<?xml") ? strstr(text, "?>") : NULL;
@@ -95,6 +101,7 @@ void vr_input_stream_begin_text(vr_input_stream *input)
     size_t size = (size_t)(input->end - input->at);
     input->is_converted = !declares_other_charset(input->at);
     decode_block(input, vr_charset_begin(&input->decoder, (vr_bytes){input->raw, size}), size);
+    copy_block(input);
 }
 
 void vr_input_stream_close(vr_input_stream *input)
@@ -116,6 +123,7 @@ bool vr_input_stream_advance(vr_input_stream *input)
         input->ended = size == 0;
         vr_input_stream_charge(input, size);
         decode_block(input, 0, input->held + size);
+        copy_block(input);
     }
     return input->at != input->end && !input->failed;
 }

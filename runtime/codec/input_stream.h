@@ -16,6 +16,7 @@ typedef struct vr_input_stream {
     bool ended;
     bool is_converted; /* false for a binary format, and for XML that names a character set to libxml2 */
     vr_charset_decoder decoder;
+    vr_buffer *copy; /* unless NULL, it gets all the text, for an export */
     bool failed;
     const char *trouble; /* why it failed, unless that has been reported */
 

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "codec/formats.h"
+#include "codec/packed_files.h"
 
 #include <string.h>
 
@@ -115,7 +116,15 @@ static bool read_source(vr_builder *builder, vr_stream *stream)
         return vr_out_of_memory(builder->graph->log);
     if (loader->loads > 1)
         vr_input_stream_charge(input, FILE_OVERHEAD);
+    vr_buffer text = {0};
+    input->copy = builder->graph->pack && builder->source->path ? &text : NULL;
     bool ok = read_input(builder, input);
+    /* What does not load may be any file, so only its name is packed. */
+    if (input->copy && ok)
+        vr_pack_text_file(loader, builder->source->path, &text);
+    else if (builder->source->path)
+        vr_pack_stand_in(loader, builder->source->path, (vr_bytes){0});
+    vr_buffer_free(&text);
     vr_input_stream_close(input);
     return ok;
 }

@@ -1,5 +1,6 @@
 /* Values from the command line, which take the place of the main file's. */
 #include "codec/loader_state.h"
+#include "codec/packed_files.h"
 #include "field/parse.h"
 #include "graph/cascade.h"
 
@@ -7,6 +8,11 @@
 
 bool vr_loader_add_preset(vr_loader *loader, const char *name, const char *field, const char *text)
 {
+    if (loader->graph->pack) {
+        vr_pack_record record = {0};
+        vr_transfer_preset(&record, &name, &field, &text);
+        vr_pack_store(loader->graph->pack, VR_RECORD_PRESET, loader->presets.count, &record);
+    }
     vr_names *names = &loader->graph->names;
     vr_preset preset = {vr_names_intern(names, name, strlen(name)),
                         vr_names_intern(names, field, strlen(field)),

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "codec/input_stream.h"
 #include "codec/loader_state.h"
+#include "codec/packed_files.h"
 #include "io/url.h"
 
 #include <limits.h>
@@ -47,6 +48,8 @@ static bool find_beside(vr_url_search *search, const char *base, const char *nam
         search->refusal = refusal;
         search->refused_url = search->next - 1;
     }
+    if (refusal == VR_NOT_REFUSED)
+        vr_pack_url(search->node->graph->loader, base, name, search->path.chars);
     return refusal == VR_NOT_REFUSED;
 }
 
@@ -165,6 +168,8 @@ static bool read_file(vr_url_search *search)
         vr_node_warn(node, "cannot read \"%s\" to its end", search->path.chars);
         ok = false;
     }
+    if (ok)
+        vr_pack_stand_in(graph->loader, search->path.chars, vr_buffer_bytes(&search->bytes));
     vr_stream_close(&stream);
     return ok;
 }
@@ -199,6 +204,10 @@ bool vr_url_read_decoded(vr_url_search *search, bool is_text)
     if (ok && input->failed && input->trouble)
         vr_node_warn(node, "cannot read %s: %s", vr_url_found_name(search), input->trouble);
     ok = ok && !input->failed;
+    if (ok && search->path.length > 0 && is_text)
+        vr_pack_text_file(node->graph->loader, search->path.chars, &search->bytes);
+    else if (ok && search->path.length > 0)
+        vr_pack_stand_in(node->graph->loader, search->path.chars, vr_buffer_bytes(&search->bytes));
     if (input)
         vr_input_stream_close(input);
     node->graph->loader->bytes_read = read_before;

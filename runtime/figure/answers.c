@@ -1,5 +1,6 @@
 #include "figure/answers.h"
 
+#include "figure/svg/packed_svg.h"
 #include "io/disk_cache.h"
 
 #include <stdlib.h>
@@ -7,16 +8,11 @@
 
 enum { MOST_BYTES = 128 << 20 };
 
-static uint64_t key_of_question(const char *question)
-{
-    return vr_hash_bytes(0, question, strlen(question)) | 1;
-}
-
 const char *vr_answers_put(vr_answers *answers, const char *question, const char *answer, bool is_lasting)
 {
     if (is_lasting && answers->uses_disk)
         vr_disk_cache_put(question, answer);
-    vr_map_slot *slot = vr_map_add(&answers->texts, key_of_question(question));
+    vr_map_slot *slot = vr_map_add(&answers->texts, vr_key_of_question(question));
     if (slot && !slot->pointer) {
         slot->pointer = strdup(answer);
         answers->bytes += strlen(answer);
@@ -26,7 +22,7 @@ const char *vr_answers_put(vr_answers *answers, const char *question, const char
 
 const char *vr_answers_get(vr_answers *answers, const char *question)
 {
-    const vr_map_slot *slot = vr_map_find(&answers->texts, key_of_question(question));
+    const vr_map_slot *slot = vr_map_find(&answers->texts, vr_key_of_question(question));
     if (slot || !answers->uses_disk)
         return slot ? slot->pointer : NULL;
     vr_buffer kept = {0};
@@ -50,6 +46,23 @@ void vr_answers_trim(vr_answers *answers)
 {
     if (answers->bytes > MOST_BYTES)
         forget_answers(answers);
+}
+
+/* A formula's SVG goes as its shapes and a stand-in. */
+void vr_pack_answers(const vr_answers *answers, vr_pack *pack)
+{
+    for (size_t i = 0; i < answers->texts.capacity; i++) {
+        const vr_map_slot *slot = &answers->texts.slots[i];
+        const char *answer = slot->key ? slot->pointer : NULL;
+        char stand_in[VR_STAND_IN_SIZE];
+        if (answer && *answer == '<') {
+            vr_pack_shapes(pack, slot->key, vr_string_bytes(answer));
+            vr_write_stand_in(stand_in, slot->key);
+            answer = stand_in;
+        }
+        if (answer)
+            vr_pack_put(pack, VR_RECORD_ANSWER, slot->key, vr_string_bytes(answer));
+    }
 }
 
 void vr_answers_free(vr_answers *answers)

@@ -1,8 +1,12 @@
 /* What the programs that set formulas and colour code have answered, by the question. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/map.h"
+#include "base/pack.h"
+
+static inline uint64_t vr_key_of_question(const char *question)
+{
+    return vr_hash_string(0, question) | 1;
+}
 
 /* All zeroes is an empty one that keeps nothing on disk. */
 typedef struct vr_answers {
@@ -18,4 +22,5 @@ const char *vr_answers_get(vr_answers *answers, const char *question);
 const char *vr_answers_put(vr_answers *answers, const char *question, const char *answer, bool is_lasting);
 /* Forgets all if they have piled up, as they do where a route sets ever new texts. */
 void vr_answers_trim(vr_answers *answers);
+void vr_pack_answers(const vr_answers *answers, vr_pack *pack);
 void vr_answers_free(vr_answers *answers);

@@ -81,6 +81,7 @@ typedef struct vr_figure_job {
     vr_paint paint;
     vr_fonts *fonts;
     struct vr_answers *answers;
+    struct vr_pack *pack; /* that an export writes; else NULL */
     vr_log *log;
     vr_place place;
     const char *label; /* of its node, for messages */

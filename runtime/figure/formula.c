@@ -46,8 +46,8 @@ void vr_formula_batch_run(vr_formula_batch *batch, vr_answers *answers)
 {
     static const char *const troubles[] = {
         [VR_PROGRAM_SUCCEEDED] = "?MathJax gave no answer; install version 3 with: npm install -g mathjax@3",
-        [VR_PROGRAM_MISSING] = "?formulas need Node.js and MathJax; install the package nodejs, and run: npm "
-                               "install -g mathjax@3",
+        [VR_PROGRAM_MISSING] = ("?formulas need Node.js and MathJax; install the package nodejs, and run: "
+                                "npm install -g mathjax@3"),
         [VR_PROGRAM_FAILED] = "?MathJax failed; install version 3 with: npm install -g mathjax@3",
         [VR_PROGRAM_STOPPED] =
             "?MathJax took more than a minute over the scene's formulas; use fewer or simpler ones"};

@@ -53,6 +53,7 @@ struct vr_graph {
     struct vr_loader *loader;
     struct vr_script_engine *scripts;
     struct vr_mixer *mixer;
+    struct vr_pack *pack; /* that an export writes; else NULL */
 
     struct vr_graph_state *state; /* private to graph/ */
 };

@@ -50,3 +50,20 @@ void vr_gunzip_free(vr_gunzip *gunzip)
         inflateEnd(&gunzip->zip);
     free(gunzip);
 }
+
+void vr_gzip(vr_bytes bytes, vr_buffer *out)
+{
+    enum { AS_GZIP = 16 + MAX_WBITS };
+    z_stream zip = {.next_in = (unsigned char *)bytes.data, .avail_in = (uInt)bytes.size};
+    int status =
+        deflateInit2(&zip, Z_BEST_COMPRESSION, Z_DEFLATED, AS_GZIP, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
+    while (status == Z_OK) {
+        unsigned char block[VR_GZIP_BLOCK];
+        zip.next_out = block;
+        zip.avail_out = sizeof block;
+        status = deflate(&zip, Z_FINISH);
+        vr_buffer_add_bytes(out, (const char *)block, sizeof block - zip.avail_out);
+    }
+    deflateEnd(&zip);
+    out->failed |= status != Z_STREAM_END;
+}

@@ -1,4 +1,4 @@
-/* Inflates a gzip stream, which may have several members and padding after them. */
+/* gzip. A stream that is read may have several members, and padding after them. */
 #pragma once
 
 #include "io/stream.h"
@@ -24,3 +24,6 @@ vr_gunzip *vr_gunzip_create(vr_bytes start);
 size_t vr_gunzip_read(vr_gunzip *gunzip, vr_stream *stream, void *buffer, unsigned size);
 /* Takes NULL. */
 void vr_gunzip_free(vr_gunzip *gunzip);
+
+/* Appends the bytes, deflated. When memory runs out, `out` says so. */
+void vr_gzip(vr_bytes bytes, vr_buffer *out);

@@ -45,9 +45,3 @@ vr_media_result vr_sound_decode(vr_bytes file, uint64_t most_bytes, uint64_t *by
     SDL_FreeWAV(samples);
     return result;
 }
-
-void vr_sound_samples_release(vr_sound_samples *sound)
-{
-    if (sound && --sound->refs == 0)
-        free(sound);
-}

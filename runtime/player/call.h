@@ -79,13 +79,14 @@ struct vr_cli_command {
 
 extern const vr_cli_command vr_cli_play_command, vr_cli_present_command, vr_cli_render_command,
     vr_cli_test_command, vr_cli_check_command, vr_cli_trace_command, vr_cli_explain_command,
-    vr_cli_convert_command, vr_cli_morph_command, vr_cli_bench_command;
+    vr_cli_convert_command, vr_cli_export_command, vr_cli_morph_command, vr_cli_bench_command;
 
 /* A scene to open: a file, or text that stands for one. */
 typedef struct vr_cli_source {
     const char *name; /* the path, or what to call the text */
     const char *text; /* NULL to read the file */
     double seconds;   /* after which it is known to stand still; 0 if that is not known */
+    bool is_exported;
 } vr_cli_source;
 
 /* The bodies of `play` and `render`, which `morph` calls with the scene that it makes. */

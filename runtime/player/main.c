@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 static const vr_cli_command *const commands[] = {
-    &vr_cli_play_command,  &vr_cli_present_command, &vr_cli_render_command,  &vr_cli_test_command,
-    &vr_cli_check_command, &vr_cli_trace_command,   &vr_cli_explain_command, &vr_cli_convert_command,
-    &vr_cli_morph_command, &vr_cli_bench_command,
+    &vr_cli_play_command,   &vr_cli_present_command, &vr_cli_render_command,  &vr_cli_test_command,
+    &vr_cli_check_command,  &vr_cli_trace_command,   &vr_cli_explain_command, &vr_cli_convert_command,
+    &vr_cli_export_command, &vr_cli_morph_command,   &vr_cli_bench_command,
 };
 
 static void print_help(FILE *out)

@@ -52,6 +52,8 @@ vr_world *vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter
         options.report(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, "out of memory"}, user);
         return NULL;
     }
+    if (source.is_exported)
+        vr_world_begin_pack(world);
     vr_status status = vr_world_set_viewport(world, call->width, call->height);
     for (size_t i = 0; i < VR_CLI_MOST_LIMITS && status == VR_OK; i++)
         if (call->limits[i] > 0)

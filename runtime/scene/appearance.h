@@ -6,9 +6,12 @@
 
 #include <stdint.h>
 
+/* Aligned as a pointer of 32 bits is, so that it brings no padding in a web page. */
+typedef uint64_t vr_mapping_name __attribute__((aligned(4)));
+
 typedef struct vr_texture {
-    const vr_image *image; /* NULL for none */
-    uint64_t mapping;      /* vr_mapping_of the name of its coordinates and its transform */
+    const vr_image *image;   /* NULL for none */
+    vr_mapping_name mapping; /* vr_mapping_of the name of its coordinates and its transform */
     bool repeat_s, repeat_t;
     bool mirror_s, mirror_t; /* every other repeat is mirrored */
     bool nearest_mag;        /* magnified without smoothing */

@@ -29,6 +29,7 @@ typedef struct vr_picture_glyph {
 } vr_picture_glyph;
 
 typedef struct vr_font {
+    uint32_t key; /* in a pack; never 0 */
     hb_font_t *shaper;
     FT_Face outlines; /* opened for the first glyph */
     const char *path;
@@ -42,6 +43,7 @@ typedef struct vr_font {
 
 /* A family in one style, and the fonts that stand in where it lacks a character. */
 typedef struct vr_typeface {
+    uint64_t key;       /* of its name and style */
     const char *family; /* as a CSS font-family */
     FcPattern *pattern;
     vr_font *font; /* NULL if the machine has none */
@@ -70,7 +72,10 @@ typedef struct vr_shaped_line {
     float stretch, start, offset; /* the layout's */
 } vr_shaped_line;
 
+typedef enum vr_family_state { VR_FAMILY_UNKNOWN, VR_FAMILY_ABSENT, VR_FAMILY_PRESENT } vr_family_state;
+
 struct vr_fonts {
+    struct vr_pack *pack; /* that an export writes; else NULL */
     FcConfig *config;
     FT_Library freetype;
     hb_buffer_t *buffer;
@@ -100,6 +105,16 @@ typedef enum vr_flow {
     VR_FLOW_STACKED   /* in order, with no kerning or ligatures, for a column */
 } vr_flow;
 
+static inline uint64_t vr_key_of_name(const char *name, uint64_t variant)
+{
+    return vr_hash_string(variant, name) | 1U;
+}
+
+static inline uint64_t vr_style_number(int weight, bool italic)
+{
+    return 2 * (uint64_t)weight + italic;
+}
+
 /* All of these are false or NULL when memory runs out. */
 bool vr_fonts_has_family(vr_fonts *fonts, const char *name, bool *has);
 /* `name` is a family that it has. */
@@ -108,6 +123,8 @@ vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, int weight, bo
 bool vr_fonts_seek_emoji(vr_fonts *fonts);
 /* The typeface must have a font, which also serves for a character that no font has. */
 vr_font *vr_typeface_font_for(vr_fonts *fonts, vr_typeface *typeface, uint32_t character);
+/* Fills the fonts' `path`, which stays empty for a glyph that cannot be read. */
+bool vr_trace_glyph(vr_fonts *fonts, vr_font *font, uint32_t number);
 const vr_glyph *vr_font_glyph(vr_fonts *fonts, vr_font *font, uint32_t number);
 vr_picture_glyph *vr_font_picture(vr_fonts *fonts, vr_font *font, uint32_t number);
 /* Appends to `shaped`, from left to right along the baseline, and to `lines`. */
@@ -127,3 +144,7 @@ bool vr_shape_styled(vr_fonts *fonts, const vr_styled_line *line);
 /* Warns if a glyph is a font's sign for a character that it lacks. `utf8` is the glyphs' line. */
 void vr_warn_of_missing_glyph(const vr_shaped_glyph *glyphs, size_t count, const char *utf8, vr_log *log,
                               vr_place place);
+
+/* What is left to free when the libraries have closed theirs. */
+void vr_font_free_glyphs(vr_font *font);
+void vr_fonts_free_memory(vr_fonts *fonts);

@@ -1,23 +1,8 @@
+#include "text/families.h"
 #include "text/font.h"
 
 #include <hb-ot.h>
 #include <string.h>
-
-/* DejaVu comes first, so that pictures agree between machines. */
-typedef struct standard_family {
-    const char *name, *preferred, *generic;
-} standard_family;
-
-static const standard_family *find_standard_family(const char *name)
-{
-    static const standard_family families[] = {{"SERIF", "DejaVu Serif", "serif"},
-                                               {"SANS", "DejaVu Sans", "sans-serif"},
-                                               {"TYPEWRITER", "DejaVu Sans Mono", "monospace"}};
-    for (size_t i = 0; i < VR_COUNT_OF(families); i++)
-        if (vr_same_letters(name, families[i].name) || vr_same_letters(name, families[i].generic))
-            return &families[i];
-    return NULL;
-}
 
 vr_fonts *vr_fonts_create(void)
 {
@@ -29,11 +14,7 @@ static void close_font(vr_font *font)
     hb_font_destroy(font->shaper);
     if (font->outlines)
         FT_Done_Face(font->outlines);
-    vr_map_free(&font->glyphs);
-    for (size_t i = 0; i < font->pictures.capacity; i++)
-        if (font->pictures.slots[i].key && font->pictures.slots[i].pointer)
-            free(((vr_picture_glyph *)font->pictures.slots[i].pointer)->image.rgba);
-    vr_map_free(&font->pictures);
+    vr_font_free_glyphs(font);
 }
 
 static void close_typeface(vr_typeface *typeface)
@@ -60,21 +41,7 @@ void vr_fonts_free(vr_fonts *fonts)
         FT_Done_FreeType(fonts->freetype);
     if (fonts->config)
         FcConfigDestroy(fonts->config);
-    vr_map_free(&fonts->files);
-    vr_map_free(&fonts->typefaces);
-    vr_map_free(&fonts->installed);
-    vr_arena_free(&fonts->memory);
-    VR_FREE(fonts->path);
-    vr_tessellator_free(&fonts->tessellator);
-    VR_FREE(fonts->codes);
-    VR_FREE(fonts->characters);
-    VR_FREE(fonts->levels);
-    VR_FREE(fonts->bidi_types);
-    VR_FREE(fonts->brackets);
-    VR_FREE(fonts->visual_order);
-    VR_FREE(fonts->shaped);
-    VR_FREE(fonts->lines);
-    free(fonts);
+    vr_fonts_free_memory(fonts);
 }
 
 static bool open_config(vr_fonts *fonts)
@@ -86,7 +53,7 @@ static bool open_config(vr_fonts *fonts)
 
 static vr_map_slot *slot_for_name(vr_map *map, const char *name, uint64_t variant)
 {
-    return vr_map_add(map, vr_hash_bytes(variant, name, strlen(name)) | 1U);
+    return vr_map_add(map, vr_key_of_name(name, variant));
 }
 
 static bool is_installed(FcConfig *config, const char *name)
@@ -103,16 +70,15 @@ static bool is_installed(FcConfig *config, const char *name)
 
 bool vr_fonts_has_family(vr_fonts *fonts, const char *name, bool *has)
 {
-    enum { UNKNOWN, ABSENT, PRESENT };
-    *has = find_standard_family(name) != NULL;
+    *has = vr_family_of(name).is_standard;
     if (*has)
         return true;
     vr_map_slot *slot = open_config(fonts) ? slot_for_name(&fonts->installed, name, 0) : NULL;
     if (!slot)
         return false;
-    if (slot->number == UNKNOWN)
-        slot->number = is_installed(fonts->config, name) ? PRESENT : ABSENT;
-    *has = slot->number == PRESENT;
+    if (slot->number == VR_FAMILY_UNKNOWN)
+        slot->number = is_installed(fonts->config, name) ? VR_FAMILY_PRESENT : VR_FAMILY_ABSENT;
+    *has = slot->number == VR_FAMILY_PRESENT;
     return true;
 }
 
@@ -150,7 +116,10 @@ static bool open_any_font(vr_fonts *fonts, const FcPattern *found, vr_font **fon
             return false;
         int slant = FC_SLANT_ROMAN;
         FcPatternGetInteger(found, FC_SLANT, 0, &slant);
-        *made = (vr_font){.path = kept_path, .index = index, .is_slanted = slant != FC_SLANT_ROMAN};
+        *made = (vr_font){.key = (uint32_t)slot->key,
+                          .path = kept_path,
+                          .index = index,
+                          .is_slanted = slant != FC_SLANT_ROMAN};
         load_font(made);
         slot->pointer = made;
     }
@@ -195,18 +164,12 @@ static bool list_fallbacks(vr_fonts *fonts, vr_typeface *typeface)
 static bool describe_typeface(vr_fonts *fonts, vr_typeface *typeface, const char *name, int weight,
                               bool italic)
 {
-    const standard_family *standard = find_standard_family(name);
-    const char *preferred = standard ? standard->preferred : name;
-    const char *generic = standard ? standard->generic : "serif";
-    vr_buffer css = {0};
-    vr_buffer_format(&css, "'%s', %s", preferred, generic);
-    typeface->family = css.failed ? NULL : vr_arena_copy_text(&fonts->memory, css.chars, css.length);
-    vr_buffer_free(&css);
-
+    vr_family family = vr_family_of(name);
+    typeface->family = vr_family_css(family, &fonts->memory);
     FcPattern *pattern = typeface->pattern = FcPatternCreate();
     bool ok = typeface->family && pattern &&
-              FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)preferred) &&
-              FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)generic) &&
+              FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)family.preferred) &&
+              FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)family.generic) &&
               FcPatternAddInteger(pattern, FC_WEIGHT, FcWeightFromOpenType(weight)) &&
               FcPatternAddInteger(pattern, FC_SLANT, italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN) &&
               FcPatternAddBool(pattern, FC_OUTLINE, FcTrue) &&
@@ -228,12 +191,13 @@ static bool choose_font(vr_fonts *fonts, vr_typeface *typeface)
 vr_typeface *vr_fonts_typeface(vr_fonts *fonts, const char *name, int weight, bool italic)
 {
     vr_map_slot *slot =
-        open_config(fonts) ? slot_for_name(&fonts->typefaces, name, 2 * (uint64_t)weight + italic) : NULL;
+        open_config(fonts) ? slot_for_name(&fonts->typefaces, name, vr_style_number(weight, italic)) : NULL;
     if (!slot || slot->pointer)
         return slot ? slot->pointer : NULL;
     vr_typeface *typeface = vr_arena_take(&fonts->memory, sizeof *typeface);
     if (!typeface)
         return NULL;
+    typeface->key = slot->key;
     if (describe_typeface(fonts, typeface, name, weight, italic) && list_fallbacks(fonts, typeface) &&
         choose_font(fonts, typeface))
         slot->pointer = typeface;

@@ -1,5 +1,5 @@
 /* A line of characters becomes glyphs: it is cut into runs of one font, script and direction for HarfBuzz. */
-#include "text/font.h"
+#include "text/packed_text.h"
 
 #include <string.h>
 #include <unistr.h>
@@ -200,12 +200,16 @@ bool vr_shape_line(vr_fonts *fonts, vr_typeface *typeface, const char *utf8, con
         fonts->shaped.items[i].at.x += line->length;
         line->length += fonts->shaped.items[i].advance;
     }
+    vr_pack_line(fonts, &styled, 0, language);
     return true;
 }
 
 bool vr_shape_styled(vr_fonts *fonts, const vr_styled_line *line)
 {
-    return decode_line(fonts, line, 1) && choose_emoji(fonts, line) && shape_decoded(fonts, line, "");
+    if (!decode_line(fonts, line, 1) || !choose_emoji(fonts, line) || !shape_decoded(fonts, line, ""))
+        return false;
+    vr_pack_line(fonts, line, 1, "");
+    return true;
 }
 
 void vr_warn_of_missing_glyph(const vr_shaped_glyph *glyphs, size_t count, const char *utf8, vr_log *log,

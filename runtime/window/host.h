@@ -41,6 +41,7 @@ struct vr_window_host {
     uint32_t width, height; /* 0 for the usual size */
     double lifetime;        /* in real seconds */
     bool presents;
+    bool is_timeless; /* even a scene that could be a clock starts at VR_EPOCH */
 
     /* Loads a scene; `path` is NULL for the first. NULL once `report` has heard why not. */
     vr_world *(*open)(vr_window_host *host, const char *path, vr_reporter *report, void *user);

@@ -2,15 +2,22 @@
 
 #include "api/unpublished.h"
 #include "api/world.h"
-#include "window/window.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <time.h>
 
 enum { MOST_LOGGED = 1 << 18, TICKS_TO_SETTLE = 3 };
 
 static const double tick_time = 1.0 / 60;
 static const double replay_budget = 0.25; /* real seconds; past it, a replay takes longer steps */
+
+double vr_real_time(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
 
 static void keep_message(char kept[VR_MESSAGE_SIZE], const vr_diagnostic *diagnostic)
 {
@@ -193,7 +200,9 @@ static bool restart(vr_playback *playback, const char *path, bool is_same, doubl
     playback->world = host->open ? host->open(host, path, report_diagnostic, playback) : host->world;
     bool has_run = playback->world && playback->world->phase == VR_WORLD_RUNNING;
     if (playback->world && !is_same)
-        playback->epoch = has_run ? playback->world->graph->now : starting_date(playback->world);
+        playback->epoch = has_run             ? playback->world->graph->now
+                          : host->is_timeless ? VR_EPOCH
+                                              : starting_date(playback->world);
     playback->logged = logged;
     playback->fed = playback->taken = 0;
     playback->ticked = has_run ? playback->epoch
@@ -351,7 +360,7 @@ void vr_playback_input(vr_playback *playback, vr_user_input input)
 
 void vr_playback_wake(vr_playback *playback)
 {
-    playback->ticks_due = SDL_max(playback->ticks_due, TICKS_TO_SETTLE);
+    playback->ticks_due = (unsigned)vr_max_size(playback->ticks_due, TICKS_TO_SETTLE);
 }
 
 void vr_playback_move(vr_playback *playback, vr_motion motion)

@@ -42,6 +42,9 @@ typedef struct vr_playback {
     char warning[VR_MESSAGE_SIZE]; /* the first since this was emptied */
 } vr_playback;
 
+/* A real clock, in seconds. */
+double vr_real_time(void);
+
 /* Each that gives false leaves the old scene, if there is one, and says why in `error`. */
 
 /* Opens another scene, or with NULL the host's first, at its start. Start from {.host, .width, .height,

@@ -180,8 +180,3 @@ void vr_window_take_text(bool takes)
     else if (!takes && SDL_IsTextInputActive())
         SDL_StopTextInput();
 }
-
-double vr_real_time(void)
-{
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}

@@ -39,5 +39,3 @@ void vr_window_set_full(vr_window *window, bool full);
 void vr_window_set_cursor(vr_window *window, vr_cursor cursor);
 /* Switches text input on or off. While it is on, an input method may keep keys for itself. */
 void vr_window_take_text(bool takes);
-/* A real clock, in seconds. */
-double vr_real_time(void);

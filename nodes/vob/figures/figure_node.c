@@ -56,6 +56,7 @@ static vr_figure *make_figure(vr_node *node, vr_box around)
                                    .turn = {0, 1}},
                          .fonts = graph->scene->fonts,
                          .answers = &graph->scene->answers,
+                         .pack = graph->pack,
                          .log = graph->log,
                          .place = node->place,
                          .label = label.chars};

@@ -408,3 +408,16 @@ void vr_xml_scene_free(vr_xml_scene *scene)
     vr_buffer_free(&scene->code);
     vr_value_clear(VR_MFString, &scene->external_url);
 }
+
+/* The builder counts nodes. This counts the elements that are none, of which a node needs at most three. */
+bool vr_xml_may_nest(const vr_xml_scene *scene, vr_place place)
+{
+    const vr_graph *graph = scene->builder->graph;
+    return vr_within(&graph->quotas, VR_QUOTA_NESTING, scene->open.count / 4, graph->log, place);
+}
+
+bool vr_xml_was_a_scene(const vr_xml_scene *scene, vr_place start)
+{
+    return scene->found ||
+           vr_build_fail(scene->builder, start, "this XML file is no X3D scene: it has no X3D element");
+}

@@ -2,6 +2,7 @@
 #include "codec/formats.h"
 
 #include "base/ascii.h"
+#include "codec/packed_files.h"
 #include "codec/xml/reader.h"
 #include "io/libxml.h"
 
@@ -34,6 +35,8 @@ typedef struct xml_reader {
     size_t last_line;                    /* where the last tag or text ended */
     bool failed;
     VR_ARRAY(vr_xml_attribute) attributes;
+    bool packs;
+    vr_pack_record events;
     vr_xml_scene scene;
 } xml_reader;
 
@@ -110,6 +113,14 @@ static bool gather_attributes(xml_reader *reader, const xmlChar **attributes, si
     return true;
 }
 
+/* Whether the event's content is to follow. */
+static bool pack_event(xml_reader *reader, vr_xml_event event)
+{
+    if (reader->packs)
+        VR_TRANSFER(&reader->events, event);
+    return reader->packs;
+}
+
 static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
                      int namespace_count, const xmlChar **namespaces, int count, int defaulted,
                      const xmlChar **attributes)
@@ -120,16 +131,17 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     const xmlChar *end = ((xmlParserCtxtPtr)context)->input->cur;
     if (end[0] != '>' && (end[0] != '/' || end[1] != '>'))
         return;
-    const vr_graph *graph = reader->scene.builder->graph;
     vr_xml_element element = {.name = (const char *)name,
                               .place = tag_place(reader, attributes, (size_t)count)};
     bool ok = !reader->failed && gather_attributes(reader, attributes, (size_t)count);
     element.attributes = reader->attributes.items;
     element.count = reader->attributes.count;
-    /* The builder counts nodes. This counts the elements that are none, of which a node needs at most three.
-     */
-    ok = ok &&
-         vr_within(&graph->quotas, VR_QUOTA_NESTING, reader->scene.open.count / 4, graph->log, element.place);
+    ok = ok && vr_xml_may_nest(&reader->scene, element.place);
+    if (ok && pack_event(reader, VR_XML_BEGIN)) {
+        vr_transfer_xml_element(&reader->events, &element);
+        for (size_t i = 0; i < element.count; i++)
+            vr_transfer_xml_attribute(&reader->events, element.attributes[i]);
+    }
     stop_unless(context, ok && vr_xml_begin_element(&reader->scene, &element));
     note_line(reader);
 }
@@ -138,6 +150,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
 {
     (void)name, (void)prefix, (void)uri;
     xml_reader *reader = reader_of(context);
+    pack_event(reader, VR_XML_END);
     stop_unless(context, !reader->failed && vr_xml_end_element(&reader->scene));
     note_line(reader);
 }
@@ -146,6 +159,10 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
 static void take_text(void *context, const xmlChar *text, int length, bool is_cdata)
 {
     xml_reader *reader = reader_of(context);
+    if (pack_event(reader, VR_XML_TEXT))
+        vr_transfer_xml_text(
+            &reader->events,
+            &(vr_xml_packed_text){{text, (size_t)length}, is_cdata, (uint32_t)reader->last_line});
     reader->failed = reader->failed || !vr_xml_text(&reader->scene, (const char *)text, (size_t)length,
                                                     is_cdata, reader->last_line);
     note_line(reader);
@@ -331,15 +348,19 @@ bool vr_read_xml(vr_builder *builder, vr_input_stream *input, size_t line, size_
     reader->columns_before = column - 1;
     reader->scene.builder = builder;
     builder->any_case = true;
+    reader->packs = input->copy != NULL;
+    input->copy = NULL;
 
     vr_libxml_handler outer = vr_libxml_begin((vr_libxml_handler){on_error_outside_parser, reader});
     parse(reader);
     vr_libxml_end(outer);
 
-    bool ok = !reader->failed && !input->failed;
-    if (ok && !reader->scene.found)
-        ok = vr_build_fail(builder, vr_build_place(builder, line, column),
-                           "this XML file is no X3D scene: it has no X3D element");
+    bool ok = !reader->failed && !input->failed &&
+              vr_xml_was_a_scene(&reader->scene, vr_build_place(builder, line, column));
+    if (ok && pack_event(reader, VR_XML_DONE))
+        vr_pack_store(builder->graph->pack, VR_RECORD_XML,
+                      vr_key_of_path(builder->loader, builder->source->path), &reader->events);
+    vr_buffer_free(&reader->events.written);
     vr_xml_scene_free(&reader->scene);
     VR_FREE(reader->attributes);
     free(reader);

@@ -2,6 +2,7 @@
  * finds. */
 #pragma once
 
+#include "base/pack.h"
 #include "codec/build/value_reader.h"
 
 typedef enum vr_element_kind {
@@ -50,7 +51,45 @@ typedef struct vr_xml_scene {
 bool vr_xml_begin_element(vr_xml_scene *scene, const vr_xml_element *element);
 bool vr_xml_end_element(vr_xml_scene *scene);
 bool vr_xml_text(vr_xml_scene *scene, const char *text, size_t length, bool is_cdata, size_t line);
+/* The limit of nesting, before an element; and at the end, whether there was an X3D element. */
+bool vr_xml_may_nest(const vr_xml_scene *scene, vr_place place);
+bool vr_xml_was_a_scene(const vr_xml_scene *scene, vr_place start);
 void vr_xml_scene_free(vr_xml_scene *scene);
+
+/* In a pack, an XML file is the calls above, in a row. web/page/parsers.js writes such a record too. */
+typedef enum vr_xml_event { VR_XML_DONE, VR_XML_BEGIN, VR_XML_END, VR_XML_TEXT } vr_xml_event;
+
+typedef struct vr_xml_packed_text {
+    vr_bytes text;
+    uint32_t is_cdata, line;
+} vr_xml_packed_text;
+
+/* Returns the count of its attributes, which follow. */
+static inline size_t vr_transfer_xml_element(vr_pack_record *record, vr_xml_element *element)
+{
+    uint32_t line = element->place.line, column = element->place.column;
+    vr_transfer_string(record, &element->name);
+    VR_TRANSFER(record, line);
+    VR_TRANSFER(record, column);
+    element->place.line = line;
+    element->place.column = (uint16_t)column;
+    return element->count = vr_transfer_count(record, element->count);
+}
+
+static inline vr_xml_attribute vr_transfer_xml_attribute(vr_pack_record *record, vr_xml_attribute attribute)
+{
+    vr_bytes value = {(const unsigned char *)attribute.value, attribute.length};
+    vr_transfer_string(record, &attribute.name);
+    vr_transfer_bytes(record, &value);
+    return (vr_xml_attribute){attribute.name, (const char *)value.data, value.size};
+}
+
+static inline void vr_transfer_xml_text(vr_pack_record *record, vr_xml_packed_text *text)
+{
+    vr_transfer_bytes(record, &text->text);
+    VR_TRANSFER(record, text->is_cdata);
+    VR_TRANSFER(record, text->line);
+}
 
 /* values.c. An attribute's value as a string, in one of the scene's buffers. */
 const char *vr_xml_copy(vr_xml_scene *scene, size_t buffer, const vr_xml_attribute *attribute);

@@ -1,20 +1,7 @@
 #include "draw/gl/driver.h"
 
-#include <dlfcn.h>
-
 /* A lost context reports errors for ever. */
 enum { MOST_PENDING_ERRORS = 16 };
-
-static bool loads(const char *library)
-{
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-    return handle && dlclose(handle) == 0;
-}
-
-bool vr_gl_is_installed(void)
-{
-    return loads("libGL.so.1") || loads("libOpenGL.so.0");
-}
 
 void vr_gl_forget_errors(void)
 {

@@ -2,6 +2,7 @@
 
 #include "draw/gl/driver.h"
 
+#include <dlfcn.h>
 #include <epoxy/egl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,17 @@ struct vr_headless {
     binding outer;
     bool was_refused; /* EGL gives no context to a thread that has one from GLX */
 };
+
+static bool loads(const char *library)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    return handle && dlclose(handle) == 0;
+}
+
+bool vr_gl_is_installed(void)
+{
+    return loads("libGL.so.1") || loads("libOpenGL.so.0");
+}
 
 static bool has_extension(const char *extensions, const char *name)
 {

@@ -1,11 +1,7 @@
 /* librsvg draws each element alone. What comes out as plain fills and strokes stays curves, and the rest
  * becomes an image. */
 #include "field/value.h"
-#include "figure/svg/elements.h"
-#include "figure/svg/plain_svg.h"
-#include "media/svg.h"
-
-#include <libxml/xmlsave.h>
+#include "figure/svg/document.h"
 
 /* The longer side of the page: in Cairo's units, which it rounds to 256ths, and in the pixels of images. */
 #define PAGE_UNITS 2048.f
@@ -21,9 +17,9 @@ typedef struct traced_shape {
 typedef struct drawing_maker {
     const vr_figure_job *job;
     const vr_drawing_request *request;
-    vr_svg *svg;
+    vr_svg_document document;
     float scale; /* from the page's pixels to the figure's units */
-    uint64_t spare_pixels;
+    size_t spare_pixels;
     /* Of the element at hand. */
     VR_ARRAY(traced_shape) shapes;
     bool is_plain;
@@ -31,13 +27,13 @@ typedef struct drawing_maker {
 
 static float longer_side(const drawing_maker *self)
 {
-    return vr_max(vr_svg_size(self->svg).x, vr_svg_size(self->svg).y);
+    return vr_max(self->document.size.x, self->document.size.y);
 }
 
 /* From a page whose longer side is so long. */
 static vr_plane_map page_to_figure(const drawing_maker *self, float side)
 {
-    vr_vec2 size = vr_scale2(vr_svg_size(self->svg), self->scale);
+    vr_vec2 size = vr_scale2(self->document.size, self->scale);
     float scale = self->scale * longer_side(self) / side;
     return (vr_plane_map){{scale, 0}, {0, -scale}, {-size.x / 2, size.y / 2}};
 }
@@ -137,9 +133,10 @@ static vr_media_result add_image(drawing_maker *self, const char *id, vr_part pa
 {
     vr_image *image = calloc(1, sizeof *image);
     vr_box area;
-    vr_media_result result = image ? vr_svg_rasterize(self->svg, id, PAGE_PIXELS / longer_side(self),
-                                                      self->spare_pixels / 8 + 256, &area, image)
-                                   : VR_MEDIA_OUT_OF_MEMORY;
+    vr_media_result result =
+        image ? vr_svg_document_rasterize(&self->document, id, PAGE_PIXELS / longer_side(self),
+                                          self->spare_pixels / 8 + 256, &area, image)
+              : VR_MEDIA_OUT_OF_MEMORY;
     if (result != VR_MEDIA_DECODED || !image->rgba) {
         free(image ? image->rgba : NULL);
         free(image);
@@ -171,13 +168,10 @@ static bool overlap_translucently(const drawing_maker *self, const vr_svg_elemen
 
 static void add_element(drawing_maker *self, const vr_svg_element *element, vr_part part, const char *key)
 {
-    vr_buffer simple = {0};
-    vr_media_result result = vr_svg_simplify(self->svg, element->id, PAGE_UNITS / longer_side(self), &simple);
-    self->is_plain = result == VR_MEDIA_DECODED;
+    vr_media_result result = VR_MEDIA_DECODED;
+    self->is_plain = true;
     vr_plain_svg_result reading =
-        self->is_plain ? vr_read_plain_svg(vr_buffer_bytes(&simple), take_shape, self, &(vr_box){0})
-                       : VR_SVG_IS_RICH;
-    vr_buffer_free(&simple);
+        vr_svg_document_trace(&self->document, element->id, PAGE_UNITS / longer_side(self), take_shape, self);
     if (reading == VR_SVG_IS_RICH || !self->is_plain || overlap_translucently(self, element))
         result = add_image(self, element->id, part, key);
     else if (self->shapes.count > 0)
@@ -251,8 +245,8 @@ static float scale_to_fit(vr_vec2 page, vr_vec2 room)
 static void draw_elements(drawing_maker *self, const vr_svg_elements *elements)
 {
     vr_figure *figure = self->job->figure;
-    self->scale = scale_to_fit(vr_svg_size(self->svg), self->request->size);
-    vr_vec3 half = vr_in_plane(vr_scale2(vr_svg_size(self->svg), self->scale / 2));
+    self->scale = scale_to_fit(self->document.size, self->request->size);
+    vr_vec3 half = vr_in_plane(vr_scale2(self->document.size, self->scale / 2));
     figure->box = (vr_box){vr_scale(half, -1), half};
     if (elements->items.count <= VR_MOST_SVG_ELEMENTS) {
         add_elements(self, elements);
@@ -266,35 +260,18 @@ static void draw_elements(drawing_maker *self, const vr_svg_elements *elements)
     VR_FREE(self->shapes);
 }
 
-static vr_media_result open_tree(drawing_maker *self, xmlDoc *document, vr_svg_elements *elements)
-{
-    xmlChar *text = NULL;
-    int size = 0;
-    if (vr_list_svg_elements(xmlDocGetRootElement(document), self->request, elements))
-        xmlDocDumpMemoryEnc(document, &text, &size, "UTF-8");
-    vr_media_result result =
-        text ? vr_svg_open((vr_bytes){text, (size_t)size}, &self->svg) : VR_MEDIA_OUT_OF_MEMORY;
-    xmlFree(text);
-    return result;
-}
-
 bool vr_make_drawing(const vr_figure_job *job, const vr_drawing_request *request)
 {
-    drawing_maker self = {.job = job, .request = request, .spare_pixels = MOST_PIXELS};
-    vr_svg_elements elements = {0};
-    int line = 0;
-    bool is_too_large = request->file.size > VR_MOST_SVG_BYTES;
-    xmlDoc *document = is_too_large ? NULL : vr_xml_tree_parse(request->file, &line);
-    vr_media_result result = document       ? open_tree(&self, document, &elements)
-                             : is_too_large ? VR_MEDIA_TOO_LARGE
-                                            : VR_MEDIA_UNKNOWN_FORMAT;
+    drawing_maker self = {
+        .job = job, .request = request, .document.pack = job->pack, .spare_pixels = MOST_PIXELS};
+    vr_media_result result = vr_svg_document_open(&self.document, request);
     if (result == VR_MEDIA_DECODED)
-        draw_elements(&self, &elements);
+        draw_elements(&self, &self.document.elements);
     else if (result == VR_MEDIA_UNKNOWN_FORMAT)
         vr_figure_warn(
             job,
             "%s is not drawn, as it is no well-formed XML at its line %d; mend that, or save it anew as SVG",
-            request->name, line > 0 ? line : 1);
+            request->name, self.document.bad_line > 0 ? self.document.bad_line : 1);
     else if (result == VR_MEDIA_DAMAGED)
         vr_figure_warn(job,
                        "%s is not drawn, as it is no SVG with a size; its root must be <svg "
@@ -306,9 +283,6 @@ bool vr_make_drawing(const vr_figure_job *job, const vr_drawing_request *request
     else if (result == VR_MEDIA_UNSUPPORTED)
         vr_figure_warn(job, "%s is not drawn; for SVG, " VR_SVG_NEEDS, request->name);
     job->figure->failed |= result == VR_MEDIA_OUT_OF_MEMORY;
-    vr_svg_close(self.svg);
-    VR_FREE(elements.items);
-    vr_buffer_free(&elements.names);
-    xmlFreeDoc(document);
+    vr_svg_document_close(&self.document);
     return result == VR_MEDIA_DECODED;
 }

@@ -116,19 +116,6 @@ static void list_children(element_lister *self, xmlNode *container, uint32_t par
     }
 }
 
-static void add_base64(vr_buffer *out, vr_bytes bytes)
-{
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        size_t count = vr_min_size(3, bytes.size - at);
-        uint32_t bits = 0;
-        for (size_t i = 0; i < count; i++)
-            bits |= (uint32_t)bytes.data[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            vr_buffer_add_bytes(out, i <= count ? &alphabet[bits >> (18 - 6 * i) & 63U] : "=", 1);
-    }
-}
-
 /* librsvg opens no file, so the scene's rules decide what is read. Returns the bytes that it adds. */
 static size_t embed_image(element_lister *self, xmlNode *image, const vr_drawing_request *request)
 {
@@ -138,7 +125,7 @@ static size_t embed_image(element_lister *self, xmlNode *image, const vr_drawing
         request->read_image(request->user, href, &bytes)) {
         vr_buffer_add(&url,
                       vr_is_svg(vr_buffer_bytes(&bytes)) ? "data:image/svg+xml;base64," : "data:;base64,");
-        add_base64(&url, vr_buffer_bytes(&bytes));
+        vr_buffer_add_base64(&url, vr_buffer_bytes(&bytes));
         for (xmlAttr *attribute = image->properties; attribute && !url.failed; attribute = attribute->next)
             if (strcmp((const char *)attribute->name, "href") == 0)
                 self->failed |=

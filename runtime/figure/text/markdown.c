@@ -249,6 +249,11 @@ static void parse_markdown(markdown_reader *self, const char *markdown)
 void vr_read_markdown(const vr_figure_job *job, const char *markdown, vr_rich_text *rich)
 {
     parse_markdown(&(markdown_reader){.job = job, .rich = rich}, markdown);
+    if (!job->pack || rich->failed)
+        return;
+    vr_pack_record record = {0};
+    vr_transfer_rich_text(&record, rich);
+    vr_pack_store(job->pack, VR_RECORD_MARKDOWN, vr_hash_string(0, markdown), &record);
 }
 
 void vr_batch_formulas_of_markdown(vr_formula_batch *batch, struct vr_answers *answers, const char *markdown)

@@ -76,3 +76,24 @@ vr_formula vr_rich_text_formula(const vr_rich_text *rich, uint32_t index)
     const char *tex = vr_buffer_chars(&rich->strings) + rich->formulas.items[index].tex;
     return (vr_formula){tex, strlen(tex), rich->formulas.items[index].is_inline};
 }
+
+void vr_transfer_rich_text(vr_pack_record *record, vr_rich_text *rich)
+{
+    vr_transfer_buffer(record, &rich->text);
+    vr_transfer_buffer(record, &rich->strings);
+    VR_TRANSFER_LENGTH(record, rich->styles);
+    for (size_t i = 0; i < rich->styles.count; i++) {
+        vr_letter_style *style = &rich->styles.items[i];
+        vr_transfer(record, style, offsetof(vr_letter_style, token) + sizeof style->token);
+        VR_TRANSFER(record, style->key);
+        VR_TRANSFER(record, style->formula);
+    }
+    VR_TRANSFER_LENGTH(record, rich->blocks);
+    vr_transfer(record, rich->blocks.items, rich->blocks.count * sizeof *rich->blocks.items);
+    VR_TRANSFER_LENGTH(record, rich->formulas);
+    for (size_t i = 0; i < rich->formulas.count; i++) {
+        VR_TRANSFER(record, rich->formulas.items[i].tex);
+        VR_TRANSFER(record, rich->formulas.items[i].is_inline);
+        VR_TRANSFER(record, rich->formulas.items[i].box);
+    }
+}

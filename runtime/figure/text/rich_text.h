@@ -1,6 +1,7 @@
 /* Private to this folder: text with its styles, on its way from a string to a figure. */
 #pragma once
 
+#include "base/pack.h"
 #include "figure/lettering.h"
 #include "figure/text/text.h"
 
@@ -59,6 +60,7 @@ void vr_rich_text_add_lines(vr_rich_text *rich, const char *text, size_t length,
                             vr_letter_style style);
 void vr_rich_text_free(vr_rich_text *rich);
 vr_formula vr_rich_text_formula(const vr_rich_text *rich, uint32_t index);
+void vr_transfer_rich_text(vr_pack_record *record, vr_rich_text *rich);
 
 /* markdown.c */
 void vr_read_markdown(const vr_figure_job *job, const char *markdown, vr_rich_text *rich);

@@ -65,6 +65,9 @@ static void set_text(const vr_figure_job *job, const vr_text_request *request, c
     figure->failed = !page.breaks || !page.typefaces ||
                      !vr_find_breaks(vr_buffer_bytes(&rich->text), page.breaks) ||
                      !choose_typefaces(&page, font) || !vr_set_lines(&page);
+    if (!figure->failed && job->pack)
+        vr_pack_put(job->pack, VR_RECORD_BREAKS, vr_hash_bytes(0, rich->text.chars, rich->text.length),
+                    (vr_bytes){page.breaks, rich->text.length});
     if (!figure->failed)
         vr_add_text_parts(&page);
     figure->box = (vr_box){{0, -page.size.y, 0}, {page.size.x, 0, 0}};

@@ -112,8 +112,7 @@ bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32
         const vr_map_slot *known =
             vr_map_find(&builder->inherited_states, inherited_key(builder, view, influence));
         if (known) {
-            *inherited =
-                (vr_inherited_state){(uint32_t)known->number, (uint32_t)((uint64_t)known->number >> 32)};
+            *inherited = (vr_inherited_state){known->pair[0], known->pair[1]};
             break;
         }
         if (!VR_PUSH(builder->chain, influence))
@@ -126,7 +125,8 @@ bool vr_inherited_state_of(vr_list_builder *builder, const vr_view *view, uint32
         vr_map_slot *slot = vr_map_add(&builder->inherited_states, inherited_key(builder, view, influence));
         if (!slot)
             return false;
-        slot->number = (uint64_t)inherited->handler << 32 | inherited->surroundings;
+        slot->pair[0] = inherited->surroundings;
+        slot->pair[1] = inherited->handler;
     }
     return true;
 }

@@ -26,6 +26,15 @@
 #undef DUK_USE_GET_MONOTONIC_TIME
 #define DUK_USE_DATE_GET_NOW(thread) vr_js_milliseconds((thread)->heap->heap_udata)
 
+/* Only the browser knows the time zone of a page. */
+#ifdef __wasm__
+int vr_page_time_zone(double date);
+#undef DUK_USE_DATE_TZO_GMTIME
+#undef DUK_USE_DATE_TZO_GMTIME_R
+#undef DUK_USE_DATE_GET_LOCAL_TZOFFSET
+#define DUK_USE_DATE_GET_LOCAL_TZOFFSET(date) vr_page_time_zone(date)
+#endif
+
 /* Duktape adds 0 to null pointers, at which clang's UBSan would end every run that has a Script. */
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
