@@ -80,8 +80,17 @@ dist_completion_DATA = runtime/player/desktop/vobroute.bash
 
 EXTRA_DIST = quickstart package.json package-lock.json runtime/figure/typeset.js $(runtime_files) $(web_sources) $(glsl_files) $(test_files) $(cli_tests)
 
+# The player alone.
+.PHONY: program
+program: $(BUILT_SOURCES)
+	@$(MAKE) $(AM_MAKEFLAGS) vobroute$(EXEEXT)
+
 include runtime/web/build.mk
 include tests/check.mk
+
+# A release builds the module for web pages without npm.
+dist-hook:
+	test ! -f '$(LIBTESS)' || { $(MKDIR_P) $(distdir)/node_modules/libtess && cp '$(LIBTESS)' $(distdir)/node_modules/libtess; }
 
 # MathJax goes along if ./quickstart has fetched it.
 install-data-local:

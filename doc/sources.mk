@@ -28,3 +28,4 @@ doc_files += doc/scripts.md
 doc_files += doc/testing.md
 doc_files += doc/tutorial.md
 doc_files += doc/vobs.md
+doc_files += doc/web.md

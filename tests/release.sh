@@ -1,6 +1,6 @@
 #!/bin/sh
 # release.sh TARBALL [REPOSITORY]: installs from the tarball, and from a clone of the repository, each to a fresh
-# prefix. With the sources deleted, the installed files alone must play the examples and build a C program.
+# prefix. With the sources deleted, the installed files alone must play and export the examples and build a C program.
 set -eu
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -15,6 +15,7 @@ try_install() {
     xvfb-run -a "$prefix/bin/vobroute" play "$data/examples/cards.x3d" --exit-after 1
     "$prefix/bin/vobroute" test "$data/examples"
     xmllint --noout "$data/vobroute.xsd"
+    "$prefix/bin/vobroute" export "$data/examples/cards.x3d" -o cards.html
     echo '#VRML V2.0 utf8
         EXTERNPROTO Dolphin [] "protos/Dolphin.wrl" Dolphin {}' >mine.wrl
     "$prefix/bin/vobroute" check --strict mine.wrl
@@ -39,6 +40,6 @@ try_install tarball
 
 if [ -n "$repository" ]; then
     git clone -q "file://$repository" "$scratch/clone"
-    (cd "$scratch/clone" && autoreconf -fi 2>/dev/null)
+    (cd "$scratch/clone" && autoreconf -fi 2>/dev/null && npm ci --silent --ignore-scripts --omit=dev)
     try_install clone
 fi

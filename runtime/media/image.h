@@ -14,6 +14,7 @@ typedef struct vr_image {
     uint8_t components; /* in the source: 1 and 2 are grey, 2 and 4 have alpha */
     bool translucent;
     bool is_partial; /* the file ends or breaks off before the picture does */
+    bool is_unusual; /* its file has a flaw, or is of a kind that other programs may refuse */
     uint8_t *rgba;   /* the bottom row first */
 } vr_image;
 

@@ -10,7 +10,7 @@
 
 typedef struct jpeg_reading {
     jmp_buf escape;
-    bool is_partial;
+    bool is_partial, has_flaw;
 } jpeg_reading;
 
 static void on_jpeg_error(j_common_ptr jpeg)
@@ -21,7 +21,7 @@ static void on_jpeg_error(j_common_ptr jpeg)
 /* A file that only lacks its end marker is whole: libjpeg then misses no data. */
 static void on_jpeg_message(j_common_ptr jpeg, int level)
 {
-    (void)level;
+    ((jpeg_reading *)jpeg->client_data)->has_flaw |= level < 0;
     int code = jpeg->err->msg_code;
     ((jpeg_reading *)jpeg->client_data)->is_partial |=
         code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
@@ -48,6 +48,7 @@ static vr_media_result read_jpeg_rows(j_decompress_ptr jpeg, vr_bytes file, uint
         return result;
     image->components = vr_components_of(jpeg->num_components == 1, false);
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
+    image->is_unusual = jpeg->num_components == 4 || jpeg->arith_code;
     jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < image->height; y++) {
         uint8_t *row = vr_image_row_from_top(image, y);
@@ -76,5 +77,6 @@ vr_media_result vr_decode_jpeg(vr_bytes file, uint64_t most_pixels, vr_image *im
     vr_media_result result = try_jpeg(&jpeg, file, most_pixels, image);
     jpeg_destroy_decompress(&jpeg);
     image->is_partial = reading.is_partial;
+    image->is_unusual |= reading.has_flaw;
     return result == VR_MEDIA_DECODED ? vr_image_orient(image, file) : result;
 }

@@ -7,7 +7,7 @@
 static bool is_read_alike(vr_bytes file, const vr_image *image)
 {
     const char *start = (const char *)file.data;
-    return file.size > 4 && !image->is_partial &&
+    return file.size > 4 && !image->is_partial && !image->is_unusual &&
            (memcmp(start, "\x89PNG", 4) == 0 || memcmp(start, "\xFF\xD8", 2) == 0 ||
             memcmp(start, "RIFF", 4) == 0);
 }
@@ -70,10 +70,15 @@ void vr_pack_movie(vr_pack *pack, vr_bytes file, vr_media_result result, double 
 
 void vr_pack_poster(vr_pack *pack, const uint8_t *rgba, uint32_t width, uint32_t height)
 {
-    const float quality = 75;
-    uint8_t *bytes = NULL;
-    size_t size = WebPEncodeRGBA(rgba, (int)width, (int)height, 4 * (int)width, quality, &bytes);
-    if (size > 0)
-        vr_pack_put(pack, VR_RECORD_POSTER, 0, (vr_bytes){bytes, size});
-    WebPFree(bytes);
+    /* Text blurs with loss, and is hardly larger without. */
+    const float quality = 80;
+    uint8_t *lossy = NULL, *exact = NULL;
+    size_t lossy_size = WebPEncodeRGBA(rgba, (int)width, (int)height, 4 * (int)width, quality, &lossy);
+    size_t exact_size = WebPEncodeLosslessRGBA(rgba, (int)width, (int)height, 4 * (int)width, &exact);
+    if (lossy_size > 0 && exact_size > 0)
+        vr_pack_put(pack, VR_RECORD_POSTER, 0,
+                    exact_size < 2 * lossy_size ? (vr_bytes){exact, exact_size}
+                                                : (vr_bytes){lossy, lossy_size});
+    WebPFree(lossy);
+    WebPFree(exact);
 }

@@ -8,7 +8,7 @@
 typedef struct reading {
     const unsigned char *at;
     size_t left;
-    bool out_of_memory;
+    bool out_of_memory, has_flaw;
 } reading;
 
 static void on_png_error(png_structp png, const char *message)
@@ -19,7 +19,8 @@ static void on_png_error(png_structp png, const char *message)
 
 static void on_warning(png_structp png, const char *message)
 {
-    (void)png, (void)message;
+    (void)message;
+    ((reading *)png_get_mem_ptr(png))->has_flaw = true;
 }
 
 static void *png_allocate(png_structp png, png_alloc_size_t size)
@@ -113,5 +114,6 @@ vr_media_result vr_decode_png(vr_bytes file, uint64_t most_pixels, vr_image *ima
     png_infop info = png_create_info_struct(png);
     vr_media_result result = info ? try_png(png, info, most_pixels, image) : VR_MEDIA_OUT_OF_MEMORY;
     png_destroy_read_struct(&png, &info, NULL);
+    image->is_unusual = source.has_flaw || source.left == 0; /* its end should be left unread */
     return result == VR_MEDIA_DAMAGED && source.out_of_memory ? VR_MEDIA_OUT_OF_MEMORY : result;
 }

@@ -43,8 +43,17 @@ web/vobroute.js: $(page_scripts) $(srcdir)/runtime/web/page/notices.txt
 web/vobroute.d.ts: $(srcdir)/runtime/web/page/vobroute.d.ts
 	$(AM_V_GEN)$(MKDIR_P) web && cp -f $< $@
 
-.PHONY: clean-web web-lint-flags
+# A folder of all examples and an index, for any static host.
+.PHONY: gallery
+gallery: all
+	$(SHELL) $(srcdir)/tests/tools/gallery.sh ./vobroute$(EXEEXT) $(srcdir)/examples gallery
+
+.PHONY: clean-web lint-page web-lint-flags
 clean-web:
 	rm -rf web gallery
+lint-page:
+	@file=$$(mktemp --suffix=.js) && cat $(page_scripts) >$$file && \
+	(cd $(srcdir) && npx oxlint --deny-warnings $$file); status=$$?; rm -f $$file; exit $$status
 web-lint-flags:
-	@echo -I$(abs_builddir) -Iruntime/web/include -Iruntime -Iruntime/api -mexception-handling $(wasm_preprocess)
+	@echo -I$(abs_builddir) -Iruntime/web/include -Iruntime -Iruntime/api -mexception-handling $(wasm_preprocess) \
+	-D_WASI_EMULATED_SIGNAL -include __typedef_sigset_t.h

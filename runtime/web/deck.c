@@ -1,5 +1,6 @@
 /* A page's deck: the first VobSwitch, unless a ROUTE chooses what it shows. */
 #include "api/unpublished.h"
+#include "api/world.h"
 #include "web/player.h"
 
 typedef struct chooser_search {
@@ -36,7 +37,13 @@ VR_EXPORT(slide) double current_slide(vr_world *world)
 /* Before the first tick, it starts there. */
 VR_EXPORT(showSlide) void show_slide(vr_world *world, double slide)
 {
-    vr_world_set_numbers(world, vr_world_first_player(world, false), "whichChoice", &slide, 1);
+    vr_node_id deck = vr_world_first_player(world, false);
+    vr_node *node;
+    const vr_field *choice;
+    if (world->phase == VR_WORLD_RUNNING)
+        vr_world_set_numbers(world, deck, "whichChoice", &slide, 1);
+    else if (vr_world_field_of(world, deck, "whichChoice", VR_IN, &node, &choice) == VR_OK)
+        *(int32_t *)vr_node_value(node, choice) = (int32_t)slide;
 }
 
 VR_EXPORT(step) void step_slides(vr_deck_step step)

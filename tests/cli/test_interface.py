@@ -18,6 +18,7 @@ FLAGS = {
     "trace": "from to fps json field plot set events",
     "explain": "json",
     "convert": "output format bake set",
+    "export": "output format set events size renderer",
     "morph": "duration exit-after " + RENDERING,
     "bench": "ticks render size",
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
 LAYERS = [{"base"}, {"field", "io", "media", "geom"}, {"graph", "vob", "table"}, {"text"}, {"figure"}, {"chart"},
-          {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}, {"window"}]
+          {"codec", "scene", "script"}, {"nodes", "draw"}, {"api"}, {"window"}, {"web"}]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 
 
@@ -42,7 +42,7 @@ class Layers(unittest.TestCase):
         # GLU's tessellator makes no OpenGL call.
         users = {name.parent.as_posix() for _, name, includes in sources() for _, header in includes
                  if re.match(r"(epoxy|EGL|GL)/|SDL_opengl", header) and header != "GL/glu.h"}
-        self.assertEqual(users, {"runtime/draw/gl"})
+        self.assertEqual(users, {"runtime/draw/gl", "runtime/web/include/epoxy"})
 
     def test_only_io_touches_the_file_system(self):
         calls = re.compile(r"(?<![\w.>])(f?open|openat|opendir|l?stat|access|realpath|gzopen|SDL_RWFromFile)\(")
@@ -57,7 +57,8 @@ class Layers(unittest.TestCase):
         self.assertEqual([name for name, count in names.items() if count > 1], [])
 
     def test_every_file_is_listed_for_the_build(self):
-        kinds = {".c", ".cpp", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif"}
+        kinds = {".c", ".cpp", ".h", ".glsl", ".py", ".x3d", ".x3dv", ".wrl", ".routetest", ".md", ".png", ".gif",
+                 ".mjs", ".ts"}
         for top in "runtime", "nodes", "tests", "examples", "protos", "doc":
             listed = set(re.findall(r"\+= (\S+)", (TOP / top / "sources.mk").read_text()))
             present = {path.relative_to(TOP).as_posix() for path in (TOP / top).rglob("*") if path.suffix in kinds}

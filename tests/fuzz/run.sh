@@ -6,7 +6,7 @@ set -eu
 source=$(realpath "$1")
 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- classic xml values route_test figures tables
+[ $# -gt 0 ] || set -- classic xml values route_test figures tables page
 if ! command -v clang >/dev/null; then
     echo "fuzzing needs clang; on Debian, install clang and libclang-rt-dev" >&2
     exit 1
@@ -14,7 +14,7 @@ fi
 
 mkdir -p fuzz
 cd fuzz
-[ -f Makefile ] || "$source/configure" --quiet CC="${CLANG:-clang}" CPPFLAGS=-DVR_CHECK_CASTS \
+[ -f Makefile ] || "$source/configure" --quiet --without-wasm CC="${CLANG:-clang}" CPPFLAGS=-DVR_CHECK_CASTS \
     CFLAGS="-O1 -g1 -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 make -s -j"$(nproc)" fuzzers
 
@@ -48,6 +48,7 @@ seed() {
             done
         done
         ;;
+    page) cp "$source"/examples/data/*.csv seeds ;;
     route_test) cp "$source"/examples/*.routetest seeds && cp -R "$source/examples/." . ;;
     esac
 }

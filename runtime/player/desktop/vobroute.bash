@@ -12,6 +12,7 @@ _vobroute()
     case $before,$command in
     --renderer,*) words='gl cairo' files='' ;;
     --format,convert) words='x3d x3dv wrl' files='' ;;
+    --format,export) words='html' files='' ;;
     --format,*) words='png svg pdf gif mp4 webm' files='' ;;
     --size,*) words='640x480 1280x720 1920x1080' files='' ;;
     --input,* | --record,*) files='*.routetest' ;;
