@@ -9,7 +9,7 @@
 /* All but its pixels, which are in the VR_RECORD_IMAGE_FILE of the same key. */
 static inline void vr_transfer_image(vr_pack_record *record, vr_media_result *result, vr_image *image)
 {
-    VR_TRANSFER(record, *result);
+    vr_transfer(record, result, sizeof *result);
     VR_TRANSFER(record, image->width);
     VR_TRANSFER(record, image->height);
     VR_TRANSFER(record, image->components);

@@ -33,7 +33,7 @@ static inline void vr_transfer_line(vr_pack_record *record, vr_shaped_line *line
 
 static inline void vr_transfer_glyph(vr_pack_record *record, uint32_t *font, vr_shaped_glyph *glyph)
 {
-    VR_TRANSFER(record, *font);
+    vr_transfer(record, font, sizeof *font);
     VR_TRANSFER(record, glyph->number);
     VR_TRANSFER(record, glyph->byte);
     VR_TRANSFER(record, glyph->end);

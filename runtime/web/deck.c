@@ -34,16 +34,18 @@ VR_EXPORT(slide) double current_slide(vr_world *world)
     return slide;
 }
 
-/* Before the first tick, it starts there. */
+/* Before the first tick, the deck starts there as if its file said so. */
 VR_EXPORT(showSlide) void show_slide(vr_world *world, double slide)
 {
     vr_node_id deck = vr_world_first_player(world, false);
     vr_node *node;
     const vr_field *choice;
-    if (world->phase == VR_WORLD_RUNNING)
-        vr_world_set_numbers(world, deck, "whichChoice", &slide, 1);
-    else if (vr_world_field_of(world, deck, "whichChoice", VR_IN, &node, &choice) == VR_OK)
+    vr_world_set_numbers(world, deck, "whichChoice", &slide, 1);
+    if (world->phase != VR_WORLD_RUNNING &&
+        vr_world_field_of(world, deck, "whichChoice", VR_IN, &node, &choice) == VR_OK) {
         *(int32_t *)vr_node_value(node, choice) = (int32_t)slide;
+        node->type->finish(node);
+    }
 }
 
 VR_EXPORT(step) void step_slides(vr_deck_step step)

@@ -57,6 +57,6 @@ vr_media_result vr_svg_document_rasterize(const vr_svg_document *document, const
     (void)scale, (void)most_pixels;
     uint64_t key = vr_key_of_element(document, id);
     vr_pack_record record = vr_pack_find(&vr_web_pack, VR_RECORD_IMAGE_AREA, key);
-    VR_TRANSFER(&record, *area);
+    vr_transfer(&record, area, sizeof *area);
     return vr_web_read_image(key, UINT64_MAX, image);
 }

@@ -67,7 +67,7 @@ vr_media_result vr_movie_duration(vr_bytes file, double *seconds)
     vr_media_result result = VR_MEDIA_UNKNOWN_FORMAT;
     vr_pack_record record = vr_pack_find(&vr_web_pack, VR_RECORD_MOVIE, vr_key_of_file(file));
     VR_TRANSFER(&record, result);
-    VR_TRANSFER(&record, *seconds);
+    vr_transfer(&record, seconds, sizeof *seconds);
     return record.failed ? VR_MEDIA_UNKNOWN_FORMAT : result;
 }
 

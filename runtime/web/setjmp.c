@@ -9,7 +9,7 @@ typedef struct jump_target {
     uint32_t label;
 } jump_target;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): Clang chose the names */
+/* Clang chose the names. */
 jump_target *saveSetjmp(uintptr_t *buffer, uint32_t label, jump_target *table, uint32_t room);
 uint32_t testSetjmp(uintptr_t id, const jump_target *table, uint32_t room);
 uint32_t getTempRet0(void);
@@ -68,4 +68,3 @@ void __wasm_longjmp(void *buffer, int value)
     jump.value = value;
     __builtin_wasm_throw(LONGJMP_TAG, &jump);
 }
-/* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming) */

@@ -77,6 +77,7 @@ int u8_uctomb_aux(uint8_t *s, ucs4_t uc, ptrdiff_t n)
     return size;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): uninorm.h declares it so */
 uint8_t *u8_normalize(uninorm_t nf, const uint8_t *s, size_t n, uint8_t *resultbuf, size_t *lengthp)
 {
     (void)resultbuf;

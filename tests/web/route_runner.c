@@ -14,7 +14,7 @@ VR_EXPORT(reportError) void report_error(const char *message)
     reporter(&(vr_diagnostic){VR_ERROR, {"", 0, 0}, message}, reporters_user);
 }
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the linker's --wrap */
+/* The linker puts this in place of vr_cli_open. */
 vr_world *__wrap_vr_cli_open(const vr_cli_call *call, vr_cli_source source, vr_reporter *report, void *user)
 {
     reporter = report;

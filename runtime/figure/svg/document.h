@@ -34,7 +34,7 @@ static inline uint64_t vr_key_of_element(const vr_svg_document *document, const 
 static inline void vr_transfer_document(vr_pack_record *record, vr_media_result *result,
                                         vr_svg_document *document)
 {
-    VR_TRANSFER(record, *result);
+    vr_transfer(record, result, sizeof *result);
     VR_TRANSFER(record, document->size);
     VR_TRANSFER(record, document->bad_line);
     vr_transfer_buffer(record, &document->elements.names);

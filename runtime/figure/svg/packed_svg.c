@@ -68,6 +68,6 @@ vr_plain_svg_result vr_read_packed_shapes(const vr_pack *pack, uint64_t key, vr_
     vr_spline_free(&spline);
     vr_plain_svg_result result = VR_SVG_IS_RICH;
     VR_TRANSFER(&record, result);
-    VR_TRANSFER(&record, *view_box);
+    vr_transfer(&record, view_box, sizeof *view_box);
     return record.failed ? VR_SVG_IS_RICH : result;
 }
