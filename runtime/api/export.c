@@ -6,7 +6,7 @@
 #include "figure/answers.h"
 #include "io/gzip.h"
 #include "media/packed_media.h"
-#include "nodes/page_limits.h"
+#include "nodes/page_needs.h"
 #include "nodes/vob/figures/figure_node.h"
 #include "scene/scene.h"
 #include "text/packed_text.h"
@@ -23,7 +23,7 @@ void vr_world_pack_poster(vr_world *world, const uint8_t *rgba, uint32_t width, 
 
 static bool may_be_shown(const vr_node *node)
 {
-    return node && !node->type->proto && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE);
+    return vr_node_takes_part(node) && !node->type->proto;
 }
 
 /* Inlines, textures and clips whose `load` is off may be switched on in the page. */
@@ -35,6 +35,19 @@ static void load_waiting_files(vr_graph *graph)
         if (load && strcmp(node->type->name, "Anchor") != 0 && !*(const bool *)vr_node_value(node, load))
             vr_post(node, load, &(bool){true});
     }
+}
+
+/* They go into a Switch that shows none of them. */
+static vr_status load_files_of_scripts(vr_world *world)
+{
+    vr_buffer text = {0};
+    vr_buffer_add(&text, "Switch { children [\n");
+    vr_write_loaders_for_scripts(world->graph, &text);
+    vr_buffer_add(&text, "] }");
+    vr_status status =
+        text.failed ? vr_world_out_of_memory(world) : vr_world_add(world, (vr_node_id){0}, text.chars, NULL);
+    vr_buffer_free(&text);
+    return status;
 }
 
 static void make_all_figures(vr_graph *graph)
@@ -63,6 +76,7 @@ static void pack_scene(vr_world *world)
 vr_status vr_world_end_pack(vr_world *world, const void **bytes, size_t *size)
 {
     vr_graph *graph = world->graph;
+    VR_TRY(load_files_of_scripts(world));
     load_waiting_files(graph);
     VR_TRY(vr_world_tick(world, graph->now + 1));
     VR_TRY(vr_world_prepare_picture(world));

@@ -42,6 +42,7 @@ static vr_status begin_picture(vr_world *world, vr_frame_options options, const 
     if (world->phase != VR_WORLD_RUNNING)
         return vr_world_fail(world, VR_BAD_CALL, "there is no picture before the first tick");
     options.is_opaque = world->is_opaque;
+    options.is_premultiplied = world->is_composited;
     *frame = vr_scene_frame(world->graph->scene, options);
     return vr_world_end(world, *frame != NULL);
 }
@@ -79,7 +80,7 @@ void vr_world_try_showing_all(vr_world *world)
     vr_graph *graph = world->graph;
     for (size_t i = 0; i < graph->nodes.count && world->log.fault == VR_FAULT_NONE; i++) {
         vr_node *node = graph->nodes.items[i];
-        if (node && node->type->role && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE))
+        if (vr_node_takes_part(node) && node->type->role)
             try_showing(graph->scene, node);
     }
 }

@@ -14,17 +14,12 @@ vr_status vr_world_preset(vr_world *world, const char *name, const char *field, 
     return vr_world_end(world, vr_loader_add_preset(world->graph->loader, name, field, text));
 }
 
-static bool takes_part(const vr_node *node)
-{
-    return node && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE);
-}
-
 double vr_world_first_picture_time(const vr_world *world)
 {
     const double moment = 1e-5;
     for (size_t i = 0; world && i < world->graph->nodes.count; i++) {
         const vr_node *node = world->graph->nodes.items[i];
-        if (takes_part(node) && !node->type->proto && strcmp(node->type->name, "TimeSensor") == 0 &&
+        if (vr_node_takes_part(node) && !node->type->proto && strcmp(node->type->name, "TimeSensor") == 0 &&
             *(const bool *)vr_node_value(node, vr_node_type_field(node->type, "loop")) &&
             *(const double *)vr_node_value(node, vr_node_type_field(node->type, "startTime")) < VR_EPOCH)
             return moment;
@@ -38,7 +33,7 @@ vr_node_id vr_world_first_player(const vr_world *world, bool takes_any)
     uint16_t main_file = world->graph->loader->main_file;
     for (size_t i = 0; i < world->graph->nodes.count && !(first && first->place.file == main_file); i++) {
         const vr_node *node = world->graph->nodes.items[i];
-        if (takes_part(node) &&
+        if (vr_node_takes_part(node) &&
             (node->type == vr_type_VobSwitch() ||
              (takes_any && node->type == vr_type_VobSceneInterpolator())) &&
             (!first || node->place.file == main_file))
@@ -52,7 +47,7 @@ bool vr_world_reread_table(vr_world *world, const char *path)
     bool is_table = false;
     for (size_t i = 0; i < world->graph->nodes.count; i++) {
         vr_node *node = world->graph->nodes.items[i];
-        if (!takes_part(node) || !vr_table_node_reads(node, path))
+        if (!vr_node_takes_part(node) || !vr_table_node_reads(node, path))
             continue;
         const vr_field *url = vr_node_type_field(node->type, "url");
         is_table |= vr_post(node, url, vr_node_value(node, url));

@@ -26,6 +26,7 @@ struct vr_world {
     uint32_t salt;      /* mixed into generations, so that another world's handles are stale here */
     uint32_t edited_at; /* the graph's stamp when nodes were last added or removed */
     bool in_callback, is_opaque;
+    bool is_composited; /* the host blends its framebuffer over something else, as a web page does */
 
     char error[1024];
     bool error_is_fresh; /* the call under way has set it */

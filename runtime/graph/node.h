@@ -63,6 +63,12 @@ static inline bool vr_node_is_live(const vr_node *node)
     return !(node->flags & (VR_NODE_DEAD | VR_NODE_REMOVED));
 }
 
+/* Live, and no part of a PROTO's declaration. Takes NULL, as a free slot of the graph's list is. */
+static inline bool vr_node_takes_part(const vr_node *node)
+{
+    return node && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE);
+}
+
 static inline void *vr_node_value(const vr_node *node, const vr_field *field)
 {
     return (char *)node + field->offset;

@@ -99,7 +99,7 @@ const vr_frame *vr_scene_frame(vr_scene *scene, vr_frame_options options)
     vr_pass pass = {.camera = camera,
                     .target = frame->output,
                     /* A host's framebuffer may be shown with no heed of its alpha. */
-                    .is_premultiplied = options.target != VR_HOST_TARGET,
+                    .is_premultiplied = options.is_premultiplied || options.target != VR_HOST_TARGET,
                     .items = {0, (uint32_t)list->items.count}};
     if (options.is_overlay ? push_overlay(frame, pass, &slices) : push_slices(frame, pass, &slices))
         return frame;

@@ -68,6 +68,7 @@ typedef struct vr_frame {
 typedef struct vr_frame_options {
     uint32_t target, samples; /* of the output */
     bool is_overlay;          /* leaves the background out, so that what the target holds shows through */
+    bool is_premultiplied;    /* the host's framebuffer too */
     bool is_opaque;           /* takes no heed of the background's transparency */
     bool is_document;         /* an SVG or PDF, which can mix only opaque pictures */
 } vr_frame_options;

@@ -1,29 +1,43 @@
-/* A page's deck: the first VobSwitch, unless a ROUTE chooses what it shows. */
+/* A page's deck: the first VobSwitch, unless a ROUTE chooses what it shows or a clock steps it. */
 #include "api/unpublished.h"
 #include "api/world.h"
+#include "graph/route.h"
 #include "web/player.h"
 
-typedef struct chooser_search {
-    vr_node_id deck;
-    bool is_found;
-} chooser_search;
+typedef struct driver_search {
+    const vr_node *deck;
+    vr_map steppers; /* the nodes whose events lead to a step */
+    bool is_driven;
+} driver_search;
 
-static void find_chooser(vr_world *world, const vr_connection *route, void *user)
+static void find_driver(const vr_route_info *route, void *user)
 {
-    (void)world;
-    chooser_search *search = user;
-    search->is_found |= route->to.index == search->deck.index && strcmp(route->input, "whichChoice") == 0;
+    driver_search *search = user;
+    const char *input = route->input->name;
+    bool is_step =
+        route->to == search->deck && (strcmp(input, "next") == 0 || strcmp(input, "previous") == 0);
+    if (is_step || vr_map_find(&search->steppers, vr_key(route->to))) {
+        vr_map_add(&search->steppers, vr_key(route->from));
+        search->is_driven |= strcmp(route->from->type->name, "TimeSensor") == 0;
+    }
+    search->is_driven |= route->to == search->deck && strcmp(input, "whichChoice") == 0;
 }
 
 /* 0 if the scene is no deck. */
 VR_EXPORT(slideCount) size_t count_slides(vr_world *world)
 {
-    chooser_search search = {.deck = vr_world_first_player(world, false)};
+    enum { LONGEST_CHAIN = 8 };
+    vr_node_id deck = vr_world_first_player(world, false);
+    vr_node *node;
     vr_player_info info;
-    if (vr_world_describe_player(world, search.deck, &info) != VR_OK || info.scene_count < 2)
+    if (vr_world_describe_player(world, deck, &info) != VR_OK || info.scene_count < 2 ||
+        vr_world_node_of(world, deck, &node) != VR_OK)
         return 0;
-    vr_world_visit_routes(world, find_chooser, &search);
-    return search.is_found ? 0 : info.scene_count;
+    driver_search search = {.deck = node};
+    for (int i = 0; i < LONGEST_CHAIN; i++)
+        vr_graph_visit_routes(world->graph, find_driver, &search);
+    vr_map_free(&search.steppers);
+    return search.is_driven ? 0 : info.scene_count;
 }
 
 /* From 0. */

@@ -23,8 +23,10 @@ static vr_world *open_packed_scene(vr_window_host *host, const char *path, vr_re
 {
     (void)host, (void)path;
     vr_world *world = vr_web_load(report, user);
-    if (world)
-        vr_page_prepare_world(world);
+    if (!world)
+        return NULL;
+    world->is_composited = true;
+    vr_page_prepare_world(world);
     return world;
 }
 
@@ -35,6 +37,11 @@ VR_EXPORT(open) bool open_scene(uint32_t width, uint32_t height, bool is_timeles
     host.is_timeless = is_timeless;
     *playback = (vr_playback){.host = &host, .width = width, .height = height, .speed = 1};
     return vr_playback_open(playback, NULL);
+}
+
+VR_EXPORT(setOpaque) void set_opaque(vr_world *world, bool opaque)
+{
+    vr_world_set_opaque(world, opaque);
 }
 
 VR_EXPORT(world) vr_world *played_world(void)

@@ -78,6 +78,21 @@ class Export(Case):
         self.assertNotIn(second, self.export("a.x3d")[1])
         self.assertIn(second, self.export("a.x3d", "--events", "more.jsonl")[1])
 
+    def test_files_that_a_script_names_are_packed(self):
+        for name in "a.png", "b.png", "unnamed.png":
+            self.write(name, png([[(1, 2, len(name))]]))
+        self.write("c.wrl", wrl(""))
+        self.write("more.js", "function later() { Browser.createX3DFromString('Inline { url \\"c.wrl\\" }'); return ['b.png', 'none.png']; }")
+        self.write("a.x3d", x3d("""<Script url='"more.js"'><field name='all' type='MFString' accessType='initializeOnly' value='"a.png"'/></Script>"""))
+        done = self.export("a.x3d")[0]
+        self.assertEqual((sorted(done.stdout.split()[1::2]), done.stderr), (["a.png", "a.x3d", "b.png", "c.wrl", "more.js"], ""))
+
+    def test_a_route_into_a_proto_is_warned_of_too(self):
+        self.write("a.wrl", wrl("""PROTO Law [ exposedField SFString tex "" ] { VobMath { tex IS tex } }
+            PROTO Still [ exposedField SFString tex "" ] { VobMath { tex IS tex } } Still {}
+            DEF L Law {} DEF S StringSensor {} ROUTE S.finalText TO L.tex"""))
+        self.assertEqual(re.findall(r"a\.wrl:(\d+):.*a ROUTE changes its tex", self.export("a.wrl")[0].stderr), ["2"])
+
     def test_what_a_page_lacks_is_warned_of_with_its_line(self):
         self.write("a.x3d", x3d("""<Anchor url='"other.x3d"'/><Anchor url='"#VIEW"'/>
             <Shape><Appearance><LineProperties linewidthScaleFactor='3'/></Appearance></Shape>

@@ -167,6 +167,11 @@ pageTest('swipes and taps step a deck', async (tab) => {
   await onSlide(tab, 2);
 }, { hasTouch: true });
 
+pageTest('a switch that a clock steps is no deck', async (tab) => {
+  await show(tab, `${await exported(example('icons.x3d'))}#t=0`);
+  await tab.getByRole('slider', { name: 'Time' }).waitFor();
+});
+
 pageTest('it fills its window, and is sharp on a dense screen', async (tab) => {
   await show(tab, `${await exported(example('cards.x3d'))}#t=1.5&controls=0`);
   await tab.setViewportSize({ width: 240, height: 180 });
@@ -335,9 +340,9 @@ pageTest('a Script that never ends, or recurses for ever, is stopped', async (ta
 pageTest('a page of one\'s own drives scenes through the element', async (tab) => {
   const site = path.join(folder, 'site');
   await vobroute('export', example('cards.x3d'), '-o', `${site}/`);
-  await vobroute('export', scene('a b#.x3d', `<Transform DEF="T"><Shape><Box/></Shape></Transform><WorldInfo/>
+  await vobroute('export', scene('a b#.x3d', `<Transform DEF="T"><Shape><Box/></Shape></Transform><Background skyColor="1 0 0" transparency="1"/>
     <TimeSensor DEF="TIME" cycleInterval="10"/>`), '-o', site);
-  write('site/own.html', `<!DOCTYPE html><link rel="icon" href="data:,"><body style="margin: 0"><script src="vobroute.js"></script>
+  write('site/own.html', `<!DOCTYPE html><link rel="icon" href="data:,"><body style="margin: 0; background: black"><script src="vobroute.js"></script>
     <vob-route src="a%20b%23.vobpack" controls="0"></vob-route><div style="height: 2000px"></div><vob-route id="far" src="cards.vobpack"></vob-route>`);
   const server = await serve(site);
   after(server.close);

@@ -49,6 +49,7 @@ class Player {
     return {
       report: (severity, message) => [console.log, console.warn, console.error][severity](message),
       prepareWorld: (world) => {
+        this.instance.call.setOpaque(world, this.isPage);
         this.fields.restore(world);
         if (this.#firstSlide < this.instance.call.slideCount(world)) this.instance.call.showSlide(world, this.#firstSlide);
       },
