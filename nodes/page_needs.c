@@ -111,7 +111,7 @@ void vr_warn_of_page_limits(const vr_graph *graph)
                  *(const float *)value_named(node, "linewidthScaleFactor") > 1)
             vr_node_warn(
                 node,
-                "web browsers draw lines one pixel wide; for wider ones, use a VobPath or an Extrusion");
+                "most web browsers draw lines one pixel wide; for wider ones, use a VobPath or an Extrusion");
     }
     vr_map driven = {0};
     size_t known;

@@ -82,7 +82,7 @@ class Export(Case):
         for name in "a.png", "b.png", "unnamed.png":
             self.write(name, png([[(1, 2, len(name))]]))
         self.write("c.wrl", wrl(""))
-        self.write("more.js", "function later() { Browser.createX3DFromString('Inline { url \\"c.wrl\\" }'); return ['b.png', 'none.png']; }")
+        self.write("more.js", "function later() { Browser.createX3DFromString('Inline { url \"c.wrl\" }'); return ['b.png', 'none.png']; }")
         self.write("a.x3d", x3d("""<Script url='"more.js"'><field name='all' type='MFString' accessType='initializeOnly' value='"a.png"'/></Script>"""))
         done = self.export("a.x3d")[0]
         self.assertEqual((sorted(done.stdout.split()[1::2]), done.stderr), (["a.png", "a.x3d", "b.png", "c.wrl", "more.js"], ""))

@@ -19,7 +19,9 @@ export function vobroute(...words) {
   return promisify(execFile)(PROGRAM, words.map(String), { maxBuffer: 1 << 26 });
 }
 
-export function launch(...flags) {
+/** CHROMIUM names the program, and CHROMIUM_EXTRA_FLAGS adds to its flags. */
+export function launch() {
+  const flags = process.env.CHROMIUM_EXTRA_FLAGS?.split(' ') ?? [];
   const executablePath = process.env.CHROMIUM ??
     process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium')).find(fs.existsSync);
   return createRequire(import.meta.url)('playwright-core').chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
