@@ -11,6 +11,7 @@
 
 vr_playback vr_web_playback;
 static vr_playback *const playback = &vr_web_playback;
+static bool has_moved_camera;
 
 static void report_to_page(vr_window_host *host, const vr_diagnostic *diagnostic)
 {
@@ -65,9 +66,14 @@ VR_EXPORT(advance) bool advance_scene(double seconds)
     return vr_playback_advance(playback, seconds);
 }
 
+/* Ticks to settle would come a hair later, which at the end of a cycle is the start of the next. So they are
+ * left out, unless the camera has been put back. */
 VR_EXPORT(seek) bool seek_scene(double time)
 {
-    return vr_playback_seek(playback, time);
+    bool stays = time == playback->time, ok = vr_playback_seek(playback, time);
+    if (!stays && !has_moved_camera)
+        playback->ticks_due = 0;
+    return ok;
 }
 
 VR_EXPORT(time) double scene_time(void)
@@ -134,6 +140,7 @@ VR_EXPORT(key) void feed_key(const char *key, bool pressed)
 
 VR_EXPORT(move) void move_camera(vr_motion_kind kind, float x, float y, float z, float seconds)
 {
+    has_moved_camera = true;
     vr_playback_move(playback, (vr_motion){kind, x, y, z, seconds});
 }
 

@@ -105,6 +105,16 @@ for (const name of fs.readdirSync(example('')).filter((each) => /\.(x3d|wrl)$/.t
   });
 }
 
+pageTest('a link to the end of a cycle shows that end', async (tab) => {
+  const file = scene('cycle.x3d', `<Transform DEF="T"><Shape><Box/></Shape></Transform><TimeSensor DEF="TIME" loop="true"/>
+    <PositionInterpolator DEF="WAY" key="0 1" keyValue="-3 0 0 3 0 0"/><ROUTE fromNode="WAY" fromField="value_changed" toNode="T" toField="translation"/>
+    <ROUTE fromNode="TIME" fromField="fraction_changed" toNode="WAY" toField="set_fraction"/>`);
+  await show(tab, `${await exported(file)}#t=2&controls=0`);
+  await assertLooksLike(tab, rendered(file, 2));
+  await call(tab, 'seek', 1);
+  await assertLooksLike(tab, rendered(file, 1));
+});
+
 pageTest('the comparison tells two times apart', async (tab) => {
   assert.ok(await difference(tab, await rendered(example('cards.x3d'), 1.5), await rendered(example('cards.x3d'), 1.55)) > 3 * MOST_WRONG);
 });

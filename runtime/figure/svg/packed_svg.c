@@ -29,8 +29,9 @@ static void transfer_shape(vr_pack_record *record, vr_svg_shape *shape, vr_splin
 
 static bool transfer_goes_on(vr_pack_record *record, bool goes_on)
 {
-    VR_TRANSFER(record, goes_on);
-    return goes_on;
+    uint8_t byte = goes_on;
+    VR_TRANSFER(record, byte);
+    return byte != 0;
 }
 
 static void pack_shape(const vr_svg_shape *shape, void *record)
