@@ -150,6 +150,7 @@ static bool run_to(vr_playback *playback, double goal)
         double step = fmax(tick_time, (goal - playback->time) / fmax(1, affordable));
         double time =
             fmin(goal, fmax(playback->time + step, vr_world_next_tick(playback->world) - playback->epoch));
+        time = goal - time < 1e-6 ? goal : time; /* a date cannot tell the two apart */
         if (step > tick_time)
             skip_moves(playback, time);
         if (!(next_logged_time(playback) <= time ? replay_one_tick(playback) : tick_playback(playback, time)))

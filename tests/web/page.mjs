@@ -25,6 +25,10 @@ function write(name, content) {
 
 const scene = (name, body) => write(name, `<X3D profile="Full" version="4.0"><Scene>\n${body}\n</Scene></X3D>`);
 
+const sliding = scene('cycle.x3d', `<Transform DEF="T"><Shape><Box/></Shape></Transform><TimeSensor DEF="TIME" cycleInterval="0.5" loop="true"/>
+  <PositionInterpolator DEF="WAY" key="0 1" keyValue="-3 0 0 3 0 0"/><ROUTE fromNode="WAY" fromField="value_changed" toNode="T" toField="translation"/>
+  <ROUTE fromNode="TIME" fromField="fraction_changed" toNode="WAY" toField="set_fraction"/>`);
+
 async function exported(file, ...flags) {
   const page = path.join(folder, `${path.basename(file)}.html`);
   await vobroute('export', file, '-o', page, ...flags);
@@ -106,13 +110,12 @@ for (const name of fs.readdirSync(example('')).filter((each) => /\.(x3d|wrl)$/.t
 }
 
 pageTest('a link to the end of a cycle shows that end', async (tab) => {
-  const file = scene('cycle.x3d', `<Transform DEF="T"><Shape><Box/></Shape></Transform><TimeSensor DEF="TIME" loop="true"/>
-    <PositionInterpolator DEF="WAY" key="0 1" keyValue="-3 0 0 3 0 0"/><ROUTE fromNode="WAY" fromField="value_changed" toNode="T" toField="translation"/>
-    <ROUTE fromNode="TIME" fromField="fraction_changed" toNode="WAY" toField="set_fraction"/>`);
-  await show(tab, `${await exported(file)}#t=2&controls=0`);
-  await assertLooksLike(tab, rendered(file, 2));
-  await call(tab, 'seek', 1);
-  await assertLooksLike(tab, rendered(file, 1));
+  await show(tab, `${await exported(sliding)}#t=2&controls=0`);
+  await assertLooksLike(tab, rendered(sliding, 2));
+  for (const time of [0.5, 1]) {
+    await call(tab, 'seek', time);
+    await assertLooksLike(tab, rendered(sliding, time), `at ${time} s`);
+  }
 });
 
 pageTest('the comparison tells two times apart', async (tab) => {
@@ -220,8 +223,7 @@ pageTest('a drag turns the scene, and keys reach a sensor', async (tab) => {
 
 pageTest('it draws only while something moves', async (tab) => {
   await countFrames(tab);
-  await show(tab, await exported(example('cards.x3d')));
-  await call(tab, 'seek', 1.2);
+  await show(tab, await exported(sliding));
   assert.ok(await draws(tab));
   await call(tab, 'pause');
   assert.ok(!await draws(tab));

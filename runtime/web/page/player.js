@@ -170,7 +170,7 @@ class Player {
     this.#countedAt = performance.now();
     this.instance.call.setPaused(!this.#runs);
     this.#sound.setPlaying(this.#wantsSound && this.#runs);
-    this.wake();
+    this.#schedule(0);
   }
 
   /** @param {boolean} paused */
