@@ -4,15 +4,15 @@
 #include "graph/route.h"
 #include "web/player.h"
 
-typedef struct driver_search {
+typedef struct stepper_search {
     const vr_node *deck;
     vr_map steppers; /* the nodes whose events lead to a step */
     bool is_driven;
-} driver_search;
+} stepper_search;
 
-static void find_driver(const vr_route_info *route, void *user)
+static void find_stepper(const vr_route_info *route, void *user)
 {
-    driver_search *search = user;
+    stepper_search *search = user;
     const char *input = route->input->name;
     bool is_step =
         route->to == search->deck && (strcmp(input, "next") == 0 || strcmp(input, "previous") == 0);
@@ -33,9 +33,9 @@ VR_EXPORT(slideCount) size_t count_slides(vr_world *world)
     if (vr_world_describe_player(world, deck, &info) != VR_OK || info.scene_count < 2 ||
         vr_world_node_of(world, deck, &node) != VR_OK)
         return 0;
-    driver_search search = {.deck = node};
+    stepper_search search = {.deck = node};
     for (int i = 0; i < LONGEST_CHAIN; i++)
-        vr_graph_visit_routes(world->graph, find_driver, &search);
+        vr_graph_visit_routes(world->graph, find_stepper, &search);
     vr_map_free(&search.steppers);
     return search.is_driven ? 0 : info.scene_count;
 }
