@@ -34,18 +34,13 @@ static void add_wiring(survey *self, const vr_node *node, wiring flag)
         slot->number |= flag;
 }
 
-static bool is_built_in(const vr_node *node, const char *type)
-{
-    return !node->type->proto && strcmp(node->type->name, type) == 0;
-}
-
 static void note_route(const vr_route_info *route, void *user)
 {
     static const char *const drivers[] = {"set_fraction", "fraction",      "key",       "whichChoice",
                                           "next",         "previous",      "startTime", "stopTime",
                                           "loop",         "cycleInterval", "set_bind"};
-    bool is_timed =
-        is_built_in(route->from, "TimeSensor") && strcmp(route->output->name, "fraction_changed") == 0;
+    bool is_timed = vr_node_is_built_in(route->from, "TimeSensor") &&
+                    strcmp(route->output->name, "fraction_changed") == 0;
     add_wiring(user, route->from, SENDS);
     for (size_t i = 0; i < VR_COUNT_OF(drivers); i++)
         if (strcmp(route->input->name, drivers[i]) == 0)
@@ -77,15 +72,10 @@ static void reach_fields(survey *self, const vr_node *node)
     }
 }
 
-static const void *value_of(const vr_node *node, const char *field)
-{
-    return vr_node_value(node, vr_node_type_field(node->type, field));
-}
-
 /* A program in a file of its own may do so too. */
 static bool may_find_nodes(const vr_node *script)
 {
-    const vr_MFString *url = value_of(script, "url");
+    const vr_MFString *url = vr_node_value_named(script, "url");
     for (size_t i = 0; i < url->count; i++) {
         const char *text = vr_chars(url->items[i]);
         if (strstr(text, "currentScene") || strstr(text, "getExecutionContext") || !strstr(text, "function"))
@@ -94,21 +84,16 @@ static bool may_find_nodes(const vr_node *script)
     return false;
 }
 
-static bool takes_part(const vr_node *node)
-{
-    return node && vr_node_is_live(node) && !(node->flags & VR_NODE_TEMPLATE);
-}
-
 static void survey_graph(survey *self, const vr_graph *graph)
 {
     vr_graph_visit_routes(graph, note_route, self);
     reach_exports(self, graph->root);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const vr_node *node = graph->nodes.items[i];
-        if (!takes_part(node))
+        if (!vr_node_takes_part(node))
             continue;
         reach_exports(self, vr_enclosed_scope(node));
-        if (is_built_in(node, "Script")) {
+        if (vr_node_is_built_in(node, "Script")) {
             reach(self, node);
             self->names_are_used |= may_find_nodes(node);
         }
@@ -124,10 +109,10 @@ static bool may_be_driven(const survey *self, const vr_node *node)
 
 static void check_timer(const vr_node *node)
 {
-    double now = node->graph->now, start = *(const double *)value_of(node, "startTime"),
-           stop = *(const double *)value_of(node, "stopTime");
-    bool loops = *(const bool *)value_of(node, "loop");
-    if (!loops && start + *(const double *)value_of(node, "cycleInterval") < now)
+    double now = node->graph->now, start = *(const double *)vr_node_value_named(node, "startTime"),
+           stop = *(const double *)vr_node_value_named(node, "stopTime");
+    bool loops = *(const bool *)vr_node_value_named(node, "loop");
+    if (!loops && start + *(const double *)vr_node_value_named(node, "cycleInterval") < now)
         vr_node_warn(node, "it never runs: times count from 1970, so its one cycle is long over; set loop to "
                            "TRUE, or ROUTE a time to its startTime");
     else if (stop > start && stop < now)
@@ -138,7 +123,7 @@ static void check_timer(const vr_node *node)
 /* A key a little past either end only shifts or slows the motion, and authors use that. */
 static void check_key_range(const vr_node *node, float leeway)
 {
-    const vr_MFFloat *key = value_of(node, "key");
+    const vr_MFFloat *key = vr_node_value_named(node, "key");
     float beyond = key->count == 0              ? 0
                    : VR_LAST(*key) > 1 + leeway ? VR_LAST(*key)
                    : key->items[0] < -leeway    ? key->items[0]
@@ -184,11 +169,11 @@ static void check_player(const survey *self, const vr_node *node)
     if (may_be_driven(self, node))
         return;
     if (node->type == vr_type_VobSwitch()) {
-        if (scenes > 0 && (size_t) * (const int32_t *)value_of(node, "whichChoice") >= scenes)
+        if (scenes > 0 && (size_t) * (const int32_t *)vr_node_value_named(node, "whichChoice") >= scenes)
             vr_node_warn(node, "it shows none of its scenes, and no ROUTE chooses one; set whichChoice to 0");
     } else if (wiring_of(self, node) & TIMED) {
         check_key_range(node, 1e-3f);
-    } else if (scenes > 1 && *(const float *)value_of(node, "fraction") == 0) {
+    } else if (scenes > 1 && *(const float *)vr_node_value_named(node, "fraction") == 0) {
         vr_node_warn(
             node,
             "it never leaves its first scene; ROUTE a TimeSensor's fraction_changed to its set_fraction");
@@ -201,7 +186,7 @@ static void check_node(const survey *self, const vr_node *node)
         check_player(self, node);
     if (node->type->proto || !(wiring_of(self, node) & SENDS) || may_be_driven(self, node))
         return;
-    if (is_built_in(node, "TimeSensor"))
+    if (vr_node_is_built_in(node, "TimeSensor"))
         check_timer(node);
     if (!vr_node_type_field(node->type, "set_fraction") || !vr_node_type_field(node->type, "key"))
         return;
@@ -217,7 +202,7 @@ bool vr_warn_of_dead_animations(vr_graph *graph)
     survey self = {0};
     survey_graph(&self, graph);
     for (size_t i = 0; !self.failed && i < graph->nodes.count; i++)
-        if (takes_part(graph->nodes.items[i]))
+        if (vr_node_takes_part(graph->nodes.items[i]))
             check_node(&self, graph->nodes.items[i]);
     vr_map_free(&self.wirings);
     VR_FREE(self.reached);

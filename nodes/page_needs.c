@@ -10,24 +10,14 @@
 
 #define ADVICE "to pack more, bring them about with \"export --events\""
 
-static bool is_of_type(const vr_node *node, const char *name)
-{
-    return !node->type->proto && strcmp(node->type->name, name) == 0;
-}
-
-static const void *value_named(const vr_node *node, const char *field)
-{
-    return vr_node_value(node, vr_node_type_field(node->type, field));
-}
-
 static const char *string_named(const vr_node *node, const char *field)
 {
-    return vr_chars(*(const vr_string *)value_named(node, field));
+    return vr_chars(*(const vr_string *)vr_node_value_named(node, field));
 }
 
 static void warn_of_anchor(const vr_node *node)
 {
-    const vr_MFString *url = value_named(node, "url");
+    const vr_MFString *url = vr_node_value_named(node, "url");
     bool stays = url->count == 0;
     for (size_t i = 0; i < url->count; i++)
         stays |= *vr_chars(url->items[i]) == '#';
@@ -67,14 +57,15 @@ static void warn_of_script(const vr_node *node)
 /* What the input takes that a page cannot make for itself, or NULL. */
 static const char *unmade_content(const vr_node *node, const char *input)
 {
-    bool is_text = is_of_type(node, "VobText") && strcmp(input, "string") == 0;
-    if (is_of_type(node, "VobMath") && strcmp(input, "tex") == 0)
+    bool is_text = vr_node_is_built_in(node, "VobText") && strcmp(input, "string") == 0;
+    if (vr_node_is_built_in(node, "VobMath") && strcmp(input, "tex") == 0)
         return "formulas";
     if (is_text && *string_named(node, "language"))
         return "colours of the code";
     if (is_text && vr_same_letters(string_named(node, "markup"), "markdown"))
         return "styles of the Markdown texts";
-    return !node->type->proto && !is_of_type(node, "Anchor") && strcmp(input, "url") == 0 ? "files" : NULL;
+    return !node->type->proto && !vr_node_is_built_in(node, "Anchor") && strcmp(input, "url") == 0 ? "files"
+                                                                                                   : NULL;
 }
 
 static uint64_t key_of_input(const vr_node *node, const vr_field *field)
@@ -103,12 +94,13 @@ void vr_warn_of_page_limits(const vr_graph *graph)
         const vr_node *node = graph->nodes.items[i];
         if (!vr_node_takes_part(node))
             continue;
-        if (is_of_type(node, "Anchor"))
+        if (vr_node_is_built_in(node, "Anchor"))
             warn_of_anchor(node);
-        else if (is_of_type(node, "Script"))
+        else if (vr_node_is_built_in(node, "Script"))
             warn_of_script(node);
-        else if (is_of_type(node, "LineProperties") && *(const bool *)value_named(node, "applied") &&
-                 *(const float *)value_named(node, "linewidthScaleFactor") > 1)
+        else if (vr_node_is_built_in(node, "LineProperties") &&
+                 *(const bool *)vr_node_value_named(node, "applied") &&
+                 *(const float *)vr_node_value_named(node, "linewidthScaleFactor") > 1)
             vr_node_warn(
                 node,
                 "most web browsers draw lines one pixel wide; for wider ones, use a VobPath or an Extrusion");
@@ -169,6 +161,6 @@ static void add_loaders_of_script(const vr_node *script, vr_buffer *text)
 void vr_write_loaders_for_scripts(const vr_graph *graph, vr_buffer *text)
 {
     for (size_t i = 0; i < graph->nodes.count; i++)
-        if (vr_node_takes_part(graph->nodes.items[i]) && is_of_type(graph->nodes.items[i], "Script"))
+        if (vr_node_takes_part(graph->nodes.items[i]) && vr_node_is_built_in(graph->nodes.items[i], "Script"))
             add_loaders_of_script(graph->nodes.items[i], text);
 }

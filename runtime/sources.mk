@@ -125,6 +125,7 @@ runtime_sources += runtime/base/buffer.c
 runtime_sources += runtime/base/buffer.h
 runtime_sources += runtime/base/call_stack.c
 runtime_sources += runtime/base/call_stack.h
+runtime_sources += runtime/base/clock.h
 runtime_sources += runtime/base/dedent.c
 runtime_sources += runtime/base/dedent.h
 runtime_sources += runtime/base/log.c

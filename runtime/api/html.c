@@ -15,11 +15,10 @@ static const char *title_of(const vr_world *world, const char *otherwise)
     const vr_graph *graph = world->graph;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const vr_node *node = graph->nodes.items[i];
-        if (!node || node->type->proto || strcmp(node->type->name, "WorldInfo") != 0 ||
+        if (!node || !vr_node_is_built_in(node, "WorldInfo") ||
             node->place.file != graph->loader->main_file || (node->flags & VR_NODE_TEMPLATE))
             continue;
-        const char *title =
-            vr_chars(*(const vr_string *)vr_node_value(node, vr_node_type_field(node->type, "title")));
+        const char *title = vr_chars(*(const vr_string *)vr_node_value_named(node, "title"));
         if (*vr_past_blanks(title))
             return title;
     }

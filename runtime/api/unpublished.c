@@ -2,6 +2,7 @@
 
 #include "api/world.h"
 #include "codec/loader_state.h"
+#include "io/file_path.h"
 #include "nodes/vob/animator/animator.h"
 #include "nodes/vob/data/table_node.h"
 #include "scene/viewer/navigation.h"
@@ -19,9 +20,9 @@ double vr_world_first_picture_time(const vr_world *world)
     const double moment = 1e-5;
     for (size_t i = 0; world && i < world->graph->nodes.count; i++) {
         const vr_node *node = world->graph->nodes.items[i];
-        if (vr_node_takes_part(node) && !node->type->proto && strcmp(node->type->name, "TimeSensor") == 0 &&
-            *(const bool *)vr_node_value(node, vr_node_type_field(node->type, "loop")) &&
-            *(const double *)vr_node_value(node, vr_node_type_field(node->type, "startTime")) < VR_EPOCH)
+        if (vr_node_takes_part(node) && vr_node_is_built_in(node, "TimeSensor") &&
+            *(const bool *)vr_node_value_named(node, "loop") &&
+            *(const double *)vr_node_value_named(node, "startTime") < VR_EPOCH)
             return moment;
     }
     return 0;
@@ -130,4 +131,13 @@ void vr_world_fit_view(vr_world *world, float least, float most)
             : 1.02f * vr_max(-seen.min.x, seen.max.x) / vr_camera_params_spread(&params, 1, -seen.max.z).y;
     vr_viewer_widen(scene->viewer, vr_clamp(needed, least, most));
     vr_world_end(world, true);
+}
+
+char *vr_path_between(const char *from, const char *to)
+{
+    vr_buffer way = {0};
+    if (vr_file_path_between(&way, from, to) && !way.failed)
+        return way.chars;
+    vr_buffer_free(&way);
+    return NULL;
 }

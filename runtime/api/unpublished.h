@@ -36,6 +36,10 @@ void vr_world_fit_view(vr_world *world, float least, float most);
 vr_status vr_world_add_page(vr_world *world);
 vr_status vr_world_write_pages(vr_world *world, const void **bytes, size_t *size);
 
+/* The way from the folder of the file `from` to the file `to`, for the caller to free. NULL unless both
+ * folders exist. */
+char *vr_path_between(const char *from, const char *to);
+
 /* An export: call this before the load and its presets, play the scene for a while, and end the pack. */
 void vr_world_begin_pack(vr_world *world);
 /* The still picture for a browser that cannot play the scene, as vr_renderer_read gives it. */

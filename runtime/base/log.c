@@ -8,7 +8,7 @@ enum { USUAL_LENGTH = 1024, MOST_WARNINGS = 10000 };
 
 uint16_t vr_log_add_file(vr_log *log, const char *path)
 {
-    uint64_t key = vr_hash_bytes(0, path, strlen(path)) | 1;
+    uint64_t key = vr_hash_string(0, path) | 1;
     for (const vr_map_slot *known; (known = vr_map_find(&log->file_numbers, key)); key += 2)
         if (strcmp(log->files.items[known->number - 1], path) == 0)
             return (uint16_t)known->number;

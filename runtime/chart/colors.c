@@ -1,5 +1,6 @@
 /* Gives each name its colour. */
 #include "chart/plot.h"
+#include "field/css_color.h"
 #include "figure/blend.h"
 
 #include <string.h>
@@ -18,8 +19,7 @@ static vr_vec4 color_at(const vr_plot *plot, const uint32_t *usual, size_t index
         vr_vec3 own = plot->look->palette[index];
         return (vr_vec4){vr_clamp(own.x, 0, 1), vr_clamp(own.y, 0, 1), vr_clamp(own.z, 0, 1), 1};
     }
-    uint32_t rgb = usual[index];
-    return (vr_vec4){(float)(rgb >> 16) / 255, (float)(rgb >> 8 & 0xFF) / 255, (float)(rgb & 0xFF) / 255, 1};
+    return vr_color_of_rgb(usual[index], 1);
 }
 
 static size_t palette_size(const vr_plot *plot)
@@ -38,7 +38,7 @@ vr_vec4 vr_plot_ramp_color(const vr_plot *plot, float share)
 
 static uint64_t key_of_name(const char *name)
 {
-    return vr_hash_bytes(0, name, strlen(name)) | 1;
+    return vr_hash_string(0, name) | 1;
 }
 
 /* A new name takes its column's next colour, or a later one that fewer names of this chart have. Slots count

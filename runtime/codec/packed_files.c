@@ -1,19 +1,14 @@
 #include "codec/packed_files.h"
 
 #include "codec/loader_state.h"
-
-static size_t length_of_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
+#include "io/file_path.h"
 
 /* Each url has a record of where it leads, so a name need only differ from the others. */
 void vr_add_packed_name(const vr_loader *loader, const char *path, vr_buffer *name)
 {
     const char *main = vr_log_file(loader->graph->log, (vr_place){.file = loader->main_file});
     const char *library = vr_buffer_chars(&loader->last_folder);
-    size_t home = length_of_folder(main), own = length_of_folder(path);
+    size_t home = vr_folder_length(main), own = vr_folder_length(path);
     bool is_home = strncmp(path, main, home) == 0 && path[home] != '/' && path[home] != '\0';
     if (is_home)
         vr_buffer_add(name, path + home);

@@ -82,7 +82,7 @@ bool vr_loader_was_given(const vr_loader *loader, const vr_node *node, const vr_
 /* Strings are shared, so an address follows one through IS. The hash tells when the address is another's. */
 static size_t url_check(vr_string url)
 {
-    return (size_t)vr_hash_bytes(0, url.shared, strlen(url.shared)) & ~(size_t)UINT16_MAX;
+    return (size_t)vr_hash_string(0, url.shared) & ~(size_t)UINT16_MAX;
 }
 
 bool vr_loader_note_url(vr_loader *loader, vr_string url, uint16_t file)

@@ -160,7 +160,7 @@ uint64_t vr_value_hash(vr_type type, const void *value, uint64_t seed)
             hash = vr_hash_number(hash, bits_of(((const double *)list.items)[i]));
         } else if (info->scalar == VR_SCALAR_STRING) {
             const char *chars = vr_chars(((const vr_string *)list.items)[i]);
-            hash = vr_hash_bytes(hash, chars, strlen(chars));
+            hash = vr_hash_string(hash, chars);
         } else {
             const vr_field_image *image = (const vr_field_image *)list.items + i;
             hash = vr_value_hash(VR_MFInt32, &image->pixels, vr_hash_number(hash, (uint32_t)image->width));

@@ -91,8 +91,7 @@ static const char *answer_for(const vr_figure_job *job, vr_formula formula)
 static vr_plain_svg_result read_answer(const char *answer, vr_svg_visitor *visit, void *user,
                                        vr_box *view_box)
 {
-    return vr_read_plain_svg((vr_bytes){(const unsigned char *)answer, strlen(answer)}, visit, user,
-                             view_box);
+    return vr_read_plain_svg(vr_string_bytes(answer), visit, user, view_box);
 }
 
 static void pass_over(const vr_svg_shape *shape, void *user)
@@ -137,7 +136,7 @@ static uint32_t group_of(formula_maker *self, const vr_svg_shape *shape, vr_vec2
     vr_figure *figure = self->job->figure;
     if (!shape->group || self->model->kind == VR_PART_NAMELESS)
         return self->model->parent;
-    vr_map_slot *slot = vr_map_add(&self->groups, vr_hash_bytes(0, shape->group, strlen(shape->group)) | 1);
+    vr_map_slot *slot = vr_map_add(&self->groups, vr_hash_string(0, shape->group) | 1);
     figure->failed |= !slot;
     vr_part group = {.kind = VR_PART_BY_NAME,
                      .parent = self->model->parent,

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Comparing and hashing stop here, so that cycles and shared subgraphs cost little. */
 enum { DEEPEST = 64, MOST_COMPARED = 10000, MOST_HASHED = 64 };
@@ -20,6 +21,17 @@ void *vr_node_as(const vr_node *node, const vr_node_type *type)
 {
     vr_node *resolved = vr_node_resolve(node);
     return resolved && (resolved->type == type || resolved->type->extends == type) ? resolved : NULL;
+}
+
+bool vr_node_is_built_in(const vr_node *node, const char *type)
+{
+    return !node->type->proto && strcmp(node->type->name, type) == 0;
+}
+
+void *vr_node_value_named(const vr_node *node, const char *name)
+{
+    const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
+    return field ? vr_node_value(node, field) : NULL;
 }
 
 static bool counts(const vr_field *field)

@@ -92,6 +92,10 @@ bool vr_node_is_hidden(const vr_node *node);
 vr_node *vr_node_resolve(const vr_node *node);
 /* Resolves, and gives NULL unless the result is of that type. */
 void *vr_node_as(const vr_node *node, const vr_node_type *type);
+/* For code that knows a type only by its name. A PROTO of that name does not count. */
+bool vr_node_is_built_in(const vr_node *node, const char *type);
+/* NULL for no node, or no such field. */
+void *vr_node_value_named(const vr_node *node, const char *name);
 
 /* By type and field values, through child nodes; metadata and DEF names do not count. Both take NULL. */
 bool vr_node_equal(const vr_node *a, const vr_node *b);

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static bool takes_part(const vr_node *node)
-{
-    return !(node->flags & (VR_NODE_DEAD | VR_NODE_REMOVED | VR_NODE_TEMPLATE));
-}
-
 /* Forgets the first items of an array, which hooks may have added to. */
 #define SHIFT(array, done)                                                                         \
     do {                                                                                           \
@@ -34,7 +29,7 @@ bool vr_post(vr_node *node, const vr_field *input, const void *value)
 void vr_node_set_awake(vr_node *node, bool awake)
 {
     vr_graph_state *state = node->graph->state;
-    if (!awake || !takes_part(node)) {
+    if (!awake || !vr_node_takes_part(node)) {
         node->flags &= ~(uint32_t)VR_NODE_AWAKE;
     } else if (node->flags & VR_NODE_LISTED) {
         node->flags |= VR_NODE_AWAKE;
@@ -61,7 +56,7 @@ void vr_node_wake_at(vr_node *node, double time)
     vr_graph_state *state = node->graph->state;
     if (node->flags & VR_NODE_ALARMED)
         cancel_alarm(state, node);
-    if (!(time < INFINITY) || !takes_part(node))
+    if (!(time < INFINITY) || !vr_node_takes_part(node))
         return;
     vr_map_slot *slot = VR_RESERVE(state->alarms, state->alarms.count + 1)
                             ? vr_map_add(&state->alarm_places, vr_key(node))
@@ -95,7 +90,7 @@ static void ring_alarms(vr_graph_state *state, double now)
 
 void vr_node_request_events_processed(vr_node *node)
 {
-    if (takes_part(node) && !(node->flags & VR_NODE_AFTER_CASCADE) &&
+    if (vr_node_takes_part(node) && !(node->flags & VR_NODE_AFTER_CASCADE) &&
         vr_push_weak(&node->graph->state->after_cascade, node))
         node->flags |= VR_NODE_AFTER_CASCADE;
 }

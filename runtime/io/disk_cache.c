@@ -19,7 +19,7 @@ static bool find_cache_file(const char *question, char path[PATH_MAX])
     folder = is_given ? folder : getenv("HOME");
     return folder && *folder == '/' &&
            snprintf(path, PATH_MAX, "%s%s/vobroute/%016llx", folder, is_given ? "" : "/.cache",
-                    (unsigned long long)vr_hash_bytes(0, question, strlen(question))) < PATH_MAX;
+                    (unsigned long long)vr_hash_string(0, question)) < PATH_MAX;
 }
 
 bool vr_disk_cache_get(const char *question, vr_buffer *answer)

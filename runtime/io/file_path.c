@@ -7,12 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static size_t folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
 /* Takes the last folder off a path that ends in a slash, unless it is .. or a symbolic link. */
 static bool leave_folder(vr_buffer *path, vr_link_rule links)
 {
@@ -42,7 +36,7 @@ void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, 
     if (relative[0] == '/')
         vr_buffer_add(path, "/");
     else
-        vr_buffer_add_bytes(path, base, folder_length(base));
+        vr_buffer_add_bytes(path, base, vr_folder_length(base));
 
     while (*relative) {
         size_t length = strcspn(relative, "/");
@@ -59,7 +53,7 @@ void vr_file_path_join(vr_buffer *path, const char *base, const char *relative, 
 static bool real_folder(char real[PATH_MAX + 1], const char *file)
 {
     char folder[PATH_MAX] = ".";
-    size_t length = folder_length(file);
+    size_t length = vr_folder_length(file);
     if (length >= sizeof folder)
         return false;
     if (length > 0) {
@@ -90,7 +84,7 @@ bool vr_file_path_between(vr_buffer *way, const char *from, const char *to)
             vr_buffer_add(way, "../");
     }
     vr_buffer_add(way, goal + shared);
-    vr_buffer_add(way, to + folder_length(to));
+    vr_buffer_add(way, to + vr_folder_length(to));
     return true;
 }
 

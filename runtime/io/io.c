@@ -113,7 +113,7 @@ static bool open_from_host(const vr_io *io, const char *path, uint64_t most_byte
         return true;
     }
     stream->size = bytes.size;
-    stream->identity.inode = vr_hash_bytes(0, path, strlen(path));
+    stream->identity.inode = vr_hash_string(0, path);
     if (bytes.size > 0 && bytes.size <= most_bytes)
         vr_buffer_add_bytes(&stream->copy, (const char *)bytes.data, bytes.size);
     stream->unread = vr_buffer_bytes(&stream->copy);

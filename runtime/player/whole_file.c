@@ -8,6 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
+int vr_cli_copy_stream(FILE *from, FILE *to, size_t most, size_t *size)
+{
+    char block[65536];
+    *size = 0;
+    for (size_t count; *size <= most && (count = fread(block, 1, sizeof block, from)) > 0; *size += count)
+        fwrite(block, 1, count, to);
+    return ferror(from) ? errno : 0;
+}
+
 char *vr_cli_read_whole(const char *path, size_t most, const char *advice, size_t *size)
 {
     bool is_piped = strcmp(path, "-") == 0;
@@ -21,11 +30,8 @@ char *vr_cli_read_whole(const char *path, size_t most, const char *advice, size_
     vr_cli_memory_stream memory = {0};
     bool ok = file && vr_cli_memory_stream_open(&memory);
     *size = 0;
-    char block[65536];
-    for (size_t count; ok && *size <= most && (count = fread(block, 1, sizeof block, file)) > 0;
-         *size += count)
-        fwrite(block, 1, count, memory.stream);
-    error = ok && ferror(file) ? errno : error;
+    if (ok)
+        error = vr_cli_copy_stream(file, memory.stream, most, size);
     if (error)
         vr_cli_fail("cannot read %s: %s", name, strerror(error));
     else if (*size > most)

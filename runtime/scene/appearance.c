@@ -46,7 +46,7 @@ vr_mat3 vr_appearance_matrix(const vr_appearance *appearance, unsigned unit)
 
 uint64_t vr_mapping_of(const char *name)
 {
-    return *name ? vr_hash_bytes(0, name, strlen(name)) | 1 : 0;
+    return *name ? vr_hash_string(0, name) | 1 : 0;
 }
 
 bool vr_same_material(const vr_material *a, const vr_material *b)

@@ -192,7 +192,7 @@ static size_t adopt_where_possible(vr_matcher *matcher)
 
 static uint64_t key_number(const char *key)
 {
-    return vr_hash_bytes(0, key, strlen(key)) | 1;
+    return vr_hash_string(0, key) | 1;
 }
 
 static uint64_t awaited_key(const vr_matcher *matcher, const vr_parent_link *parent_link)

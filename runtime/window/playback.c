@@ -2,6 +2,7 @@
 
 #include "api/unpublished.h"
 #include "api/world.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,9 +15,7 @@ static const double replay_budget = 0.25; /* real seconds; past it, a replay tak
 
 double vr_real_time(void)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return vr_clock_seconds(CLOCK_MONOTONIC);
 }
 
 static void keep_message(char kept[VR_MESSAGE_SIZE], const vr_diagnostic *diagnostic)

@@ -45,7 +45,7 @@ static bool add_key_scope(key_reader *r, uint32_t index, uint32_t parent)
     if (node->name)
         return vr_matcher_set_key(r->matcher, system, parent, node->name);
     const char *type = node->type->name;
-    vr_map_slot *count = vr_map_add(&r->unnamed, vr_hash_bytes(parent, type, strlen(type)) | 1);
+    vr_map_slot *count = vr_map_add(&r->unnamed, vr_hash_string(parent, type) | 1);
     if (!count)
         return false;
     vr_buffer key = {0};

@@ -20,7 +20,7 @@ static vr_identity *identity_of(const part_reader *self, uint32_t system)
 
 static bool set_numbered_key(part_reader *self, uint32_t system, uint32_t scope, const char *key)
 {
-    vr_map_slot *count = vr_map_add(&self->counts, vr_hash_bytes(scope, key, strlen(key)) | 1);
+    vr_map_slot *count = vr_map_add(&self->counts, vr_hash_string(scope, key) | 1);
     if (!count)
         return false;
     vr_buffer_clear(&self->key);
@@ -85,7 +85,7 @@ static bool list_loose_parts(const part_reader *self)
         vr_loose_part loose = {.system = self->at->first_part + i,
                                .goes_by_likeness = part->kind != VR_PART_BY_DIFF,
                                .tries_key_first = part->kind == VR_PART_BY_NAME_OR_LIKENESS,
-                               .hash = vr_hash_bytes(0, key, strlen(key))};
+                               .hash = vr_hash_string(0, key)};
         if (is_named(part) || identity_of(self, loose.system)->key_state == VR_KEYLESS)
             continue;
         /* Marks come in the order of their parts, and a clear fill before its stroke. */

@@ -56,7 +56,7 @@ static void free_clip(vr_bake_clip *clip)
 
 vr_node *vr_bake_animator(vr_baker *baker, vr_node *node)
 {
-    bool *morphs = vr_bake_field(node, "morph");
+    bool *morphs = vr_node_value_named(node, "morph");
     if (morphs && *morphs) {
         vr_node_warn(node, "morph is not baked, so standard shapes that differ cross-fade; figures do morph");
         *morphs = false;
@@ -70,7 +70,7 @@ vr_node *vr_bake_animator(vr_baker *baker, vr_node *node)
     vr_bake_clip_cut(&clip);
     vr_bake_clip_sample(&clip);
     vr_node *group = vr_bake_clip_build(&clip);
-    vr_bake_set(group, "visible", vr_bake_field(node, "visible"));
+    vr_bake_set(group, "visible", vr_node_value_named(node, "visible"));
     vr_bake_replace(baker, node, group, " visible ");
     free_clip(&clip);
     return group;

@@ -91,7 +91,7 @@ void vr_bake_dissolve(vr_baker *baker, vr_node *node)
 const vr_MFNode *vr_bake_children_of(const vr_node *group)
 {
     const vr_scope *scope = vr_enclosed_scope(group);
-    return scope ? &scope->roots : vr_bake_field(group, "children");
+    return scope ? &scope->roots : vr_node_value_named(group, "children");
 }
 
 vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
@@ -100,7 +100,7 @@ vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
         return vr_bake_copy(baker, old);
     vr_node *group = vr_bake_make(baker, "Group");
     vr_bake_set(group, "children", vr_bake_children_of(old));
-    vr_bake_set(group, "visible", vr_bake_field(old, "visible"));
+    vr_bake_set(group, "visible", vr_node_value_named(old, "visible"));
     vr_bake_replace(baker, old, group, " visible ");
     return group;
 }
@@ -108,7 +108,7 @@ vr_node *vr_bake_copy_group(vr_baker *baker, const vr_node *old)
 /* Each subinterval runs from 0 to 1; at a key that is given twice, the later value counts. */
 static vr_node *bake_intervals(vr_baker *baker, const vr_node *old)
 {
-    const vr_MFFloat *bounds = vr_bake_field(old, "key");
+    const vr_MFFloat *bounds = vr_node_value_named(old, "key");
     vr_node *node = vr_bake_make(baker, "ScalarInterpolator");
     vr_bake_replace(baker, old, node, " set_fraction value_changed fraction_changed ");
     for (size_t i = 1; i < bounds->count; i++)
@@ -116,8 +116,9 @@ static vr_node *bake_intervals(vr_baker *baker, const vr_node *old)
             return node;
     for (size_t i = 1; node && i + 1 < 2 * bounds->count; i++) {
         float value = i % 2 == 0;
-        vr_bake_check(baker, vr_list_append(VR_MFFloat, vr_bake_field(node, "key"), &bounds->items[i / 2]) &&
-                                 vr_list_append(VR_MFFloat, vr_bake_field(node, "keyValue"), &value));
+        vr_bake_check(baker,
+                      vr_list_append(VR_MFFloat, vr_node_value_named(node, "key"), &bounds->items[i / 2]) &&
+                          vr_list_append(VR_MFFloat, vr_node_value_named(node, "keyValue"), &value));
     }
     return node;
 }
@@ -129,16 +130,16 @@ static vr_node *bake_system(vr_baker *baker, const vr_node *old)
     vr_mat4 matrix;
     old->type->role->matrix(old, &matrix);
     vr_pose pose = vr_pose_of_mat4(&matrix);
-    if (vr_bake_field(old, "translation") || vr_bake_field(old, "scale")) {
+    if (vr_node_value_named(old, "translation") || vr_node_value_named(old, "scale")) {
         static const char *const shared[] = {"translation", "rotation", "scale", "scaleOrientation",
                                              "center"};
         for (size_t i = 0; i < VR_COUNT_OF(shared); i++)
-            vr_bake_set(transform, shared[i], vr_bake_field(old, shared[i]));
+            vr_bake_set(transform, shared[i], vr_node_value_named(old, shared[i]));
     } else {
         vr_bake_set_pose(transform, &pose);
     }
     vr_bake_set(transform, "children", vr_bake_children_of(old));
-    vr_bake_set(transform, "visible", vr_bake_field(old, "visible"));
+    vr_bake_set(transform, "visible", vr_node_value_named(old, "visible"));
     vr_bake_replace(
         baker, old, transform,
         " translation rotation scale scaleOrientation center visible children addChildren removeChildren ");
@@ -216,7 +217,7 @@ static void meet_node(vr_baker *baker, vr_baked_nodes *written, vr_node *node)
 
 static void warn_if_it_builds_vobs(const vr_node *node)
 {
-    const vr_MFString *url = node->type->declares_fields ? vr_bake_field(node, "url") : NULL;
+    const vr_MFString *url = node->type->declares_fields ? vr_node_value_named(node, "url") : NULL;
     for (size_t i = 0; url && i < url->count; i++)
         if (strstr(vr_chars(url->items[i]), "Vob"))
             vr_node_warn(node, "vob nodes that it makes as it runs are not baked; write them into the scene");
@@ -317,7 +318,7 @@ static void bake_scene(vr_baker *baker)
         vr_node *node = baker->undrawn.items[i];
         vr_bake_add_child(baker, node->type->role || node->type->proto ? hidden : top, node);
     }
-    if (hidden && ((const vr_MFNode *)vr_bake_field(hidden, "children"))->count > 0)
+    if (hidden && ((const vr_MFNode *)vr_node_value_named(hidden, "children"))->count > 0)
         vr_bake_add_child(baker, top, hidden);
 
     vr_baked_nodes written = {0};
@@ -328,7 +329,7 @@ static void bake_scene(vr_baker *baker)
             baker->failed = !vr_node_finish(baker->made.items[i]);
         prune_statements(baker);
         vr_bake_routes(baker);
-        vr_value_assign(VR_MFNode, &root->roots, vr_bake_field(top, "children"));
+        vr_value_assign(VR_MFNode, &root->roots, vr_node_value_named(top, "children"));
     }
     VR_FREE(written);
 }

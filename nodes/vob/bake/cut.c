@@ -64,7 +64,7 @@ static void warn_of_what_is_lost(const vr_vob_view *view)
         vr_node_warn(&scene->base, "the gliding of its viewpoints and lights is not baked");
     for (size_t i = 1; i < view->stage->frames.count; i++) {
         const vr_node *node = view->stage->frames.items[i].node;
-        const bool *clips = node && node->type->role->system ? vr_bake_field(node, "clip") : NULL;
+        const bool *clips = node && node->type->role->system ? vr_node_value_named(node, "clip") : NULL;
         if (clips && *clips)
             vr_node_warn(node, "its clipping is not baked, so all that is in it shows");
         if (node && node->type->role->system && node->type->role->system->type == VR_SYSTEM_FISHEYE)

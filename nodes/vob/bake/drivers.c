@@ -93,7 +93,7 @@ static vr_node *make_switch_script(vr_baker *baker, const char *text)
     vr_string program = {0};
     if (script)
         vr_bake_check(baker, vr_string_set(&program, text, strlen(text)) &&
-                                 vr_list_append(VR_MFString, vr_bake_field(script, "url"), &program));
+                                 vr_list_append(VR_MFString, vr_node_value_named(script, "url"), &program));
     vr_value_clear(VR_SFString, &program);
     return script;
 }
@@ -128,7 +128,7 @@ static void plan_switch(vr_bake_clip *clip, const vr_node *node)
                 (MOST_SLOTS - 1) / SLOTS_OF_A_SCENE);
         return;
     }
-    int32_t choice = *(const int32_t *)vr_bake_field(node, "whichChoice");
+    int32_t choice = *(const int32_t *)vr_node_value_named(node, "whichChoice");
     size_t first = choice >= 0 ? vr_min_size((size_t)choice, count) : count;
     for (size_t i = 0; i < slots; i++) {
         scene_pair pair = scenes_of_slot(i, count);
@@ -139,15 +139,15 @@ static void plan_switch(vr_bake_clip *clip, const vr_node *node)
         if (pair.from == count && pair.to == first)
             clip->timeline.start = ((float)i + (1 + SEGMENT_SHARE) / 2) / (float)slots;
     }
-    if (*(const bool *)vr_bake_field(node, "animateChanges"))
+    if (*(const bool *)vr_node_value_named(node, "animateChanges"))
         vr_node_warn(node, "animateChanges is not baked: what an event changes in a scene changes at once");
 
     vr_node *script = clip->timeline.driver =
         make_switch_script(baker, has_all_pairs ? all_pairs_program : neighbours_program);
     clip->timeline.output = "position";
     vr_bake_set(script, "whichChoice", &choice);
-    vr_bake_set(script, "duration", vr_bake_field(node, "duration"));
-    vr_bake_set(script, "loop", vr_bake_field(node, "loop"));
+    vr_bake_set(script, "duration", vr_node_value_named(node, "duration"));
+    vr_bake_set(script, "loop", vr_node_value_named(node, "loop"));
     vr_bake_set(script, "count", &(int32_t){(int32_t)count});
     vr_bake_replace(baker, node, script,
                     " whichChoice duration next previous loop isActive fraction_changed ");
@@ -170,7 +170,7 @@ static void plan_interpolator(vr_bake_clip *clip, const vr_node *node)
 {
     vr_baker *baker = clip->timeline.baker;
     size_t count = clip->animator->views.count;
-    const vr_MFFloat *keys = vr_bake_field(node, "key");
+    const vr_MFFloat *keys = vr_node_value_named(node, "key");
     bool has_keys = keys->count == count;
     for (size_t i = 1; has_keys && i < count; i++)
         has_keys = keys->items[i - 1] <= keys->items[i];
@@ -179,7 +179,7 @@ static void plan_interpolator(vr_bake_clip *clip, const vr_node *node)
         float end = has_keys ? keys->items[i + 1] : (float)(i + 1) / last;
         add_segment(clip, i, i + 1, has_keys ? keys->items[i] : (float)i / last, end, end);
     }
-    clip->timeline.start = *(const float *)vr_bake_field(node, "fraction");
+    clip->timeline.start = *(const float *)vr_node_value_named(node, "fraction");
 
     /* It passes the fraction on as it is. */
     vr_node *relay = clip->timeline.driver = vr_bake_make(baker, "ScalarInterpolator");
@@ -190,8 +190,8 @@ static void plan_interpolator(vr_bake_clip *clip, const vr_node *node)
         bounds[1] = vr_max(1, VR_LAST(clip->segments).end);
     }
     for (size_t i = 0; relay && i < 2; i++)
-        vr_bake_check(baker, vr_list_append(VR_MFFloat, vr_bake_field(relay, "key"), &bounds[i]));
-    vr_bake_set(relay, "keyValue", vr_bake_field(relay, "key"));
+        vr_bake_check(baker, vr_list_append(VR_MFFloat, vr_node_value_named(relay, "key"), &bounds[i]));
+    vr_bake_set(relay, "keyValue", vr_node_value_named(relay, "key"));
     vr_bake_replace(baker, node, relay, " fraction ");
 }
 

@@ -14,7 +14,7 @@ static vr_node *make_face_set(vr_baker *baker, const vr_mesh *mesh, vr_node **co
     vr_bake_fill_field(baker, *coordinate, "point", mesh->positions.items, mesh->positions.count);
     vr_bake_parse(baker, geometry, "solid", "FALSE");
     vr_bake_set(geometry, "coord", coordinate);
-    vr_MFInt32 *indices = vr_bake_field(geometry, "coordIndex");
+    vr_MFInt32 *indices = vr_node_value_named(geometry, "coordIndex");
     if (indices && vr_bake_check(baker, vr_list_renew(VR_MFInt32, indices, mesh->indices.count / 3 * 4)))
         for (size_t i = 0; i < indices->count; i++)
             indices->items[i] = i % 4 == 3 ? -1 : (int32_t)mesh->indices.items[i - i / 4];

@@ -107,12 +107,6 @@ void vr_bake_name(vr_baker *baker, vr_node *node, const char *name)
         node->name = free_name;
 }
 
-void *vr_bake_field(const vr_node *node, const char *name)
-{
-    const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
-    return field ? vr_node_value(node, field) : NULL;
-}
-
 void vr_bake_set(vr_node *node, const char *name, const void *value)
 {
     const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
@@ -139,13 +133,13 @@ void vr_bake_set_pose(vr_node *transform, const vr_pose *pose)
 void vr_bake_add_child(vr_baker *baker, vr_node *parent, vr_node *child)
 {
     if (parent && child)
-        vr_bake_check(baker, vr_list_append(VR_MFNode, vr_bake_field(parent, "children"), &child));
+        vr_bake_check(baker, vr_list_append(VR_MFNode, vr_node_value_named(parent, "children"), &child));
 }
 
 void vr_bake_close_gaps(vr_baker *baker, vr_node *node)
 {
     /* Where a place in the list has a meaning, an empty Group keeps it. */
-    bool counts_places = vr_bake_field(node, "whichChoice") || vr_bake_field(node, "range");
+    bool counts_places = vr_node_value_named(node, "whichChoice") || vr_node_value_named(node, "range");
     for (size_t i = 0; node && i < node->type->field_count; i++) {
         const vr_field *field = &node->type->fields[i];
         vr_MFNode *list = vr_node_value(node, field);

@@ -33,7 +33,7 @@ static vr_node *rebuild_node(piece_builder *self, vr_node *written, stage_cursor
 
 static const vr_MFNode *baked_children(const vr_node *group)
 {
-    return vr_bake_field(group, "children");
+    return vr_node_value_named(group, "children");
 }
 
 static void add_tracked_piece(piece_builder *self, uint32_t track, vr_node *group,
@@ -46,7 +46,7 @@ static void add_tracked_piece(piece_builder *self, uint32_t track, vr_node *grou
         vr_node *sensor = self->sensors.items[i];
         if (vr_role_of(sensor)->reach == VR_REACH_CHILDREN) {
             sensor = vr_bake_copy(self->baker, sensor);
-            vr_bake_set(sensor, "children", vr_bake_field(group, "children"));
+            vr_bake_set(sensor, "children", vr_node_value_named(group, "children"));
             vr_bake_set(group, "children", &(vr_MFNode){0});
         }
         vr_bake_add_child(self->baker, group, sensor);
@@ -114,7 +114,7 @@ static bool has_frames_inside(const piece_builder *self, stage_cursor at)
 /* A light has to reach pieces that are no longer its siblings. */
 static vr_node *rebuild_light(piece_builder *self, vr_node *light, stage_cursor at)
 {
-    const bool *is_global = vr_bake_field(light, "global");
+    const bool *is_global = vr_node_value_named(light, "global");
     if (is_global && !*is_global && has_frames_inside(self, at)) {
         vr_node_warn(light, "it is baked as a global light, since what it shines on moves out of its group");
         light = vr_bake_copy(self->baker, light);
@@ -178,7 +178,7 @@ static void change(piece_builder *self, group_edit *group, vr_node *const *slot,
         size_t index = ((uintptr_t)slot - (uintptr_t)old.items) / sizeof *slot;
         if (index >= old.count || (!scope && vr_type_item(field->type) != VR_SFNode))
             continue;
-        vr_MFNode *list = vr_bake_field(group->copy, scope ? "children" : field->name);
+        vr_MFNode *list = vr_node_value_named(group->copy, scope ? "children" : field->name);
         if (!scope && field->type == VR_SFNode)
             vr_value_assign(VR_SFNode, list, &child);
         else if (list && vr_bake_check(self->baker, vr_list_edit(VR_MFNode, list, list->count)))
@@ -241,7 +241,7 @@ static vr_node *rebuild_group(piece_builder *self, vr_node *node, stage_cursor a
     if (track != VR_NONE || node->type->is_extension) {
         group.copy = vr_bake_make(baker, "Group");
         vr_bake_set(group.copy, "children", vr_bake_children_of(node));
-        vr_bake_set(group.copy, "visible", vr_bake_field(node, "visible"));
+        vr_bake_set(group.copy, "visible", vr_node_value_named(node, "visible"));
     }
     size_t outer_sensors = self->sensors.count;
     bool is_hidden = vr_node_is_hidden(node);

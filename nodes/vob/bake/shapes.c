@@ -25,7 +25,7 @@ static vr_node *make_unlit_material(vr_baker *baker, const vr_node *beside)
 /* Puts a copy of the parent's child in its place. NULL if it has none. */
 static vr_node *own_child(vr_baker *baker, vr_node *parent, const char *name)
 {
-    vr_node **slot = vr_bake_field(parent, name);
+    vr_node **slot = vr_node_value_named(parent, name);
     const vr_node *child = slot ? vr_node_resolve(*slot) : NULL;
     if (!child)
         return NULL;
@@ -56,7 +56,7 @@ vr_node *vr_bake_clip_shape(vr_bake_clip *clip, const vr_shape_track *shape_trac
         }
         const vr_material_field *field = &vr_material_fields[i];
         bool is_base =
-            field->offset == offsetof(vr_material, diffuse) && vr_bake_field(material, "baseColor");
+            field->offset == offsetof(vr_material, diffuse) && vr_node_value_named(material, "baseColor");
         vr_timeline_drive(&clip->timeline, &shape_track->material[i], material,
                           is_base ? "baseColor" : field->name);
     }

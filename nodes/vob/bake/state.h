@@ -59,8 +59,6 @@ vr_node *vr_bake_copy(vr_baker *baker, const vr_node *old);
 void vr_bake_replace(vr_baker *baker, const vr_node *old, vr_node *node, const char *fields);
 /* Gives the node a DEF name. If the name is taken, a number is appended. */
 void vr_bake_name(vr_baker *baker, vr_node *node, const char *name);
-/* NULL if it has no such field. */
-void *vr_bake_field(const vr_node *node, const char *name);
 void vr_bake_set(vr_node *node, const char *name, const void *value);
 /* The value is written as in a .wrl file. */
 void vr_bake_parse(vr_baker *baker, vr_node *node, const char *name, const char *text);

@@ -34,7 +34,7 @@ bool vr_visibility_equal(const vr_visibility *a, const vr_visibility *b)
 void vr_bake_fill_field(vr_baker *baker, vr_node *node, const char *name, const void *items, size_t count)
 {
     const vr_field *field = node ? vr_node_type_field(node->type, name) : NULL;
-    vr_list *list = vr_bake_field(node, name);
+    vr_list *list = vr_node_value_named(node, name);
     if (field && vr_bake_check(baker, vr_list_renew(field->type, list, count)))
         memcpy(list->items, items, count * vr_types[field->type].item_size);
 }

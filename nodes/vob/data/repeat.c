@@ -148,13 +148,13 @@ static uint64_t write_row_key(row_maker *maker, uint32_t row)
                            : "";
     vr_buffer_clear(&maker->key);
     vr_buffer_add(&maker->key, name);
-    if (*name && vr_map_find(&maker->rows.by_key, vr_hash_bytes(0, name, strlen(name)) | 1))
+    if (*name && vr_map_find(&maker->rows.by_key, vr_hash_string(0, name) | 1))
         vr_table_warn(maker->table, row,
                       "another row has the id \"%.100s\" too, so this one is known by its number; "
                       "name a column that differs in each row",
                       name);
     else if (*name)
-        return vr_hash_bytes(0, name, strlen(name)) | 1;
+        return vr_hash_string(0, name) | 1;
     vr_buffer_format(&maker->key, "%s%u", maker->id ? "#" : "", row + 1);
     return vr_hash_bytes(0, vr_buffer_chars(&maker->key), maker->key.length) | 1;
 }

@@ -18,7 +18,7 @@ static vr_spelling spelling_of(const vr_node *node, const vr_table_fields *field
 
 static uint64_t hash_path(const char *path)
 {
-    return vr_hash_bytes(0, path, strlen(path)) | 1;
+    return vr_hash_string(0, path) | 1;
 }
 
 static vr_table *read_table_file(const vr_node *node, const vr_MFString *url, vr_table_source source,

@@ -76,7 +76,7 @@ static const char *own_id(element_lister *self, xmlNode *node)
 {
     const char *id = vr_xml_attribute(node, "id");
     const vr_map_slot *slot =
-        id && !strchr(id, '#') ? vr_map_find(&self->ids, vr_hash_bytes(0, id, strlen(id)) | 1) : NULL;
+        id && !strchr(id, '#') ? vr_map_find(&self->ids, vr_hash_string(0, id) | 1) : NULL;
     if (slot && slot->pointer == node)
         return id;
     char fresh[48];
@@ -144,7 +144,7 @@ bool vr_list_svg_elements(xmlNode *root, const vr_drawing_request *request, vr_s
     size_t embedded = 0;
     for (xmlNode *node = root; node && !self.failed; node = vr_xml_next(root, node)) {
         const char *id = vr_xml_attribute(node, "id");
-        vr_map_slot *slot = id ? vr_map_add(&self.ids, vr_hash_bytes(0, id, strlen(id)) | 1) : NULL;
+        vr_map_slot *slot = id ? vr_map_add(&self.ids, vr_hash_string(0, id) | 1) : NULL;
         self.failed = id && !slot;
         if (slot && !slot->pointer)
             slot->pointer = node;

@@ -1,4 +1,5 @@
 /* Colours code by its syntax, through the program `highlight`. */
+#include "field/css_color.h"
 #include "figure/answers.h"
 #include "figure/text/rich_text.h"
 #include "io/program.h"
@@ -63,9 +64,8 @@ static const char *ask_highlight(vr_answers *answers, const char *question, cons
     const char *const arguments[] = {"highlight",        syntax, "--out-format=html", "--fragment",
                                      "--encoding=utf-8", NULL};
     vr_buffer html = {0}, tokens = {0};
-    vr_program_result result = vr_run_program(
-        &(vr_program_call){arguments, {(const unsigned char *)code, strlen(code)}, MOST_SECONDS, MOST_BYTES},
-        &html);
+    vr_program_result result =
+        vr_run_program(&(vr_program_call){arguments, vr_string_bytes(code), MOST_SECONDS, MOST_BYTES}, &html);
     if (result == VR_PROGRAM_SUCCEEDED)
         read_tokens(vr_buffer_chars(&html), code, &tokens);
     else
@@ -113,8 +113,7 @@ vr_vec4 vr_token_color(vr_token_kind token, vr_vec4 plain)
     if (token == VR_TOKEN_PLAIN)
         return plain;
     uint32_t rgb = colors[token][0.3f * plain.x + 0.6f * plain.y + 0.1f * plain.z > 0.5f];
-    return (vr_vec4){(float)(rgb >> 16U) / 255, (float)(rgb >> 8U & 0xFFU) / 255, (float)(rgb & 0xFFU) / 255,
-                     plain.w};
+    return vr_color_of_rgb(rgb, plain.w);
 }
 
 static bool is_in_name(char c)

@@ -2,6 +2,7 @@
 #include "player/output.h"
 #include "player/print.h"
 #include "player/routetest/routetest.h"
+#include "player/whole_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -53,14 +54,10 @@ static int copy_file(const char *path, FILE *to)
     FILE *from = fopen(path, "rb");
     if (!from)
         return errno;
-    char block[BUFSIZ];
-    size_t total = 0;
-    for (size_t size; total <= MOST_TEST_BYTES && (size = fread(block, 1, sizeof block, from)) > 0;
-         total += size)
-        fwrite(block, 1, size, to);
-    int error = ferror(from) ? errno : total > MOST_TEST_BYTES ? EFBIG : 0;
+    size_t size;
+    int error = vr_cli_copy_stream(from, to, MOST_TEST_BYTES, &size);
     fclose(from);
-    return error;
+    return error ? error : size > MOST_TEST_BYTES ? EFBIG : 0;
 }
 
 static void run_file(tally *all, const char *path)

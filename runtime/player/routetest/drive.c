@@ -141,16 +141,24 @@ const char *const vr_cli_pointer_words[] = {[VR_POINTER_MOVE] = "move",
                                             [VR_POINTER_RELEASE] = "release",
                                             [VR_POINTER_LEAVE] = "leave"};
 
+bool vr_cli_read_pointer(vr_cli_words *words, vr_pointer_action *action, double at[2])
+{
+    *action = VR_POINTER_MOVE;
+    while (*action <= VR_POINTER_LEAVE && !vr_cli_words_take(words, vr_cli_pointer_words[*action]))
+        ++*action;
+    bool ok =
+        *action == VR_POINTER_LEAVE || (*action < VR_POINTER_LEAVE && vr_cli_words_number(words, &at[0]) &&
+                                        vr_cli_words_number(words, &at[1]));
+    return ok && !*vr_cli_words_rest(words);
+}
+
 bool vr_cli_do_pointer(vr_cli_run *run)
 {
-    vr_pointer_action action = VR_POINTER_MOVE;
-    while (action <= VR_POINTER_LEAVE && !vr_cli_words_take(&run->words, vr_cli_pointer_words[action]))
-        action++;
+    vr_pointer_action action;
     double at[2] = {0, 0};
-    if (action > VR_POINTER_LEAVE)
+    if (!vr_cli_read_pointer(&run->words, &action, at))
         return vr_cli_run_misspelt(run);
-    return vr_cli_run_read_numbers(run, at, action == VR_POINTER_LEAVE ? 0 : 2) && vr_cli_run_at_end(run) &&
-           vr_cli_run_succeeded(run, vr_world_pointer(run->world, action, (float)at[0], (float)at[1]));
+    return vr_cli_run_succeeded(run, vr_world_pointer(run->world, action, (float)at[0], (float)at[1]));
 }
 
 const vr_cli_motion_form vr_cli_motion_forms[] = {

@@ -63,15 +63,11 @@ static void read_tick(vr_cli_filmed_test *self, bool is_run, size_t *first)
 
 static bool read_pointer(vr_cli_words *words, vr_cli_timed_line *line)
 {
-    double x = 0, y = 0;
-    while (line->action <= VR_POINTER_LEAVE && !vr_cli_words_take(words, vr_cli_pointer_words[line->action]))
-        line->action++;
-    bool ok =
-        line->action == VR_POINTER_LEAVE ||
-        (line->action < VR_POINTER_LEAVE && vr_cli_words_number(words, &x) && vr_cli_words_number(words, &y));
-    line->x = (float)fmax(-1e6, fmin(x, 1e6));
-    line->y = (float)fmax(-1e6, fmin(y, 1e6));
-    return ok && !*vr_cli_words_rest(words);
+    double at[2] = {0, 0};
+    bool ok = vr_cli_read_pointer(words, &line->action, at);
+    line->x = (float)fmax(-1e6, fmin(at[0], 1e6));
+    line->y = (float)fmax(-1e6, fmin(at[1], 1e6));
+    return ok;
 }
 
 /* Takes the line's text over. */

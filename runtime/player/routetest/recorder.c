@@ -1,5 +1,6 @@
 #include "player/routetest/recorder.h"
 
+#include "api/unpublished.h"
 #include "player/overwrite.h"
 #include "player/routetest/run.h"
 #include "player/session.h"
@@ -186,31 +187,6 @@ bool vr_cli_recorder_begin(vr_cli_recorder *recorder, const vr_cli_call *call, v
     return true;
 }
 
-/* As seen from the test's folder. */
-static void put_scene_path(FILE *out, const char *test, const char *scene)
-{
-    char *here = vr_cli_path_beside(test, "."), *there = vr_cli_path_beside(scene, ".");
-    char *from = here ? realpath(here, NULL) : NULL, *to = there ? realpath(there, NULL) : NULL;
-    const char *slash = strrchr(scene, '/');
-    vr_cli_memory_stream path;
-    if (from && to && vr_cli_memory_stream_open(&path)) {
-        size_t shared = 0;
-        for (size_t i = 0; i == 0 || (from[i - 1] && from[i - 1] == to[i - 1]); i++)
-            shared = strchr("/", from[i]) && strchr("/", to[i]) ? i : shared;
-        for (const char *at = from + shared; *at; at++)
-            fputs(*at == '/' && at[1] ? "../" : "", path.stream);
-        const char *down = to + shared + (to[shared] == '/');
-        fprintf(path.stream, "%s%s%s", down, *down ? "/" : "", slash ? slash + 1 : scene);
-        if (vr_cli_memory_stream_close(&path))
-            vr_cli_put_quoted(out, path.bytes);
-        free(path.bytes);
-    }
-    free(here);
-    free(there);
-    free(from);
-    free(to);
-}
-
 /* The test ticks at other times than the window did, so it is run once, and keeps the checks that hold. */
 static bool save_what_holds(const vr_cli_recorder *self, const char *text, size_t size)
 {
@@ -242,7 +218,10 @@ static bool save_recording(const vr_cli_recorder *self)
     if (self->host->epoch != VR_EPOCH)
         fprintf(test.stream, "clock %.0f\n", self->host->epoch);
     fputs("load ", test.stream);
-    put_scene_path(test.stream, self->call->text[VR_FLAG_RECORD], self->call->files[0]);
+    char *scene = vr_path_between(self->call->text[VR_FLAG_RECORD], self->call->files[0]);
+    if (scene)
+        vr_cli_put_quoted(test.stream, scene);
+    free(scene);
     fprintf(test.stream, "\n%s", self->body.bytes);
     bool ok = vr_cli_memory_stream_close(&test) && save_what_holds(self, test.bytes, test.size);
     free(test.bytes);

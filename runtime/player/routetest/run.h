@@ -79,6 +79,8 @@ bool vr_cli_do_load(vr_cli_run *run);
 bool vr_cli_do_load_fails(vr_cli_run *run);
 bool vr_cli_do_at(vr_cli_run *run);
 bool vr_cli_do_run(vr_cli_run *run);
+/* What follows the word `pointer`. `at` is left alone for `leave`. */
+bool vr_cli_read_pointer(vr_cli_words *words, vr_pointer_action *action, double at[2]);
 bool vr_cli_do_pointer(vr_cli_run *run);
 bool vr_cli_do_key(vr_cli_run *run);
 bool vr_cli_do_camera(vr_cli_run *run);

@@ -55,7 +55,7 @@ void vr_viewer_cycle(vr_viewer *viewer, bool forwards, float seconds)
 static uint64_t name_hash(const vr_viewpoint *viewpoint)
 {
     const char *name = viewpoint->base.name ? viewpoint->base.name : vr_chars(viewpoint->description);
-    return vr_hash_bytes(0, name, strlen(name)) | 1U;
+    return vr_hash_string(0, name) | 1U;
 }
 
 vr_bookmark vr_viewer_bookmark(vr_viewer *viewer)

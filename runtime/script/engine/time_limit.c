@@ -4,6 +4,7 @@
  * so it is only consulted once a millisecond. The calls of one tick, and calls that had to be stopped, run up
  * a debt that shortens the allowance of the next: many Scripts, endless or short, cost about as much as two.
  */
+#include "base/clock.h"
 #include "script/engine/hooks.h"
 #include "script/engine/state.h"
 
@@ -12,13 +13,6 @@
 #define SAMPLE_INTERVAL 0.001
 #define FORGIVEN_PER_SCENE_SECOND 0.1
 enum { STACK_BYTES = 320 << 10 };
-
-static double read_clock(clockid_t clock)
-{
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static double time_quota(const vr_script_engine *engine)
 {
@@ -69,13 +63,13 @@ bool vr_js_must_halt(vr_script_engine *engine)
     vr_js_time_limit *limit = &engine->limit;
     if (engine->halt != VR_JS_RUNNING || !engine->running)
         return engine->halt != VR_JS_RUNNING;
-    double now = read_clock(CLOCK_MONOTONIC);
+    double now = vr_clock_seconds(CLOCK_MONOTONIC);
     if (limit->sampled_at < 0)
         limit->sampled_at = now;
     if (now - limit->sampled_at < SAMPLE_INTERVAL)
         return false;
 
-    double cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    double cpu = vr_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
     if (limit->is_long)
         limit->spent += cpu - limit->cpu_at;
     else if (limit->cpu_at >= 0)
