@@ -4,10 +4,12 @@
 #include "api/unpublished.h"
 #include "codec/write/write.h"
 #include "draw/cairo/vector.h"
+#include "draw/cpu/rasterizer.h"
 #include "draw/gl/headless.h"
 #include "draw/gl/renderer.h"
 #include "nodes/dead_animations.h"
 #include "nodes/vob/bake/bake.h"
+#include "scene/fingerprint.h"
 #include "scene/scene.h"
 
 enum { USUAL_SAMPLES = 4, READ_TARGET = VR_HOST_TARGET + 1 };
@@ -204,6 +206,52 @@ vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
               vr_gl_read(renderer->gl, READ_TARGET, rgba);
     leave_context(renderer->options.offscreen);
     return end_drawing(world, ok);
+}
+
+bool vr_renderer_is_software(const vr_renderer *renderer)
+{
+    return vr_gl_is_software(renderer->gl);
+}
+
+vr_rasterizer *vr_open_rasterizer(size_t jobs)
+{
+    return vr_rasterizer_create(jobs);
+}
+
+void vr_close_rasterizer(vr_rasterizer *rasterizer)
+{
+    vr_rasterizer_free(rasterizer);
+}
+
+vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_t samples, uint8_t *rgba,
+                             size_t size, bool *is_drawn)
+{
+    const vr_frame *frame;
+    VR_TRY(begin_picture(
+        world, (vr_frame_options){.target = READ_TARGET, .samples = samples > 0 ? samples : USUAL_SAMPLES},
+        &frame));
+    VR_TRY(check_room(world, frame, rgba, size));
+    vr_raster_result result = vr_rasterizer_draw(rasterizer, frame, rgba);
+    *is_drawn = result == VR_RASTER_DRAWN;
+    return result == VR_RASTER_NO_MEMORY ? vr_world_out_of_memory(world) : VR_OK;
+}
+
+vr_status vr_world_count_triangles(vr_world *world, uint64_t *count)
+{
+    VR_TRY(vr_world_begin(world));
+    const vr_draw_list *list = vr_scene_draw_list(world->graph->scene);
+    *count = list ? list->triangles : 0;
+    return vr_world_end(world, list != NULL);
+}
+
+vr_status vr_world_fingerprint_picture(vr_world *world, uint64_t *fingerprint)
+{
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){0}, &frame));
+    *fingerprint = vr_frame_fingerprint(frame);
+    if (*fingerprint == 0)
+        *fingerprint = 2 * vr_world_revision(world) + 2;
+    return VR_OK;
 }
 
 vr_status vr_world_rasterize(vr_world *world, uint8_t *rgba, size_t size)

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "api/vobroute.h"
+#include "base/parallel.h"
+#include "draw/yuv.h"
 
 /* Before the load: the main file's node with that DEF name gets the value in place of its own. It is written
  * as in an XML attribute. The load fails if that cannot be done. */
@@ -45,6 +47,19 @@ bool vr_world_may_sound(const vr_world *world);
  * count from the date `start`, and each call goes on from the last. The first has no frames, and follows the
  * first tick. */
 vr_status vr_world_record_sound(vr_world *world, double start, uint64_t first, size_t frames, float *samples);
+
+/* Draws plain frames with no OpenGL; see draw/cpu/rasterizer.h. NULL when memory runs out. */
+typedef struct vr_rasterizer vr_rasterizer;
+vr_rasterizer *vr_open_rasterizer(size_t jobs);
+void vr_close_rasterizer(vr_rasterizer *rasterizer);
+/* As vr_renderer_read. `is_drawn` is false if the frame needs OpenGL. */
+vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_t samples, uint8_t *rgba,
+                             size_t size, bool *is_drawn);
+bool vr_renderer_is_software(const vr_renderer *renderer);
+/* About how many the active layer draws. */
+vr_status vr_world_count_triangles(vr_world *world, uint64_t *count);
+/* A number, not 0, that stays the same only while the picture does. */
+vr_status vr_world_fingerprint_picture(vr_world *world, uint64_t *fingerprint);
 
 /* Adds the picture to a PDF of several pages, which the second call ends and hands out. */
 vr_status vr_world_add_page(vr_world *world);

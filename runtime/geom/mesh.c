@@ -116,6 +116,25 @@ void vr_mesh_measure(vr_mesh *mesh)
             mesh->box = vr_box_add(mesh->box, mesh->positions.items[i]);
 }
 
+bool vr_mesh_is_flat_in(const vr_mesh *mesh, vr_attribute_kind kind)
+{
+    size_t corners = mesh->primitive == VR_LINES ? 2 : 3, width = vr_attribute_widths[kind];
+    const float *values = mesh->attributes[kind].items;
+    const uint32_t *indices = mesh->indices.items;
+    for (size_t i = 0; mesh->attributes[kind].count > 0 && i + corners <= mesh->indices.count; i += corners) {
+        for (size_t corner = 1; corner < corners; corner++) {
+            float square = 0;
+            for (size_t part = 0; part < width; part++) {
+                float apart = values[indices[i] * width + part] - values[indices[i + corner] * width + part];
+                square += apart * apart;
+            }
+            if (square > 1e-6f)
+                return false;
+        }
+    }
+    return true;
+}
+
 vr_mat4 vr_mesh_matrix(const vr_mesh *mesh, const vr_mat4 *frame)
 {
     vr_mat4 matrix = *frame;

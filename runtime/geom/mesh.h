@@ -101,6 +101,8 @@ bool vr_mesh_push_vertex(vr_mesh *mesh, const vr_vertex *vertex, const vr_mesh *
 bool vr_mesh_with_face_normals(const vr_mesh *mesh, vr_mesh *flat);
 /* Sets the box around the finite positions. */
 void vr_mesh_measure(vr_mesh *mesh);
+/* Whether the attribute is the same, within a thousandth, at all corners of each triangle or line. */
+bool vr_mesh_is_flat_in(const vr_mesh *mesh, vr_attribute_kind kind);
 /* The mesh itself or, if it has an outline, one with the triangles or lines of that, which lasts until the
  * mesh is reset. NULL when memory runs out. */
 const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh);

@@ -18,6 +18,7 @@ typedef enum vr_cli_flag {
     VR_FLAG_FPS,
     VR_FLAG_SIZE,
     VR_FLAG_RENDERER,
+    VR_FLAG_JOBS,
     VR_FLAG_DURATION,
     VR_FLAG_EXIT_AFTER,
     VR_FLAG_STRICT,

@@ -1,57 +1,94 @@
 #include "player/capture.h"
 
-#include "player/output.h"
+#include "player/flags.h"
 #include "player/print.h"
 #include "player/session.h"
 
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* From here on, a graphics card is worth the time that it takes to start. */
+enum { MANY_TRIANGLES = 200000 };
+
+/* It is no failure if there is no OpenGL. */
+static bool try_opengl(vr_cli_capture *capture)
+{
+    if (capture->renderer || capture->why_no_gl)
+        return true;
+    capture->offscreen = vr_offscreen_create(&capture->why_no_gl);
+    vr_renderer_options options = {.offscreen = capture->offscreen, .samples = capture->samples};
+    return !capture->offscreen ||
+           vr_cli_succeeded(capture->world, vr_renderer_create(capture->world, &options, &capture->renderer));
+}
+
+static bool open_opengl(vr_cli_capture *capture)
+{
+    if (!try_opengl(capture))
+        return false;
+    if (!capture->renderer)
+        vr_cli_fail("%s (\"render --renderer cairo\" draws flat scenes without OpenGL)", capture->why_no_gl);
+    return capture->renderer != NULL;
+}
+
 bool vr_cli_capture_open(vr_cli_capture *capture, const vr_cli_call *call, vr_world *world, uint32_t samples)
 {
-    *capture = (vr_cli_capture){.world = world, .width = call->width, .height = call->height};
-    capture->size = 4 * (size_t)call->width * call->height;
+    const char *renderer = call->text[VR_FLAG_RENDERER] ? call->text[VR_FLAG_RENDERER] : "auto";
+    bool is_automatic = strcmp(renderer, "auto") == 0;
+    *capture =
+        (vr_cli_capture){.world = world,
+                         .uses_cairo = strcmp(renderer, "cairo") == 0,
+                         .rasterizer = is_automatic ? vr_open_rasterizer(vr_cli_job_count(call)) : NULL,
+                         .width = call->width,
+                         .height = call->height,
+                         .samples = samples,
+                         .size = 4 * (size_t)call->width * call->height};
     capture->rgba = malloc(capture->size);
-    if (!capture->rgba) {
+    if (!capture->rgba || (is_automatic && !capture->rasterizer)) {
         vr_cli_fail("out of memory; try a smaller --size");
         return false;
     }
-    const char *renderer = call->text[VR_FLAG_RENDERER];
-    if (renderer && strcmp(renderer, "cairo") == 0)
-        return true;
-    const char *why = "";
-    capture->offscreen = vr_offscreen_create(&why);
-    if (!capture->offscreen) {
-        vr_cli_fail("%s (\"render --renderer cairo\" draws flat scenes without OpenGL)", why);
+    return is_automatic || capture->uses_cairo || open_opengl(capture);
+}
+
+static bool try_rasterizer(vr_cli_capture *capture, bool *is_drawn)
+{
+    vr_world *world = capture->world;
+    uint64_t triangles = 0;
+    if (!vr_cli_succeeded(world, vr_world_count_triangles(world, &triangles)) ||
+        (triangles >= MANY_TRIANGLES && !try_opengl(capture)))
         return false;
-    }
-    vr_renderer_options options = {.offscreen = capture->offscreen, .samples = samples};
-    return vr_cli_succeeded(world, vr_renderer_create(world, &options, &capture->renderer));
+    if (triangles >= MANY_TRIANGLES && capture->renderer && !vr_renderer_is_software(capture->renderer))
+        return true;
+    return vr_cli_succeeded(world, vr_rasterizer_read(capture->rasterizer, world, capture->samples,
+                                                      capture->rgba, capture->size, is_drawn));
 }
 
 bool vr_cli_capture_frame(vr_cli_capture *capture)
 {
-    return vr_cli_succeeded(
-        capture->world, capture->renderer ? vr_renderer_read(capture->renderer, capture->rgba, capture->size)
-                                          : vr_world_rasterize(capture->world, capture->rgba, capture->size));
+    vr_world *world = capture->world;
+    if (capture->uses_cairo)
+        return vr_cli_succeeded(world, vr_world_rasterize(world, capture->rgba, capture->size));
+    bool is_drawn = false;
+    if (capture->rasterizer && !try_rasterizer(capture, &is_drawn))
+        return false;
+    return is_drawn ||
+           (open_opengl(capture) &&
+            vr_cli_succeeded(world, vr_renderer_read(capture->renderer, capture->rgba, capture->size)));
 }
 
-bool vr_cli_save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height)
+bool vr_cli_capture_if_changed(vr_cli_capture *capture, bool *has_changed)
 {
-    vr_cli_memory_stream png;
-    if (!vr_cli_memory_stream_open(&png))
+    uint64_t before = capture->fingerprint;
+    if (!vr_cli_succeeded(capture->world,
+                          vr_world_fingerprint_picture(capture->world, &capture->fingerprint)))
         return false;
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
-    bool encoded = png_image_write_to_stdio(&image, png.stream, false, rgba, 0, NULL);
-    if (!encoded)
-        vr_cli_fail("cannot make a PNG for %s: %s", path, image.message);
-    return vr_cli_memory_stream_finish(&png, encoded, path);
+    *has_changed = capture->fingerprint != before;
+    return !*has_changed || vr_cli_capture_frame(capture);
 }
 
 void vr_cli_capture_close(vr_cli_capture *capture)
 {
+    vr_close_rasterizer(capture->rasterizer);
     vr_renderer_free(capture->renderer);
     vr_offscreen_free(capture->offscreen);
     free(capture->rgba);

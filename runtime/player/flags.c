@@ -1,5 +1,6 @@
 #include "player/flags.h"
 
+#include "api/unpublished.h"
 #include "player/guess.h"
 #include "player/print.h"
 
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef enum value_kind { SWITCH, WORD, NUMBER, WHOLE_NUMBER, SIZE } value_kind;
 
@@ -28,7 +30,8 @@ static const flag_row rows[VR_FLAG_COUNT] = {
     [VR_FLAG_TO]         = {"to", "T", NUMBER, "end T seconds after the load", 0, A_DAY, 0},
     [VR_FLAG_FPS]        = {"fps", "N", NUMBER, "frames a second", 0.001, 10000, 30},
     [VR_FLAG_SIZE]       = {"size", "WxH", SIZE, "the picture's size in pixels", 0, 0, 0},
-    [VR_FLAG_RENDERER]   = {"renderer", "NAME", WORD, "gl (default), or cairo, which needs no OpenGL", 0, 0, 0},
+    [VR_FLAG_RENDERER]   = {"renderer", "NAME", WORD, "auto (default), gl, or cairo, which needs no OpenGL", 0, 0, 0},
+    [VR_FLAG_JOBS]       = {"jobs", "N", WHOLE_NUMBER, "threads that draw (default: one for each core)", 1, VR_MOST_JOBS, 0},
     [VR_FLAG_DURATION]   = {"duration", "SECONDS", NUMBER, "of the way from A to B (default 2)", 0.001, A_DAY, 2},
     [VR_FLAG_EXIT_AFTER] = {"exit-after", "SECONDS", NUMBER, "close the window after that long", 0, 1e9, 0},
     [VR_FLAG_STRICT]     = {"strict", "", SWITCH, "make warnings fail too", 0, 0, 0},
@@ -63,6 +66,12 @@ const char *vr_cli_flag_name(vr_cli_flag flag)
 double vr_cli_number_or(const vr_cli_call *call, vr_cli_flag flag, double otherwise)
 {
     return call->text[flag] ? call->number[flag] : otherwise;
+}
+
+size_t vr_cli_job_count(const vr_cli_call *call)
+{
+    return (size_t)vr_cli_number_or(call, VR_FLAG_JOBS,
+                                    fmax(1, fmin((double)sysconf(_SC_NPROCESSORS_ONLN), VR_MOST_JOBS)));
 }
 
 /* One of the command's own flags, --root, or else a limit. */
@@ -183,6 +192,9 @@ static vr_cli_exit store_flag(vr_cli_call *call, const option *given, const char
     struct stat status;
     if (given->flag == VR_FLAG_ROOT && value && (stat(value, &status) != 0 || !S_ISDIR(status.st_mode)))
         return vr_cli_wrong_call(call->command, "--root takes a folder, and \"%s\" is none", value);
+    if (given->flag == VR_FLAG_RENDERER && value && strcmp(value, "auto") != 0 && strcmp(value, "gl") != 0 &&
+        strcmp(value, "cairo") != 0)
+        return vr_cli_wrong_call(call->command, "--renderer takes auto, gl or cairo, not \"%s\"", value);
     if (kind == SWITCH || kind == WORD)
         return VR_CLI_DONE;
     return kind == SIZE ? read_size(call, value) : read_flag_number(call, given, value);

@@ -137,6 +137,12 @@ void vr_cli_report(const vr_diagnostic *diagnostic, void *user)
     vr_cli_put_diagnostic(stderr, diagnostic);
 }
 
+void vr_cli_report_errors(const vr_diagnostic *diagnostic, void *user)
+{
+    if (diagnostic->severity == VR_ERROR)
+        vr_cli_report(diagnostic, user);
+}
+
 static void print_error(const char *format, va_list arguments) VR_CLI_PRINTF(1, 0);
 static void print_error(const char *format, va_list arguments)
 {

@@ -27,6 +27,8 @@ const char *vr_cli_severity_name(vr_severity severity);
 void vr_cli_put_diagnostic(FILE *out, const vr_diagnostic *diagnostic);
 /* A vr_reporter that prints to standard error. */
 void vr_cli_report(const vr_diagnostic *diagnostic, void *user);
+/* For a scene that is opened twice, so that its warnings are printed once. */
+void vr_cli_report_errors(const vr_diagnostic *diagnostic, void *user);
 
 /* `vobroute: error: ...` on standard error. Returns VR_CLI_FAILED. */
 vr_cli_exit vr_cli_fail(const char *format, ...) VR_CLI_PRINTF(1, 2);

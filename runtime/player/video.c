@@ -1,28 +1,31 @@
 /* ffmpeg runs without a shell and sees no name that the user or a scene chose: its output is our descriptor.
  * Whether a scene makes a sound is known only at its end, so a second run adds that to the finished film. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ */
 #include "player/video.h"
 
+#include "player/flags.h"
 #include "player/print.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-extern char **environ;
-
 enum { MOST_ARGUMENTS = 48, MOST_COMPLAINTS = 6 };
 
 /* Players take an untagged picture's colours by guess. */
-#define BT709 "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
+#define BT709 \
+    "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"
 
 /* clang-format off */
 static const char *const encoders[][20] = {
-    [VR_CLI_GIF]  = {"-loop", "0", "-f", "gif"},
-    [VR_CLI_MP4]  = {BT709, "-crf", "18", "-f", "mp4"},
+    [VR_CLI_GIF]  = {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5",
+                     "-loop", "0", "-f", "gif"},
+    [VR_CLI_MP4]  = {BT709, "-preset", "veryfast", "-crf", "18", "-f", "mp4"},
     [VR_CLI_WEBM] = {BT709, "-crf", "24", "-b:v", "0", "-f", "webm"},
 };
 /* clang-format on */
@@ -50,22 +53,6 @@ static int spawn(vr_cli_video *video, const char *const *arguments, int input, i
     return error;
 }
 
-static void write_filters(char *filters, size_t size, const vr_cli_call *call, vr_cli_video_options options)
-{
-    if (options.format == VR_CLI_GIF) {
-        snprintf(filters, size, "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5");
-        return;
-    }
-    /* Players want even sides, so the last column and row are repeated. */
-    char even[96] = "";
-    uint32_t right = call->width % 2, bottom = call->height % 2;
-    if (right || bottom)
-        snprintf(even, sizeof even, "format=gbrap,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,",
-                 right, bottom, right, bottom);
-    snprintf(filters, size, "%sscale=out_color_matrix=bt709,format=%s", even,
-             options.has_alpha ? "yuva420p" : "yuv420p");
-}
-
 /* As a file it can go back to write the index; an MP4 in a pipe has to come in fragments. Its two tracks
  * are in step only if the head waits for the first of those. */
 static void end_arguments(const char **arguments, vr_cli_video_format format, bool is_file, bool has_sound)
@@ -84,20 +71,22 @@ static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_vid
 {
     char size[32];
     char frame_rate[32];
-    char filters[192];
-    write_filters(filters, sizeof filters, call, options);
-    snprintf(size, sizeof size, "%ux%u", call->width, call->height);
+    /* Players want even sides. */
+    bool is_gif = options.format == VR_CLI_GIF;
+    const char *pixels = is_gif ? "rgba" : options.has_alpha ? "yuva420p" : "yuv420p";
+    snprintf(size, sizeof size, "%ux%u", call->width + (!is_gif && call->width % 2),
+             call->height + (!is_gif && call->height % 2));
     snprintf(frame_rate, sizeof frame_rate, "%.9g", options.rate);
     const char *arguments[MOST_ARGUMENTS] = {
-        "ffmpeg",      "-v", "error",      "-xerror",  "-y", "-f",     "rawvideo", "-pixel_format", "rgba",
-        "-video_size", size, "-framerate", frame_rate, "-i", "pipe:0", "-vf",      filters};
+        "ffmpeg", "-v",          "error", "-xerror",    "-y",       "-f", "rawvideo", "-pixel_format",
+        pixels,   "-video_size", size,    "-framerate", frame_rate, "-i", "pipe:0"};
     size_t count = 0;
     while (arguments[count])
         count++;
     for (const char *const *word = encoders[options.format]; *word; word++)
         arguments[count++] = *word;
     /* Players take a GIF's frame of a hundredth of a second for one of a tenth. */
-    if (options.format == VR_CLI_GIF && options.rate > 50) {
+    if (is_gif && options.rate > 50) {
         arguments[count++] = "-r";
         arguments[count++] = "50";
     }
@@ -107,6 +96,10 @@ static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_vid
     if (pipe(ends) != 0)
         return errno;
     video->frames = ends[1];
+#ifdef F_SETPIPE_SZ
+    /* With the usual 64 KB, we and ffmpeg would take turns twenty times for each frame. */
+    fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
+#endif
     int output = video->pictures ? fileno(video->pictures) : video->output.descriptor;
     int error = fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 ? spawn(video, arguments, ends[0], output) : errno;
     close(ends[0]);
@@ -117,7 +110,11 @@ static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_vid
 
 bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_options options)
 {
-    *video = (vr_cli_video){.format = options.format};
+    *video = (vr_cli_video){.format = options.format,
+                            .layout = {call->width, call->height, options.has_alpha},
+                            .jobs = vr_cli_job_count(call)};
+    video->frame_size =
+        options.format == VR_CLI_GIF ? 4 * (size_t)call->width * call->height : vr_yuv_size(video->layout);
     if (!vr_cli_output_open(&video->output, call->text[VR_FLAG_OUTPUT]))
         return false;
     if (!vr_cli_output_takes_binary(&video->output))
@@ -125,8 +122,10 @@ bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_vide
     video->complaints = tmpfile();
     bool is_held = options.may_sound && !video->output.temporary;
     video->pictures = is_held && video->complaints ? tmpfile() : NULL;
-    int error =
-        video->complaints && (video->pictures || !is_held) ? start_ffmpeg(video, call, options) : errno;
+    video->frame = malloc(video->frame_size);
+    int error = !video->frame                                        ? ENOMEM
+                : video->complaints && (video->pictures || !is_held) ? start_ffmpeg(video, call, options)
+                                                                     : errno;
     if (!error) {
         signal(SIGPIPE, SIG_IGN);
         return true;
@@ -140,14 +139,19 @@ bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_vide
         fclose(video->complaints);
     if (video->pictures)
         fclose(video->pictures);
+    free(video->frame);
     return vr_cli_output_close(&video->output, false);
 }
 
-bool vr_cli_video_add(vr_cli_video *video, const uint8_t *rgba, size_t size)
+bool vr_cli_video_add(vr_cli_video *video, const uint8_t *rgba)
 {
     if (vr_cli_output_is_interrupted(&video->output))
         return false;
-    video->was_cut_off = !vr_cli_write_all(video->frames, rgba, size);
+    if (rgba && video->format == VR_CLI_GIF)
+        memcpy(video->frame, rgba, video->frame_size);
+    else if (rgba)
+        vr_yuv_convert(video->layout, rgba, video->frame, video->jobs);
+    video->was_cut_off = !vr_cli_write_all(video->frames, video->frame, video->frame_size);
     return !video->was_cut_off;
 }
 
@@ -162,7 +166,7 @@ static bool wait_for_ffmpeg(const vr_cli_video *video, bool is_wanted)
             kill(video->ffmpeg, SIGKILL);
         ended = waitpid(video->ffmpeg, &status, goes_on ? WNOHANG : 0);
         if (ended == 0)
-            nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
     }
     return ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
@@ -258,6 +262,7 @@ static int start_adding_sound(vr_cli_video *video, FILE *sound)
 bool vr_cli_video_close(vr_cli_video *video, bool whole, FILE *sound)
 {
     close(video->frames);
+    free(video->frame);
     signal(SIGPIPE, SIG_DFL);
     bool is_wanted = whole || video->was_cut_off;
     bool encoded = wait_for_ffmpeg(video, is_wanted) && !video->was_cut_off && !tells_of_failed_write(video);

@@ -1,6 +1,7 @@
 /* Frames to a video file, through ffmpeg. Each call that fails has printed why. */
 #pragma once
 
+#include "api/unpublished.h"
 #include "player/output.h"
 
 #include <sys/types.h>
@@ -22,11 +23,15 @@ typedef struct vr_cli_video {
     int frames;       /* its standard input */
     FILE *complaints; /* its standard error */
     bool was_cut_off; /* it stopped reading */
+    vr_yuv_layout layout;
+    size_t jobs;
+    uint8_t *frame; /* the latest, as ffmpeg takes it */
+    size_t frame_size;
 } vr_cli_video;
 
 /* To the call's --output, with its --size. */
 bool vr_cli_video_open(vr_cli_video *video, const vr_cli_call *call, vr_cli_video_options options);
-/* If this fails, closing tells why. */
-bool vr_cli_video_add(vr_cli_video *video, const uint8_t *rgba, size_t size);
+/* A NULL `rgba` repeats the last frame. If this fails, closing tells why. */
+bool vr_cli_video_add(vr_cli_video *video, const uint8_t *rgba);
 /* `sound` is a WAV file, or NULL. */
 bool vr_cli_video_close(vr_cli_video *video, bool whole, FILE *sound);

@@ -2,9 +2,9 @@
 # files of runtime/web in place of those that need a library or the operating system.
 
 web_replaced = nodes/sound/device.c nodes/vob/bake/% runtime/api/export.c runtime/api/html.c \
-	runtime/base/call_stack.c runtime/geo/proj.c runtime/physics/ode/% \
+	runtime/base/call_stack.c runtime/base/parallel.c runtime/geo/proj.c runtime/physics/ode/% \
 	$(addprefix runtime/codec/,gltf/% json/% model/% packed_scenes.c vrml1/%) \
-	runtime/codec/xml/parser.c runtime/draw/cairo/% runtime/draw/gl/headless.c \
+	runtime/codec/xml/parser.c $(addprefix runtime/draw/,cairo/% cpu/% gl/headless.c yuv.c) \
 	$(addprefix runtime/figure/svg/,document.c elements.c plain_svg.c xml_tree.c) runtime/figure/text/markdown.c \
 	runtime/geom/glu.c $(addprefix runtime/io/,charset.c disk_cache.c file_path.c gzip.c io.c letter_case.c) \
 	runtime/io/libxml.c runtime/io/program.c runtime/media/% runtime/table/json.c \

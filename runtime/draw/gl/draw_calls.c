@@ -50,30 +50,11 @@ static void set_write_mask(vr_gl *gl, vr_write_mask wanted)
     gl->sweep++;
 }
 
-vr_mat4 vr_gl_projection(const vr_gl *gl)
-{
-    const vr_camera *camera = gl->queue.camera;
-    vr_mat4 projection = camera->projection;
-    if (gl->writes & VR_WRITES_DEPTH)
-        projection.m[14] -= gl->queue.tolerance *
-                            (camera->orthographic ? projection.m[10] : projection.m[14] / gl->queue.distance);
-    return projection;
-}
-
 static void set_projection(const vr_gl *gl, const vr_program *program)
 {
-    vr_mat4 projection = vr_gl_projection(gl);
+    vr_mat4 projection = vr_render_queue_projection(&gl->queue, gl->writes);
     glUniformMatrix4fv(program->at.projection, 1, GL_FALSE, projection.m);
     glUniform4fv(program->at.viewport, 1, &gl->viewport.x);
-}
-
-/* The depth that a slope of 1 adds across half a line's width, and half a pixel. */
-static void set_slack(const vr_gl *gl, const vr_program *program, float width)
-{
-    const vr_camera *camera = gl->queue.camera;
-    const float *m = camera->projection.m;
-    float slack = (width + 1) / (fabsf(m[5]) * (float)camera->height) * m[camera->orthographic ? 10 : 14];
-    glUniform1f(program->at.slack, gl->writes == VR_WRITES_DEPTH ? -slack : slack);
 }
 
 static bool use_program(vr_gl *gl, const vr_draw_batch *batch, const vr_features *features,
@@ -99,7 +80,9 @@ static bool use_program(vr_gl *gl, const vr_draw_batch *batch, const vr_features
         glUniform4fv(program->at.instance, sizeof *alone / sizeof(vr_vec4), &alone->rows[0].x);
     glUniform1f(program->at.handedness, batch->mirrored ? -1 : 1);
     if (features->has_slack)
-        set_slack(gl, program, features->points ? appearance->point_size : appearance->line_width);
+        glUniform1f(program->at.slack, vr_render_queue_slack(&gl->queue, gl->writes,
+                                                             features->points ? appearance->point_size
+                                                                              : appearance->line_width));
     if (features->shadows)
         vr_render_targets_bind_shadows(&gl->targets, VR_SHADOW_UNIT);
     const vr_surroundings *around = &gl->queue.list->surroundings.items[batch->lighting];
@@ -372,8 +355,7 @@ bool vr_gl_draw_queue(vr_gl *gl)
     }
     if (gl->dialect.is_compatible)
         glEnable(GL_POINT_SPRITE);
-    /* Corners snap to a sixteenth of a pixel at worst, and the depth buffer rounds. */
-    glPolygonOffset(1.0f / 16, 8);
+    glPolygonOffset(VR_OFFSET_FACTOR, VR_OFFSET_UNITS);
     gl->writes = VR_WRITES_UNKNOWN;
     gl->planes_on = 0;
     if (gl->is_software)

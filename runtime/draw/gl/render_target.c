@@ -1,5 +1,7 @@
 #include "draw/gl/render_target.h"
 
+#include "draw/pixels.h"
+
 #include <string.h>
 
 enum { DRAWN, RESOLVED };
@@ -144,14 +146,6 @@ static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
     }
 }
 
-static void unpremultiply(uint8_t *rgba, size_t pixels)
-{
-    for (uint8_t *pixel = rgba; pixel < rgba + 4 * pixels; pixel += 4)
-        for (size_t i = 0; pixel[3] < UINT8_MAX && i < 3; i++)
-            pixel[i] =
-                (uint8_t)vr_min_size((pixel[i] * 255U + pixel[3] / 2U) / vr_max_size(pixel[3], 1), UINT8_MAX);
-}
-
 static void read_back(vr_render_target *target, uint8_t *rgba)
 {
     GLsizei width = (GLsizei)target->made_for.width, height = (GLsizei)target->made_for.height;
@@ -169,7 +163,7 @@ static void read_back(vr_render_target *target, uint8_t *rgba)
     size_t row = (size_t)target->made_for.width * 4;
     for (size_t y = 0; y < target->made_for.height / 2; y++)
         swap_rows(rgba + y * row, rgba + (target->made_for.height - 1 - y) * row, row);
-    unpremultiply(rgba, (size_t)target->made_for.width * target->made_for.height);
+    vr_unpremultiply(rgba, (size_t)target->made_for.width * target->made_for.height);
 }
 
 bool vr_render_targets_read(vr_render_targets *targets, uint32_t id, uint8_t *rgba, vr_log *log)

@@ -71,6 +71,11 @@ const char *vr_gl_device(const vr_gl *gl)
     return gl->device ? gl->device : "";
 }
 
+bool vr_gl_is_software(const vr_gl *gl)
+{
+    return gl->is_software;
+}
+
 /* The framebuffers that the host had bound. */
 typedef struct host_binding {
     GLuint draw, read;

@@ -21,3 +21,5 @@ bool vr_gl_draw(vr_gl *gl, const vr_frame *frame);
 bool vr_gl_read(vr_gl *gl, uint32_t target, uint8_t *rgba);
 /* The driver's name for the card. */
 const char *vr_gl_device(const vr_gl *gl);
+/* Whether the driver draws on the processor. */
+bool vr_gl_is_software(const vr_gl *gl);

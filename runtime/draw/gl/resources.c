@@ -33,19 +33,6 @@ static vr_gl_resource *find_or_add(vr_gl_resources *resources, uint64_t id)
     return resource;
 }
 
-static bool is_faceted(const vr_mesh *mesh)
-{
-    if (mesh->primitive != VR_TRIANGLES || mesh->normals.count == 0)
-        return false;
-    for (size_t i = 0; i < mesh->indices.count; i++) {
-        vr_vec3 first = mesh->normals.items[mesh->indices.items[i - i % 3]];
-        vr_vec3 apart = vr_sub(first, mesh->normals.items[mesh->indices.items[i]]);
-        if (vr_dot(apart, apart) > 1e-6f)
-            return false;
-    }
-    return true;
-}
-
 /* Asking waits for the driver, so only a large buffer is checked. Drawing from a refused one may crash. */
 static bool allocate_buffer(GLenum target, size_t bytes, const void *data)
 {
@@ -89,7 +76,8 @@ static bool upload_mesh(vr_gl_resource *resource, const vr_mesh *mesh, bool only
                         mesh->named->values);
     resource->revision = mesh->revision;
     resource->topology_revision = mesh->topology_revision;
-    resource->is_faceted = is_faceted(mesh);
+    resource->is_faceted = mesh->primitive == VR_TRIANGLES && mesh->normals.count > 0 &&
+                           vr_mesh_is_flat_in(mesh, VR_ATTRIBUTE_NORMAL);
     return true;
 }
 

@@ -249,7 +249,7 @@ bool vr_gl_draw_shaded(vr_gl *gl, vr_shader *shader, const vr_queue_entry *entry
                                    .appearance = vr_render_queue_appearance(queue, entry->appearance),
                                    .around = &queue->list->surroundings.items[item->surroundings],
                                    .mesh = batch->mesh,
-                                   .projection = vr_gl_projection(gl),
+                                   .projection = vr_render_queue_projection(&gl->queue, gl->writes),
                                    .model_view = vr_mat4_mul(&queue->camera->from_world, &item->matrix),
                                    .viewport = gl->viewport,
                                    .opacity = vr_opacity_in(queue->list, item, &queue->slice),

@@ -18,13 +18,6 @@ typedef struct vr_gl_instance {
     vr_vec4 opacity;  /* in x */
 } vr_gl_instance;
 
-typedef enum vr_write_mask {
-    VR_WRITES_UNKNOWN,
-    VR_WRITES_DEPTH,
-    VR_WRITES_COLOR,
-    VR_WRITES_BOTH
-} vr_write_mask;
-
 typedef union vr_uniform_number {
     GLfloat real;
     GLint whole;
@@ -60,9 +53,6 @@ struct vr_gl {
 /* draw_calls.c: draws `queue` into the viewport. False after an error. */
 bool vr_gl_draw_queue(vr_gl *gl);
 
-/* The camera's. While depth is written it is a hair too far, so that what is drawn later at the same depth
- * passes the test. */
-vr_mat4 vr_gl_projection(const vr_gl *gl);
 /* With the program and the vertex array that are bound. */
 void vr_gl_draw_instances(vr_gl *gl, const vr_mesh *mesh, size_t count);
 

@@ -255,7 +255,7 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
         is_left_out(queue, item) || !place_entry(queue, item, &entry, &batch, &size) ||
         !clip_entry(queue->list, item, &batch))
         return true;
-    batch.mesh = vr_mesh_refine(batch.mesh, size.scale) ? vr_mesh_triangulated(batch.mesh) : NULL;
+    batch.mesh = vr_mesh_refined(batch.mesh, size.scale);
     if (!batch.mesh)
         return false;
     bool is_label = batch.mesh == &queue->labels;
@@ -349,6 +349,24 @@ bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list, con
             return false;
     }
     return vr_render_queue_sort(queue);
+}
+
+vr_mat4 vr_render_queue_projection(const vr_render_queue *queue, vr_write_mask writes)
+{
+    const vr_camera *camera = queue->camera;
+    vr_mat4 projection = camera->projection;
+    if (writes & VR_WRITES_DEPTH)
+        projection.m[14] -=
+            queue->tolerance * (camera->orthographic ? projection.m[10] : projection.m[14] / queue->distance);
+    return projection;
+}
+
+float vr_render_queue_slack(const vr_render_queue *queue, vr_write_mask writes, float width)
+{
+    const vr_camera *camera = queue->camera;
+    const float *m = camera->projection.m;
+    float slack = (width + 1) / (fabsf(m[5]) * (float)camera->height) * m[camera->orthographic ? 10 : 14];
+    return writes == VR_WRITES_DEPTH ? -slack : slack;
 }
 
 void vr_render_queue_free(vr_render_queue *queue)

@@ -46,6 +46,18 @@ typedef struct vr_appearance_traits {
 /* A bucket holds indices of entries. Neighbours with equal keys belong to one draw call. */
 typedef enum vr_bucket { VR_OPAQUE_BUCKET, VR_VOB_BUCKET, VR_BLENDED_BUCKET, VR_BUCKET_COUNT } vr_bucket;
 
+typedef enum vr_write_mask {
+    VR_WRITES_UNKNOWN,
+    VR_WRITES_DEPTH,
+    VR_WRITES_COLOR,
+    VR_WRITES_BOTH
+} vr_write_mask;
+
+/* What writes depth is offset by this share of its slope, and by so many steps of 24 bits. Corners snap to a
+ * sixteenth of a pixel at worst, and the depth buffer rounds. */
+#define VR_OFFSET_FACTOR (1.0f / 16)
+#define VR_OFFSET_UNITS 8.0f
+
 typedef struct vr_shadow_map {
     const vr_light *light;
     vr_mat4 from_world; /* to the light's eye; for a cube map, only to its place */
@@ -87,6 +99,13 @@ typedef struct vr_render_queue {
 /* False when memory runs out. */
 bool vr_render_queue_build(vr_render_queue *queue, const vr_draw_list *list, const vr_pass *pass);
 void vr_render_queue_free(vr_render_queue *queue);
+
+/* The camera's. While depth is written it is a hair too far, so that what is drawn later at the same depth
+ * passes the test. */
+vr_mat4 vr_render_queue_projection(const vr_render_queue *queue, vr_write_mask writes);
+/* For a vob's lines and points: the depth that a slope of 1 adds across half their width, and half a pixel.
+ */
+float vr_render_queue_slack(const vr_render_queue *queue, vr_write_mask writes, float width);
 
 static inline const vr_appearance *vr_render_queue_appearance(const vr_render_queue *queue,
                                                               uint32_t appearance)

@@ -3,6 +3,13 @@
 #include "geom/flat/ears.h"
 #include "geom/tessellate.h"
 
+/* The triangles of an outline at one level of detail. Each level halves the tolerance. */
+typedef struct vr_refinement {
+    vr_mesh mesh;
+    unsigned level;
+    struct vr_refinement *next;
+} vr_refinement;
+
 vr_outline *vr_outline_begin(vr_mesh_job *job, vr_primitive primitive)
 {
     vr_mesh *mesh = job->mesh;
@@ -79,6 +86,12 @@ void vr_outline_free(vr_outline *outline)
     vr_glyph_run_free(outline->glyph_run);
     VR_FREE(outline->widths);
     free_triangulated(outline);
+    while (outline->refinements) {
+        vr_refinement *first = outline->refinements;
+        outline->refinements = first->next;
+        vr_mesh_free(&first->mesh);
+        free(first);
+    }
     free(outline);
 }
 
@@ -177,10 +190,8 @@ static bool triangulate_path(const vr_mesh *mesh, vr_mesh *to)
 }
 
 /* Glyphs that are drawn very large show the corners of the triangles that all texts share. */
-static bool triangulate_glyphs(const vr_mesh *mesh, vr_mesh *to)
+static bool triangulate_glyph_curves(const vr_mesh *mesh, vr_mesh *to)
 {
-    if (mesh->outline->refinements == 0)
-        return vr_glyph_run_add_triangles(mesh->outline->glyph_run, to);
     vr_spline curves = {0};
     vr_outline outline = {.tolerance = mesh->outline->tolerance};
     vr_glyph_run_add_curves(mesh->outline->glyph_run, &curves);
@@ -203,35 +214,37 @@ static bool add_texcoords(const vr_outline *outline, vr_mesh *to)
     return true;
 }
 
-/* Each refinement needs a revision that no later mesh with this id will have. */
-enum { MOST_REFINEMENTS = 16 };
-
-static void copy_identity(const vr_mesh *mesh, vr_mesh *made)
+/* A refinement's level, from 1, goes into bits that no id reaches. */
+static void copy_identity(const vr_mesh *mesh, unsigned level, vr_mesh *made)
 {
-    const vr_outline *outline = mesh->outline;
-    made->id = mesh->id;
-    made->revision =
-        outline->adapts ? mesh->revision * MOST_REFINEMENTS + outline->refinements : mesh->revision;
-    made->topology_revision = outline->adapts ? made->revision : mesh->topology_revision;
+    made->id = mesh->id | (uint64_t)level << 56;
+    made->revision = mesh->revision;
+    made->topology_revision = mesh->topology_revision;
 }
 
 void vr_mesh_identify(vr_mesh *mesh, uint64_t id, uint32_t revision)
 {
     mesh->id = id;
     mesh->revision = mesh->topology_revision = revision;
-    if (mesh->outline && mesh->outline->triangulated)
-        copy_identity(mesh, mesh->outline->triangulated);
+    if (!mesh->outline)
+        return;
+    if (mesh->outline->triangulated)
+        copy_identity(mesh, 0, mesh->outline->triangulated);
+    for (vr_refinement *each = mesh->outline->refinements; each; each = each->next)
+        copy_identity(mesh, each->level, &each->mesh);
 }
 
-static bool triangulate_outline(const vr_mesh *mesh, vr_mesh *made)
+static bool triangulate_outline(const vr_mesh *mesh, unsigned level, vr_mesh *made)
 {
     const vr_outline *outline = mesh->outline;
     vr_mesh_reset(made);
     made->primitive = mesh->primitive;
     made->box = mesh->box;
     made->solid = mesh->solid;
-    copy_identity(mesh, made);
-    return (outline->glyph_run ? triangulate_glyphs(mesh, made) : triangulate_path(mesh, made)) &&
+    copy_identity(mesh, level, made);
+    return (!outline->glyph_run ? triangulate_path(mesh, made)
+            : level > 0         ? triangulate_glyph_curves(mesh, made)
+                                : vr_glyph_run_add_triangles(outline->glyph_run, made)) &&
            add_texcoords(outline, made);
 }
 
@@ -241,25 +254,45 @@ const vr_mesh *vr_mesh_triangulated(const vr_mesh *mesh)
     if (!outline || outline->triangulated)
         return outline ? outline->triangulated : mesh;
     outline->triangulated = calloc(1, sizeof *outline->triangulated);
-    if (outline->triangulated && !triangulate_outline(mesh, outline->triangulated))
+    if (outline->triangulated && !triangulate_outline(mesh, 0, outline->triangulated))
         free_triangulated(outline);
     return outline->triangulated;
 }
 
-bool vr_mesh_refine(const vr_mesh *mesh, float pixels)
+static const vr_mesh *add_refinement(const vr_mesh *mesh, unsigned level, float tolerance)
 {
-    const float most_stray = 0.2f; /* in pixels */
-    vr_outline *outline = mesh->outline;
-    if (!outline || !outline->adapts)
-        return true;
-    float size = vr_length2(vr_box_size2(mesh->box));
-    float wanted = vr_clamp(most_stray / pixels, size * 1e-5f, size / 100);
-    if (!outline->triangulated && !outline->glyph_run) {
-        outline->tolerance = wanted / 2;
-    } else if (outline->tolerance > wanted && outline->refinements + 1 < MOST_REFINEMENTS) {
-        outline->tolerance = wanted / 4;
-        outline->refinements++;
-        return !outline->triangulated || triangulate_outline(mesh, outline->triangulated);
+    vr_refinement *added = calloc(1, sizeof *added);
+    if (!added)
+        return NULL;
+    vr_outline outline = *mesh->outline;
+    vr_mesh finer = *mesh;
+    outline.tolerance = tolerance;
+    finer.outline = &outline;
+    if (!triangulate_outline(&finer, level, &added->mesh)) {
+        vr_mesh_free(&added->mesh);
+        free(added);
+        return NULL;
     }
-    return true;
+    added->level = level;
+    added->next = mesh->outline->refinements;
+    mesh->outline->refinements = added;
+    return &added->mesh;
+}
+
+const vr_mesh *vr_mesh_refined(const vr_mesh *mesh, float pixels)
+{
+    enum { FINEST_LEVEL = 11 };
+    const float most_stray = 0.14f, most_stray_of_glyphs = 0.2f; /* in pixels */
+    const vr_outline *outline = mesh->outline;
+    if (!outline || !outline->adapts ||
+        (outline->glyph_run && outline->tolerance * pixels <= most_stray_of_glyphs))
+        return vr_mesh_triangulated(mesh);
+    float tolerance = vr_length2(vr_box_size2(mesh->box)) / 200;
+    unsigned level = 1;
+    for (; level < FINEST_LEVEL && tolerance * pixels > most_stray; level++)
+        tolerance /= 2;
+    for (const vr_refinement *each = outline->refinements; each; each = each->next)
+        if (each->level == level)
+            return &each->mesh;
+    return add_refinement(mesh, level, tolerance);
 }

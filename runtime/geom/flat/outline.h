@@ -15,13 +15,13 @@ typedef struct vr_outline {
                          read */
     VR_ARRAY(float) widths; /* by contour: its share of the stroke's; empty if all have the whole */
     bool is_translucent;    /* so its triangles must not overlap */
-    bool adapts;            /* vr_mesh_refine acts on it */
-    uint32_t refinements;
-    float tolerance;    /* for flattening the path */
-    float texture_rate; /* repeats in one unit, or 0 for no texture coordinates */
+    bool adapts;            /* vr_mesh_refined acts on it */
+    float tolerance;        /* for flattening the path */
+    float texture_rate;     /* repeats in one unit, or 0 for no texture coordinates */
     vr_vec2 texture_origin;
     uint64_t point_count, index_count; /* once it is triangulated; for a path, an estimate */
     vr_mesh *triangulated;             /* made when first asked for */
+    struct vr_refinement *refinements; /* a list */
 } vr_outline;
 
 /* Empties the job's mesh and gives it an empty outline. NULL after an error. */
@@ -32,9 +32,9 @@ bool vr_outline_end(vr_mesh_job *job);
 void vr_outline_measure_glyphs(vr_mesh *mesh);
 /* Takes NULL. */
 void vr_outline_free(vr_outline *outline);
-/* Has vr_mesh_triangulated follow an outline that adapts closely enough for so many pixels to a unit. A mesh
- * that it gave before stays the same struct, with another revision. False when memory runs out. */
-bool vr_mesh_refine(const vr_mesh *mesh, float pixels);
+/* As vr_mesh_triangulated, but it follows an outline that adapts closely enough for so many pixels to a unit.
+ * The result does not depend on what was asked before, so a film is the same from any first frame. */
+const vr_mesh *vr_mesh_refined(const vr_mesh *mesh, float pixels);
 /* Sets the id and the revisions of a mesh, and those of its triangles if it has an outline. */
 void vr_mesh_identify(vr_mesh *mesh, uint64_t id, uint32_t revision);
 /* What it takes once it is triangulated. */

@@ -13,7 +13,7 @@ enum { TICKS_A_SECOND = 60, DIGITS = 6 };
 
 typedef struct figures {
     size_t ticks;
-    double *tick_ms, *frame_ms; /* tick 0 first */
+    double *tick_ms, *frame_ms, *antialiased_ms; /* tick 0 first */
     double load_ms, peak_mb, checksum;
     size_t lit_pixels;
 } figures;
@@ -122,22 +122,43 @@ static bool take_checksum(vr_world *world, double *sum)
 }
 
 /* `capture` is NULL for no frames. */
+static bool time_tick(vr_world *world, vr_cli_capture *capture, size_t tick, double *tick_ms,
+                      double *frame_ms)
+{
+    double wall = milliseconds(CLOCK_MONOTONIC);
+    double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    vr_status status = vr_world_tick(world, VR_EPOCH + (double)tick / TICKS_A_SECOND);
+    *tick_ms = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+    if (!vr_cli_succeeded(world, status) || (capture && !vr_cli_capture_frame(capture)))
+        return false;
+    if (capture)
+        *frame_ms = milliseconds(CLOCK_MONOTONIC) - wall;
+    return true;
+}
+
 static bool time_ticks(vr_world *world, vr_cli_capture *capture, figures *taken)
 {
-    for (size_t tick = 0; tick <= taken->ticks; tick++) {
-        double wall = milliseconds(CLOCK_MONOTONIC);
-        double start = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
-        vr_status status = vr_world_tick(world, VR_EPOCH + (double)tick / TICKS_A_SECOND);
-        taken->tick_ms[tick] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - start;
-        if (!vr_cli_succeeded(world, status) || (capture && !vr_cli_capture_frame(capture)))
+    for (size_t tick = 0; tick <= taken->ticks; tick++)
+        if (!time_tick(world, capture, tick, &taken->tick_ms[tick], &taken->frame_ms[tick]))
             return false;
-        if (capture)
-            taken->frame_ms[tick] = milliseconds(CLOCK_MONOTONIC) - wall;
-    }
     for (size_t i = 0; capture && i < capture->size; i += 4)
         taken->lit_pixels += capture->rgba[i] != 0;
     taken->peak_mb = (double)peak_kilobytes() / 1024;
     return true;
+}
+
+/* The same ticks once more, with the frames that `render` would make. */
+static bool time_antialiased(const vr_cli_call *call, figures *taken)
+{
+    vr_world *world = vr_cli_open(call, (vr_cli_source){.name = call->files[0]}, vr_cli_report_errors, NULL);
+    vr_cli_capture capture = {0};
+    bool ok = world && vr_cli_capture_open(&capture, call, world, 0);
+    double tick_ms;
+    for (size_t tick = 0; ok && tick <= taken->ticks; tick++)
+        ok = time_tick(world, &capture, tick, &tick_ms, &taken->antialiased_ms[tick]);
+    vr_cli_capture_close(&capture);
+    vr_world_free(world);
+    return ok;
 }
 
 static bool print_figures(figures *taken, bool with_frames)
@@ -148,8 +169,10 @@ static bool print_figures(figures *taken, bool with_frames)
                              "peak_mb", vr_cli_json_number(taken->peak_mb, DIGITS));
     if (with_frames)
         json = vr_cli_json_join(
-            json, json_pack("{so sI}", "frame_ms",
+            json, json_pack("{so so sI}", "frame_ms",
                             vr_cli_json_number(median(taken->frame_ms + 1, taken->ticks), DIGITS),
+                            "antialiased_frame_ms",
+                            vr_cli_json_number(median(taken->antialiased_ms + 1, taken->ticks), DIGITS),
                             "lit_pixels", (json_int_t)taken->lit_pixels));
     char checksum[32];
     snprintf(checksum, sizeof checksum, "%.*g", DIGITS, taken->checksum);
@@ -167,19 +190,21 @@ static bool time_scene(const vr_cli_call *call, figures *taken)
     bool ok = world && (!with_frames || vr_cli_capture_open(&capture, call, world, 1)) &&
               time_ticks(world, with_frames ? &capture : NULL, taken) &&
               take_checksum(world, &taken->checksum);
-    ok = ok && print_figures(taken, with_frames);
     vr_cli_capture_close(&capture);
     vr_world_free(world);
-    return ok;
+    return ok && (!with_frames || time_antialiased(call, taken)) && print_figures(taken, with_frames);
 }
 
 static vr_cli_exit run(const vr_cli_call *call)
 {
     size_t ticks = (size_t)call->number[VR_FLAG_TICKS];
-    double *times = calloc(2 * (ticks + 1), sizeof *times);
+    double *times = calloc(3 * (ticks + 1), sizeof *times);
     if (!times)
         return vr_cli_fail("out of memory; try fewer --ticks");
-    bool ok = time_scene(call, &(figures){.ticks = ticks, .tick_ms = times, .frame_ms = times + ticks + 1});
+    bool ok = time_scene(call, &(figures){.ticks = ticks,
+                                          .tick_ms = times,
+                                          .frame_ms = times + ticks + 1,
+                                          .antialiased_ms = times + 2 * (ticks + 1)});
     free(times);
     return ok ? VR_CLI_DONE : VR_CLI_FAILED;
 }
@@ -191,9 +216,9 @@ const vr_cli_command vr_cli_bench_command = {
     .details = "Prints one line of JSON: load_ms, first_tick_ms, the median tick_us of the later\n"
                "ticks of 1/60 s, peak_mb, and a checksum of the routes' destinations. --render\n"
                "adds lit_pixels and the median frame_ms: a tick, a picture without antialiasing,\n"
-               "and reading it back.",
+               "and reading it back. antialiased_frame_ms is the same as \"render\" draws it.",
     .least_files = 1,
     .most_files = 1,
-    .flags = {VR_FLAG_TICKS, VR_FLAG_RENDER, VR_FLAG_SIZE},
+    .flags = {VR_FLAG_TICKS, VR_FLAG_RENDER, VR_FLAG_SIZE, VR_FLAG_RENDERER, VR_FLAG_JOBS},
     .run = run,
 };

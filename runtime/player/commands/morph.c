@@ -7,8 +7,8 @@
 
 static vr_cli_exit check_morph_flags(const vr_cli_call *call)
 {
-    static const vr_cli_flag for_files[] = {VR_FLAG_FORMAT, VR_FLAG_AT,       VR_FLAG_FROM,    VR_FLAG_TO,
-                                            VR_FLAG_FPS,    VR_FLAG_RENDERER, VR_FLAG_VIEW_ALL};
+    static const vr_cli_flag for_files[] = {VR_FLAG_FORMAT, VR_FLAG_AT,       VR_FLAG_FROM, VR_FLAG_TO,
+                                            VR_FLAG_FPS,    VR_FLAG_RENDERER, VR_FLAG_JOBS, VR_FLAG_VIEW_ALL};
     if (call->text[VR_FLAG_OUTPUT] && call->text[VR_FLAG_EXIT_AFTER])
         return vr_cli_wrong_call(call->command, "--exit-after closes the window, and with -o there is none");
     for (size_t i = 0; i < VR_CLI_COUNT_OF(for_files); i++)
@@ -45,6 +45,6 @@ const vr_cli_command vr_cli_morph_command = {
     .least_files = 2,
     .most_files = 2,
     .flags = {VR_FLAG_DURATION, VR_FLAG_EXIT_AFTER, VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_AT, VR_FLAG_FROM,
-              VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_SIZE, VR_FLAG_RENDERER, VR_FLAG_VIEW_ALL},
+              VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_SIZE, VR_FLAG_RENDERER, VR_FLAG_JOBS, VR_FLAG_VIEW_ALL},
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "player/events/timed_events.h"
 #include "player/flags.h"
 #include "player/overwrite.h"
+#include "player/png_files.h"
 #include "player/print.h"
 #include "player/routetest/filming.h"
 #include "player/session.h"
@@ -31,6 +32,7 @@ typedef struct job {
     uint64_t first, end; /* frames */
     vr_cli_clock clock;
     vr_cli_capture capture;
+    vr_cli_png_queue pngs;
     vr_cli_soundtrack sound;
     vr_cli_inputs inputs;
     vr_cli_timed_events events;
@@ -52,9 +54,6 @@ static vr_cli_exit choose_output(job *work)
     if (!vr_cli_choose_format(call, extensions, &chosen))
         return VR_CLI_WRONG_CALL;
     work->format = (format)chosen;
-    const char *renderer = call->text[VR_FLAG_RENDERER];
-    if (renderer && strcmp(renderer, "gl") != 0 && strcmp(renderer, "cairo") != 0)
-        return vr_cli_wrong_call(call->command, "--renderer takes gl or cairo, not \"%s\"", renderer);
     work->is_range =
         work->format >= GIF || call->text[VR_FLAG_FROM] || call->text[VR_FLAG_TO] || call->text[VR_FLAG_FPS];
     if (work->is_range && call->text[VR_FLAG_AT])
@@ -124,19 +123,25 @@ static bool stage_picture(job *work, double time)
     return true;
 }
 
-static bool capture_picture(job *work)
+/* `rgba` is NULL for a picture that repeats the last. */
+static bool capture_picture(job *work, const uint8_t **rgba)
 {
-    if (!vr_cli_capture_frame(&work->capture))
+    vr_cli_capture *capture = &work->capture;
+    bool has_changed = true;
+    if (!(work->is_range && !work->call->text[VR_FLAG_INPUT]
+              ? vr_cli_capture_if_changed(capture, &has_changed)
+              : vr_cli_capture_frame(capture)))
         return false;
-    vr_cli_filmed_test_draw_pointer(&work->test, &work->capture, work->clock.time);
+    vr_cli_filmed_test_draw_pointer(&work->test, capture, work->clock.time);
+    *rgba = has_changed ? capture->rgba : NULL;
     return true;
 }
 
 static bool save_picture(job *work, const char *path)
 {
+    const uint8_t *rgba;
     if (work->format == PNG)
-        return capture_picture(work) && vr_cli_spares_scenes_and_inputs(&work->inputs, path) &&
-               vr_cli_save_png(path, work->capture.rgba, work->capture.width, work->capture.height);
+        return capture_picture(work, &rgba) && vr_cli_png_queue_add(&work->pngs, path, rgba);
     vr_world *world = work->clock.world;
     const void *bytes;
     size_t size;
@@ -172,12 +177,12 @@ static void show_progress(uint64_t done, uint64_t total)
 
 static bool render_frames(job *work, vr_cli_video *video)
 {
-    vr_cli_capture *capture = &work->capture;
+    const uint8_t *rgba;
     for (uint64_t frame = work->first; frame < work->end; frame++) {
         show_progress(frame - work->first, work->end - work->first);
         if (!stage_picture(work, (double)frame / work->rate))
             return false;
-        if (video ? !capture_picture(work) || !vr_cli_video_add(video, capture->rgba, capture->size)
+        if (video ? !capture_picture(work, &rgba) || !vr_cli_video_add(video, rgba)
                   : !save_frame(work, frame))
             return false;
     }
@@ -313,12 +318,6 @@ static bool load_job(job *work, vr_reporter *report)
     return true;
 }
 
-static void report_errors(const vr_diagnostic *diagnostic, void *user)
-{
-    if (diagnostic->severity == VR_ERROR)
-        vr_cli_report(diagnostic, user);
-}
-
 /* A film's camera stands still, so a first run finds all that is ever drawn. */
 static bool measure_film(job *work)
 {
@@ -340,7 +339,7 @@ static vr_cli_exit run_job(job *work)
     if ((call->text[VR_FLAG_EVENTS] &&
          !vr_cli_timed_events_read(&work->events, call->text[VR_FLAG_EVENTS])) ||
         (call->text[VR_FLAG_INPUT] && !vr_cli_filmed_test_read(&work->test, call)) ||
-        !load_job(work, is_measured ? report_errors : NULL))
+        !load_job(work, is_measured ? vr_cli_report_errors : NULL))
         return VR_CLI_FAILED;
     if (work->is_range && choose_frames(work) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
@@ -358,10 +357,12 @@ static vr_cli_exit run_job(job *work)
 vr_cli_exit vr_cli_render(const vr_cli_call *call, vr_cli_source source)
 {
     vr_cli_call own = *call;
-    job work = {.call = &own, .source = source};
+    job work = {.call = &own, .source = source, .pngs = {.call = &own, .inputs = &work.inputs}};
     if (choose_output(&work) != VR_CLI_DONE)
         return VR_CLI_WRONG_CALL;
     vr_cli_exit status = run_job(&work);
+    if (!vr_cli_png_queue_close(&work.pngs))
+        status = VR_CLI_FAILED;
     vr_cli_capture_close(&work.capture);
     vr_cli_soundtrack_free(&work.sound);
     vr_cli_inputs_free(&work.inputs);
@@ -392,7 +393,7 @@ const vr_cli_command vr_cli_render_command = {
     .least_files = 1,
     .most_files = 1,
     .flags = {VR_FLAG_OUTPUT, VR_FLAG_FORMAT, VR_FLAG_AT, VR_FLAG_FROM, VR_FLAG_TO, VR_FLAG_FPS, VR_FLAG_SIZE,
-              VR_FLAG_RENDERER, VR_FLAG_VIEW_ALL, VR_FLAG_PAGES, VR_FLAG_HOLD, VR_FLAG_SET, VR_FLAG_EVENTS,
-              VR_FLAG_INPUT},
+              VR_FLAG_RENDERER, VR_FLAG_JOBS, VR_FLAG_VIEW_ALL, VR_FLAG_PAGES, VR_FLAG_HOLD, VR_FLAG_SET,
+              VR_FLAG_EVENTS, VR_FLAG_INPUT},
     .run = run,
 };

@@ -1,6 +1,6 @@
 /* The checks on the picture: one pixel, or all. */
-#include "player/capture.h"
 #include "player/output.h"
+#include "player/png_files.h"
 #include "player/routetest/run.h"
 
 #include <math.h>

@@ -52,7 +52,7 @@ struct vr_list_builder {
     struct vr_target_search *search; /* that it is made for, or NULL: scene/input/targets.h */
 
     const vr_director_use *context;
-    uint64_t contexts, visits, triangles;
+    uint64_t contexts, visits;
     vr_resolved_shape last_shape;
     vr_map appearances;      /* by appearance */
     vr_map inherited_states; /* by context, view and influence */

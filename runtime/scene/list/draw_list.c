@@ -56,7 +56,7 @@ bool vr_list_builder_begin(vr_list_builder *builder, vr_director_use *root)
     list->fading_count = list->keyed_items.count = list->sections.count = 0;
     builder->follows_eye = false;
     builder->contexts = builder->visits = builder->warped_count = builder->warper.cuts.count = 0;
-    builder->triangles = builder->warper.work = 0;
+    builder->list.triangles = builder->warper.work = 0;
     builder->last_shape.node = NULL;
     vr_map_clear(&builder->appearances);
     vr_map_clear(&builder->inherited_states);
@@ -112,7 +112,7 @@ static bool fill_lists(vr_scene *scene)
             return false;
     }
     for (size_t i = 0; i < scene->shown_layers.count; i++)
-        triangles += scene->shown_layers.items[i]->builder->triangles;
+        triangles += scene->shown_layers.items[i]->builder->list.triangles;
     const vr_node *set = scene->state->layer_set;
     return !set ||
            vr_within(&scene->graph->quotas, VR_QUOTA_TRIANGLES, triangles, scene->graph->log, set->place);

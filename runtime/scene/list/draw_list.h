@@ -78,6 +78,7 @@ typedef struct vr_draw_list {
     vr_box box;                        /* around all items */
     float shaded_size;                 /* the diagonal of the largest item with a shader */
     size_t fading_count;               /* of the items, those with an opacity below 1 */
+    uint64_t triangles;                /* about so many */
 } vr_draw_list;
 
 /* What the near and far planes must enclose. A shader may move an item's points, and they are allowed its

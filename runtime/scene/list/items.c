@@ -238,8 +238,8 @@ static bool add_item(vr_list_builder *self, const vr_placement *placement, const
                list_lacks_memory(self);
     if (vr_mesh_is_empty(item.mesh))
         return true;
-    self->triangles += triangles_in(item.mesh);
-    if (!is_within_quota(self, VR_QUOTA_TRIANGLES, self->triangles, placement))
+    list->triangles += triangles_in(item.mesh);
+    if (!is_within_quota(self, VR_QUOTA_TRIANGLES, list->triangles, placement))
         return false;
     vr_box box = vr_box_transform(item.mesh->box, &item.matrix);
     list->box = vr_box_union(list->box, box);

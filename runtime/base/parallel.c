@@ -1,0 +1,39 @@
+#include "base/parallel.h"
+
+#include "base/array.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct parallel_loop {
+    vr_parallel_round *round;
+    void *user;
+    size_t count;
+    atomic_size_t next, started;
+} parallel_loop;
+
+static void run_rounds(parallel_loop *loop, size_t job)
+{
+    for (size_t index = loop->next++; index < loop->count; index = loop->next++)
+        loop->round(loop->user, job, index);
+}
+
+static void *run_job(void *user)
+{
+    parallel_loop *loop = user;
+    run_rounds(loop, ++loop->started);
+    return NULL;
+}
+
+void vr_parallel_for(size_t jobs, size_t count, vr_parallel_round *round, void *user)
+{
+    parallel_loop loop = {.round = round, .user = user, .count = count};
+    pthread_t threads[VR_MOST_JOBS];
+    size_t running = 0;
+    jobs = vr_min_size(vr_min_size(jobs, count), VR_MOST_JOBS);
+    while (running + 1 < jobs && pthread_create(&threads[running], NULL, run_job, &loop) == 0)
+        running++;
+    run_rounds(&loop, 0);
+    while (running > 0)
+        pthread_join(threads[--running], NULL);
+}

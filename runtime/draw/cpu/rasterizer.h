@@ -1,0 +1,17 @@
+/* Draws frames whose faces each have one colour, with no OpenGL: text, figures, charts and plain solids. It
+ * takes the same render queue and the same samples as Mesa's software driver, and so gives its picture, but
+ * needs no compiler, and never holds more of the samples than fit in the cache. */
+#pragma once
+
+#include "scene/frame.h"
+
+typedef struct vr_rasterizer vr_rasterizer;
+
+typedef enum vr_raster_result { VR_RASTER_DRAWN, VR_RASTER_DECLINED, VR_RASTER_NO_MEMORY } vr_raster_result;
+
+/* For the frames of one world. NULL when memory runs out. */
+vr_rasterizer *vr_rasterizer_create(size_t jobs);
+/* Takes NULL. */
+void vr_rasterizer_free(vr_rasterizer *self);
+/* The picture is as vr_gl_read gives it, and the same for any number of jobs. */
+vr_raster_result vr_rasterizer_draw(vr_rasterizer *self, const vr_frame *frame, uint8_t *rgba);

@@ -1,0 +1,34 @@
+/* Projects, clips and lights the entries of a render queue, and adds them to the bands of a display list. */
+#pragma once
+
+#include "draw/cpu/display_list.h"
+#include "draw/cpu/plain_frames.h"
+
+/* A directional light, in eye coordinates. */
+typedef struct vr_eye_light {
+    vr_vec3 towards, color;
+} vr_eye_light;
+
+/* One job's. All zeroes is a new one. */
+typedef struct vr_recorder {
+    /* The caller sets these. */
+    const vr_render_queue *queue;
+    vr_list_part *part;
+    vr_sample_rect rect;
+    vr_vec2 centre; /* of the viewport, in pixels */
+    uint32_t samples;
+    size_t room;     /* for so many more primitives */
+    bool has_failed; /* memory or room ran out */
+
+    vr_span_cache glyphs;
+    vr_mesh coarse_glyphs;
+    VR_ARRAY(vr_vec3) corners; /* of a mesh, on the screen */
+    vr_mat4 projections[2];    /* to pixels from the centre; [1] is for writing depth */
+    uint32_t lighting;         /* the surroundings that these lights are of */
+    vr_eye_light lights[VR_MOST_RASTER_LIGHTS];
+    size_t light_count;
+    vr_vec3 ambient;
+} vr_recorder;
+
+void vr_record_entries(vr_recorder *self, const vr_sort_entry *order, size_t count, vr_write_mask writes);
+void vr_recorder_free(vr_recorder *self);

@@ -1,0 +1,130 @@
+#include "player/png_files.h"
+
+#include "api/unpublished.h"
+#include "player/flags.h"
+#include "player/output.h"
+#include "player/print.h"
+
+#include <limits.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_WAITING_BYTES = 256 << 20 };
+
+typedef struct encoded_png {
+    png_image image; /* with the message of a failure */
+    char *bytes;     /* NULL after one */
+    size_t size;
+} encoded_png;
+
+typedef struct vr_cli_queued_png {
+    char path[PATH_MAX];
+    uint8_t *rgba;
+    bool is_repeat;
+    encoded_png png;
+} vr_cli_queued_png;
+
+/* It prints nothing, so any thread may call it. */
+static void encode_png(encoded_png *png, const uint8_t *rgba, uint32_t width, uint32_t height)
+{
+    *png = (encoded_png){
+        .image = {.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA}};
+    FILE *stream = open_memstream(&png->bytes, &png->size);
+    bool encoded = stream && png_image_write_to_stdio(&png->image, stream, false, rgba, 0, NULL);
+    if ((stream && fclose(stream) != 0) || !encoded) {
+        free(png->bytes);
+        png->bytes = NULL;
+    }
+}
+
+static bool save_encoded(const char *path, const encoded_png *png)
+{
+    if (!png->bytes)
+        vr_cli_fail("cannot make a PNG for %s: %s", path,
+                    *png->image.message ? png->image.message : "out of memory");
+    return png->bytes && vr_cli_save(path, png->bytes, png->size);
+}
+
+bool vr_cli_save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height)
+{
+    encoded_png png;
+    encode_png(&png, rgba, width, height);
+    bool saved = save_encoded(path, &png);
+    free(png.bytes);
+    return saved;
+}
+
+static void encode_queued(void *user, size_t job, size_t index)
+{
+    (void)job;
+    const vr_cli_png_queue *queue = user;
+    vr_cli_queued_png *picture = &queue->pictures[index];
+    if (!picture->is_repeat)
+        encode_png(&picture->png, picture->rgba, queue->call->width, queue->call->height);
+}
+
+static bool write_waiting(vr_cli_png_queue *queue)
+{
+    vr_parallel_for(queue->count, queue->count, encode_queued, queue);
+    bool ok = true;
+    for (size_t i = 0; i < queue->count; i++) {
+        vr_cli_queued_png *picture = &queue->pictures[i];
+        if (!picture->is_repeat) {
+            free(queue->latest->png.bytes);
+            queue->latest->png = picture->png;
+        }
+        ok = ok && vr_cli_spares_scenes_and_inputs(queue->inputs, picture->path) &&
+             save_encoded(picture->path, &queue->latest->png);
+    }
+    queue->count = 0;
+    return ok;
+}
+
+static bool make_png_room(vr_cli_png_queue *queue, size_t size)
+{
+    if (!queue->pictures) {
+        size_t jobs = vr_cli_job_count(queue->call), most = MOST_WAITING_BYTES / size + 1;
+        size_t room = jobs < most ? jobs : most;
+        queue->pictures = calloc(room + 1, sizeof *queue->pictures);
+        if (!queue->pictures)
+            return false;
+        queue->room = room;
+        queue->latest = &queue->pictures[room];
+    }
+    vr_cli_queued_png *next = &queue->pictures[queue->count];
+    next->rgba = next->rgba ? next->rgba : malloc(size);
+    return next->rgba != NULL;
+}
+
+bool vr_cli_png_queue_add(vr_cli_png_queue *queue, const char *path, const uint8_t *rgba)
+{
+    size_t size = 4 * (size_t)queue->call->width * queue->call->height;
+    if (!make_png_room(queue, size)) {
+        vr_cli_fail("out of memory; try a smaller --size, or fewer --jobs");
+        return false;
+    }
+    vr_cli_queued_png *picture = &queue->pictures[queue->count++];
+    if (snprintf(picture->path, sizeof picture->path, "%s", path) >= PATH_MAX) {
+        queue->count--;
+        vr_cli_fail("the output's name is too long");
+        return false;
+    }
+    picture->is_repeat = !rgba;
+    if (rgba)
+        memcpy(picture->rgba, rgba, size);
+    return queue->count < queue->room || write_waiting(queue);
+}
+
+bool vr_cli_png_queue_close(vr_cli_png_queue *queue)
+{
+    if (!queue->pictures)
+        return true;
+    bool ok = write_waiting(queue);
+    for (size_t i = 0; i < queue->room; i++)
+        free(queue->pictures[i].rgba);
+    free(queue->latest->png.bytes);
+    free(queue->pictures);
+    queue->pictures = NULL;
+    return ok;
+}
