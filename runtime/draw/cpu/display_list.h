@@ -69,11 +69,18 @@ static inline int32_t vr_first_sample_from(float place)
     return whole + (place > (float)whole);
 }
 
+/* A tie goes to the even number, as in Mesa. Adding 2 to the 23rd rounds so. */
+static inline uint8_t vr_channel_of(float part)
+{
+    float sum = vr_clamp(part, 0, 1) * 255 + 8388608.0f;
+    return (uint8_t)(sum - 8388608.0f);
+}
+
 static inline vr_pixel vr_pixel_of(vr_vec3 color, float alpha)
 {
     union {
         uint8_t bytes[4];
         vr_pixel pixel;
-    } both = {{vr_color_byte(color.x), vr_color_byte(color.y), vr_color_byte(color.z), vr_color_byte(alpha)}};
+    } both = {{vr_channel_of(color.x), vr_channel_of(color.y), vr_channel_of(color.z), vr_channel_of(alpha)}};
     return both.pixel;
 }

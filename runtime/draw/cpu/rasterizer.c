@@ -146,7 +146,7 @@ static vr_raster_pass describe_pass(vr_rasterizer *self, const vr_pass *pass)
         .target = target_slot(self, pass->target.id),
         .source = pass->copy.mode != VR_NO_COPY ? target_slot(self, pass->copy.source) : 0,
         .copy = pass->copy.mode,
-        .weight = vr_color_byte(pass->copy.weight),
+        .weight = vr_channel_of(pass->copy.weight),
         .clears = pass->background && pass->copy.mode == VR_NO_COPY,
         .parts.first = (uint32_t)self->parts_taken};
     if (described.clears) {
