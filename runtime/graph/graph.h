@@ -13,6 +13,7 @@ typedef enum vr_version { VR_VRML97 = 20, VR_X3D_3_0 = 30, VR_X3D_3_3 = 33, VR_X
  * one. */
 typedef struct vr_change_set {
     VR_ARRAY(vr_node *) nodes;
+    uint32_t only_field; /* the offset of the field that changes, if that is the same in all; else 0 */
     struct vr_change_digest *digest; /* the scene's cache for this set; NULL at first, and given to free() */
     struct vr_change_set *next;
     bool is_listed;

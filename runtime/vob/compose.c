@@ -161,6 +161,43 @@ static void draw_in_destination_order(const vr_composer *c)
     }
 }
 
+static bool may_be_one_to_one(const vr_transition *transition)
+{
+    const vr_vob_plan *plan = &transition->plan;
+    const vr_vob_scene *source = plan->scenes[VR_SOURCE];
+    return !transition->takes_plain_paths && plan->clock.t != 0 && plan->clock.t != 1 && !plan->has_timing &&
+           !plan->has_non_finite && source->presences.count == 0 &&
+           source->map.count == plan->scenes[VR_DESTINATION]->map.count;
+}
+
+/* As draw_pair, for whole twins. */
+static void draw_one_to_one(const vr_composer *c)
+{
+    const vr_vob_plan *plan = c->plan;
+    const vr_vob_scene *scene = plan->scenes[c->leading];
+    const vr_vob *vobs = scene->map.items;
+    const uint32_t *slots = plan->slots[c->leading].items, *owners = scene->owners.items;
+    const uint32_t *others = c->leading == VR_SOURCE ? c->paired : c->twin;
+    vr_drawn *picture = c->transition->picture.items;
+    vr_end side = c->leading;
+    bool is_in_step = vr_vob_plan_is_in_step(plan);
+    float fraction = c->fraction;
+    c->transition->picture.count = scene->map.count;
+    for (uint32_t i = 0, count = (uint32_t)scene->map.count; i < count; i++) {
+        uint32_t owner = slots[owners[vobs[i].system]];
+        picture[i] =
+            (vr_drawn){.vobs = {side == VR_SOURCE ? i : others[i], side == VR_SOURCE ? others[i] : i},
+                       .side = side,
+                       .slot = slots[vobs[i].system],
+                       .owner = owner,
+                       .share = is_in_step ? fraction : fraction_of(plan, owner),
+                       .progress = 1,
+                       .ordinal = vobs[i].ordinal,
+                       .weight = VR_WHOLE_INTERVAL,
+                       .fade = VR_WHOLE_INTERVAL};
+    }
+}
+
 bool vr_transition_compose(vr_transition *transition, vr_vob_comparer *compare, void *user)
 {
     const vr_vob_plan *plan = &transition->plan;
@@ -172,7 +209,7 @@ bool vr_transition_compose(vr_transition *transition, vr_vob_comparer *compare, 
         !VR_RESERVE(transition->picture, early_count + late_count) ||
         !VR_RESIZE(transition->scratch, links + vr_vob_scene_size(plan->scenes[VR_DESTINATION])))
         return false;
-    uint32_t *room = memset(transition->scratch.items, 0xFF, links * sizeof *room);
+    uint32_t *room = transition->scratch.items;
     vr_composer c = {.transition = transition,
                      .plan = plan,
                      .leading = vr_transition_side(transition),
@@ -182,6 +219,13 @@ bool vr_transition_compose(vr_transition *transition, vr_vob_comparer *compare, 
                      .first_layer = room + 2 * early_count,
                      .twin = room + 2 * early_count + late_count,
                      .cursors = room + links};
+    memset(c.twin, 0xFF, late_count * sizeof *room);
+    transition->is_one_to_one = may_be_one_to_one(transition) && vr_pair_one_to_one(&c, compare, user);
+    if (transition->is_one_to_one) {
+        draw_one_to_one(&c);
+        return true;
+    }
+    memset(room, 0xFF, links * sizeof *room);
     /* At an end, the other scene has no weight, so there is nothing to pair. */
     if (plan->clock.t != 0 && plan->clock.t != 1) {
         vr_pair_vobs(&c, compare, user);

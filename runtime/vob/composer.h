@@ -27,3 +27,7 @@ static inline uint32_t vr_composer_owner(const vr_composer *c, vr_end side, uint
 
 /* Fills in the pairs, which start as VR_NONE. */
 void vr_pair_vobs(const vr_composer *c, vr_vob_comparer *compare, void *user);
+/* Most large transitions only move things. If each vob is whole and has its twin at its own place in its
+ * system, this fills in `paired` and `twin` in one pass. Otherwise it is false, and leaves them to be reset.
+ */
+bool vr_pair_one_to_one(const vr_composer *c, vr_vob_comparer *compare, void *user);

@@ -39,10 +39,10 @@ bool vr_coorder_replace(vr_coorder *coorder, uint32_t system, vr_system_type typ
     return true;
 }
 
-bool vr_coorder_copy(vr_coorder *copy, const vr_coorder *coorder)
+bool vr_coorder_copy_systems(vr_coorder *copy, const vr_coorder *coorder)
 {
     return VR_RESERVE(copy->parameters, coorder->parameters.count + 1) &&
-           VR_COPY(copy->parameters, coorder->parameters) && VR_COPY(copy->systems, coorder->systems);
+           VR_RESIZE(copy->parameters, coorder->parameters.count) && VR_COPY(copy->systems, coorder->systems);
 }
 
 static bool inputs_come_first(const vr_coorder *coorder)

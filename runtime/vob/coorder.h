@@ -66,8 +66,8 @@ typedef struct vr_coorder {
 bool vr_coorder_add(vr_coorder *coorder, vr_system_type type, uint32_t parent);
 /* The same in place of a system that is there. */
 bool vr_coorder_replace(vr_coorder *coorder, uint32_t system, vr_system_type type, uint32_t parent);
-/* The copy is not finished. False when memory runs out. */
-bool vr_coorder_copy(vr_coorder *copy, const vr_coorder *coorder);
+/* The copy is not finished, and its parameters are yet to be set. False when memory runs out. */
+bool vr_coorder_copy_systems(vr_coorder *copy, const vr_coorder *coorder);
 /* Call when all inputs are set. Cuts cycles. False when memory runs out. */
 bool vr_coorder_finish(vr_coorder *coorder);
 /* Call after writing to the parameters of a finished coorder. */

@@ -14,6 +14,7 @@ typedef struct freezer {
     vr_vob_scene *frozen;
     uint32_t *frozen_of; /* by slot */
     bool has_clips;
+    bool keeps_all; /* both scenes hold the same things, all of them whole, so there is nothing to choose */
 } freezer;
 
 static inline uint32_t owner_of(const freezer *z, uint32_t slot)
@@ -88,7 +89,7 @@ static bool is_seen(const freezer *z, uint32_t slot)
 static void choose(const freezer *z)
 {
     vr_transition *transition = z->transition;
-    transition->scratch.count = 0;
+    memset(z->frozen_of, 0xFF, z->plan->steps.count * sizeof *z->frozen_of);
     z->frozen_of[0] = WANTED;
     for (uint32_t slot = 1; slot < z->plan->steps.count; slot++)
         if (is_seen(z, slot))
@@ -114,14 +115,15 @@ static bool copy_destination(const freezer *z, size_t leavers)
 {
     const vr_vob_scene *destination = z->plan->scenes[VR_DESTINATION];
     vr_vob_scene *frozen = z->frozen;
-    if (!vr_coorder_copy(&frozen->coorder, &destination->coorder) ||
+    if (!vr_coorder_copy_systems(&frozen->coorder, &destination->coorder) ||
         !vr_matcher_copy(&frozen->matcher, &destination->matcher, leavers))
         return false;
     frozen->has_connections = destination->has_connections;
-    for (uint32_t i = 0; i < vr_vob_scene_size(destination); i++) {
-        uint32_t slot = z->plan->slots[VR_DESTINATION].items[i];
+    const uint32_t *slots = z->plan->slots[VR_DESTINATION].items;
+    for (uint32_t i = 0, count = vr_vob_scene_size(destination); i < count; i++) {
+        uint32_t slot = slots[i];
         vr_identity *identity = &frozen->matcher.identities.items[i];
-        if (z->frozen_of[slot] != WANTED && identity->key_state != VR_KEYLESS)
+        if (!z->keeps_all && z->frozen_of[slot] != WANTED && identity->key_state != VR_KEYLESS)
             identity->key_state = VR_DUPLICATE_KEY;
         z->frozen_of[slot] = i;
     }
@@ -175,7 +177,7 @@ static bool add_leavers(const freezer *z)
 static bool add_systems(const freezer *z)
 {
     vr_transition *transition = z->transition;
-    for (uint32_t slot = 1; slot < z->plan->steps.count; slot++)
+    for (uint32_t slot = 1; !z->keeps_all && slot < z->plan->steps.count; slot++)
         if (z->frozen_of[slot] == WANTED && vr_vob_plan_side(z->plan, slot) == VR_SOURCE)
             transition->scratch.items[transition->scratch.count++] = slot;
     return copy_destination(z, transition->scratch.count) && add_leavers(z);
@@ -197,15 +199,14 @@ static bool copy_clips(const freezer *z, uint32_t slot)
     return true;
 }
 
-static bool copy_appearances(const freezer *z)
+static bool copy_presences(const freezer *z)
 {
     vr_vob_scene *frozen = z->frozen;
     size_t count = vr_vob_scene_size(frozen);
-    size_t vobs = z->transition->picture.count;
     if (!VR_RESIZE(frozen->presences, count) || !VR_RESIZE(frozen->owners, count) ||
-        !VR_RESIZE(frozen->clipper_of, z->has_clips ? count : 0) || !VR_RESIZE(frozen->map, vobs))
+        !VR_RESIZE(frozen->clipper_of, z->has_clips ? count : 0))
         return false;
-    frozen->first_leaver = vr_vob_scene_size(z->plan->scenes[VR_DESTINATION]);
+    bool are_whole = true;
     for (uint32_t slot = 0; slot < z->plan->steps.count; slot++) {
         uint32_t system = z->frozen_of[slot];
         if (system == VR_NONE)
@@ -213,15 +214,30 @@ static bool copy_appearances(const freezer *z)
         frozen->owners.items[system] = z->frozen_of[owner_of(z, slot)];
         frozen->presences.items[system] =
             vr_transition_interval(z->transition, slot, vr_vob_plan_presence(z->plan, slot).amount);
+        are_whole &= frozen->presences.items[system].length == 1;
         if (z->has_clips && !copy_clips(z, slot))
             return false;
     }
+    if (are_whole)
+        frozen->presences.count = 0;
     if (frozen->clippers.count == 0)
         frozen->clipper_of.count = 0;
-    for (size_t i = 0; i < vobs; i++) {
-        const vr_drawn *drawn = &z->transition->picture.items[i];
-        frozen->map.items[i] = (vr_vob){z->frozen_of[drawn->slot], drawn->ordinal, drawn->weight};
-    }
+    return true;
+}
+
+static bool copy_appearances(const freezer *z)
+{
+    vr_vob_scene *frozen = z->frozen;
+    const vr_vob_scene *destination = z->plan->scenes[VR_DESTINATION];
+    size_t vobs = z->transition->picture.count;
+    frozen->first_leaver = vr_vob_scene_size(destination);
+    if (!VR_RESIZE(frozen->map, vobs) ||
+        !(z->keeps_all ? VR_COPY(frozen->owners, destination->owners) : copy_presences(z)))
+        return false;
+    const vr_drawn *picture = z->transition->picture.items;
+    vr_vob *map = frozen->map.items;
+    for (size_t i = 0; i < vobs; i++)
+        map[i] = (vr_vob){z->frozen_of[picture[i].slot], picture[i].ordinal, picture[i].weight};
     return true;
 }
 
@@ -290,9 +306,13 @@ bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_
         return false;
     bool has_clips =
         plan->scenes[VR_SOURCE]->clipper_of.count + plan->scenes[VR_DESTINATION]->clipper_of.count > 0;
-    freezer z = {transition, plan, frozen, transition->frozen_of_slot.items, has_clips};
-    memset(z.frozen_of, 0xFF, slots * sizeof *z.frozen_of);
-    choose(&z);
+    bool keeps_all = transition->is_one_to_one && !has_clips &&
+                     slots == vr_vob_scene_size(plan->scenes[VR_SOURCE]) &&
+                     slots == vr_vob_scene_size(plan->scenes[VR_DESTINATION]);
+    freezer z = {transition, plan, frozen, transition->frozen_of_slot.items, has_clips, keeps_all};
+    transition->scratch.count = 0;
+    if (!keeps_all)
+        choose(&z);
     frozen->is_frozen = true;
     return add_systems(&z) && copy_appearances(&z) && copy_traits(&z) &&
            copy_loose_parts(&z, VR_DESTINATION) && copy_loose_parts(&z, VR_SOURCE) &&

@@ -111,3 +111,27 @@ void vr_pair_vobs(const vr_composer *c, vr_vob_comparer *compare, void *user)
             c->first_layer[late] = early;
     }
 }
+
+bool vr_pair_one_to_one(const vr_composer *c, vr_vob_comparer *compare, void *user)
+{
+    const vr_vob_scene *source = c->plan->scenes[VR_SOURCE], *destination = c->plan->scenes[VR_DESTINATION];
+    const vr_vob *earlies = source->map.items, *lates = destination->map.items;
+    const uint32_t *partners = c->transition->pairing.partners[VR_SOURCE].items,
+                   *owners = source->owners.items;
+    const uint32_t *first_owned = destination->first_owned.items, *owned = destination->owned.items;
+    uint32_t *paired = c->paired, *twin = c->twin;
+    for (uint32_t early = 0, count = (uint32_t)source->map.count; early < count; early++) {
+        vr_vob vob = earlies[early];
+        uint32_t owner = partners[owners[vob.system]];
+        uint32_t among = owner == VR_NONE ? 0 : first_owned[owner + 1] - first_owned[owner];
+        if (vob.ordinal >= among || vob.weight.length != 1 || vob.weight.start != 0)
+            return false;
+        uint32_t late = owned[first_owned[owner] + vob.ordinal];
+        if (twin[late] != VR_NONE || partners[vob.system] != lates[late].system ||
+            compare(early, late, user) < (among == 1 ? VR_BLENDABLE : VR_SAME))
+            return false;
+        paired[early] = late;
+        twin[late] = early;
+    }
+    return true;
+}

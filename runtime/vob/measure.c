@@ -50,14 +50,6 @@ static inline vr_quad tidy(unsigned kind, size_t index, vr_quad value)
     return value;
 }
 
-static void sample_translations(gauge g, const uint32_t *systems, size_t count, const vr_quad *blended)
-{
-    const vr_system *all = g.frozen->coorder.systems.items;
-    for (size_t i = 0; i < count; i++)
-        if (systems[i] != VR_NONE)
-            sample_quad(&g, all[systems[i]].parameters, blended[i]);
-}
-
 static bool sample_batch(const gauge *g, const vr_step_run *run, uint32_t first, uint32_t count,
                          const uint32_t *frozen_of)
 {
@@ -65,10 +57,6 @@ static bool sample_batch(const gauge *g, const vr_step_run *run, uint32_t first,
     size_t quads = is_map ? 0 : run->quads;
     vr_quad room[BATCH * VR_MOST_QUADS];
     const vr_quad *blended = quads ? vr_vob_plan_blend(g->plan, run, first, count, room) : room;
-    if (run->kind == VR_SYSTEM_TRANSLATE) {
-        sample_translations(*g, frozen_of + first, count, blended);
-        return true;
-    }
     for (uint32_t slot = first; slot < first + count; slot++, blended += quads) {
         uint32_t system = frozen_of[slot];
         if (system == VR_NONE)
@@ -106,13 +94,62 @@ static bool has_maps(const vr_vob_plan *plan)
     return false;
 }
 
-/* Parameters can be blended without working anything out, so the plan's results stay as they are. */
-static bool sample_parameters(const gauge *g, const vr_vob_clock *clock, const uint32_t *frozen_of)
+/* Whether each of its parameters is the same sum of its two ends and its rate, around now. */
+static bool moves_straight(const vr_vob_plan *plan, const vr_step_run *run)
 {
-    vr_vob_clock evaluated = g->plan->clock;
-    g->plan->clock = *clock;
-    bool ok = vr_vob_plan_repack(g->plan) && sample_runs(g, frozen_of);
-    g->plan->clock = evaluated;
+    return run->kind == VR_SYSTEM_TRANSLATE && run->blends && vr_vob_plan_is_in_step(plan) &&
+           plan->clock.arc == 0 && plan->clock.t != 0 && plan->clock.t != 1;
+}
+
+/* For such a run, the difference between two moments is that of the weights. */
+static void sample_straight_run(const gauge *g, const vr_step_run *run, const uint32_t *frozen_of)
+{
+    const vr_vob_plan *plan = g->plan;
+    float fractions[NOW + 1], momenta[NOW + 1];
+    for (moment each = BEFORE; each <= NOW; each++) {
+        vr_vob_clock clock = plan->clock;
+        clock.t += offsets[each];
+        fractions[each] = clock.t == 0 || clock.t == 1 ? clock.t : vr_clock_fraction(&clock);
+        momenta[each] = plan->has_rates ? vr_clock_momentum(&clock) : 0;
+    }
+    float speed = (fractions[AFTER] - fractions[BEFORE]) * g->scale,
+          drift = (momenta[AFTER] - momenta[BEFORE]) * g->scale;
+    const vr_quad *from = vr_vob_plan_parameters(plan, run, VR_SOURCE),
+                  *to = vr_vob_plan_parameters(plan, run, VR_DESTINATION);
+    const vr_quad *carried = plan->has_rates ? vr_vob_plan_rates(plan, run) : NULL, none = {0, 0, 0, 0};
+    const vr_system *systems = g->frozen->coorder.systems.items;
+    vr_quad *parameters = g->frozen->coorder.parameters.items, *rates = g->frozen->rates.items;
+    frozen_of += run->first;
+    for (size_t i = 0, count = run->count; i < count; i++) {
+        if (frozen_of[i] == VR_NONE)
+            continue;
+        vr_quad way = to[i] - from[i], old = carried ? carried[i] : none, rate = speed * way + old * drift;
+        uint32_t at = systems[frozen_of[i]].parameters;
+        parameters[at] = from[i] + fractions[NOW] * way + old * momenta[NOW];
+        rates[at] = vr_all_finite(vr_quad_non_finite(rate)) ? rate : none;
+    }
+}
+
+/* The three moments for one batch after another, so that each is read from memory once. Parameters can be
+ * blended without working anything out, so the plan's results stay as they are. */
+static bool sample_in_one_pass(gauge g, const uint32_t *frozen_of)
+{
+    vr_vob_plan *plan = g.plan;
+    float now = plan->clock.t;
+    bool ok = vr_vob_plan_repack(plan);
+    for (size_t i = 0; i < plan->runs.count; i++) {
+        const vr_step_run *run = &plan->runs.items[i];
+        if (moves_straight(plan, run)) {
+            sample_straight_run(&g, run, frozen_of);
+            continue;
+        }
+        for (uint32_t slot = run->first, end = run->first + run->count; slot < end; slot += BATCH) {
+            for (g.moment = BEFORE; g.moment <= NOW; g.moment++) {
+                plan->clock.t = now + offsets[g.moment];
+                ok = ok && sample_batch(&g, run, slot, end - slot < BATCH ? end - slot : BATCH, frozen_of);
+            }
+        }
+    }
     return ok;
 }
 
@@ -122,15 +159,14 @@ bool vr_measure_frozen(vr_vob_plan *plan, const uint32_t *frozen_of, const vr_fr
     vr_vob_clock now = plan->clock;
     gauge g = {plan, frozen, BEFORE, now.t < 1 ? how->pace / (2 * REACH) : 0};
     bool ok = VR_RESIZE(frozen->rates, frozen->coorder.parameters.count + 1);
+    if (!how->shift && !has_maps(plan))
+        return ok && sample_in_one_pass(g, frozen_of);
     for (; g.moment <= NOW; g.moment++) {
         vr_vob_clock clock = now;
         clock.t += offsets[g.moment];
         if (how->shift)
             how->shift(how->user, offsets[g.moment]);
-        if (g.moment == NOW || has_maps(plan))
-            ok = ok && vr_vob_plan_evaluate(plan, &clock) && sample_runs(&g, frozen_of);
-        else
-            ok = ok && sample_parameters(&g, &clock, frozen_of);
+        ok = ok && vr_vob_plan_evaluate(plan, &clock) && sample_runs(&g, frozen_of);
     }
     return ok;
 }

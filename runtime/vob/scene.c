@@ -7,7 +7,7 @@ bool vr_vob_scene_reset(vr_vob_scene *scene)
     vr_coorder_clear(&scene->coorder);
     vr_matcher_clear(&scene->matcher);
     vr_arena_reset(&scene->distortions);
-    scene->map.count = scene->clippers.count = scene->clipper_of.count = 0;
+    scene->map.count = scene->presences.count = scene->clippers.count = scene->clipper_of.count = 0;
     scene->is_frozen = scene->has_connections = false;
     scene->loose_parts.count = scene->timings.count = scene->opacities.count = scene->borders.count = 0;
     return vr_vob_scene_add(scene, VR_SYSTEM_IDENTITY, 0);

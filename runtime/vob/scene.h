@@ -52,11 +52,16 @@ struct vr_vob_scene {
 
     bool is_frozen;
     uint32_t first_leaver;           /* this and the later systems were leaving when it froze */
-    VR_ARRAY(vr_interval) presences; /* by system */
+    VR_ARRAY(vr_interval) presences; /* by system; empty if all are whole, as in any other scene */
     VR_ARRAY(vr_frozen_map) maps;    /* by system; until it is evaluated, only for a VR_SYSTEM_FROZEN */
     VR_ARRAY(vr_quad) rates;         /* of the coorder's parameters */
     vr_arena distortions;            /* and the points of borders */
 };
+
+static inline vr_interval vr_vob_scene_presence(const vr_vob_scene *scene, uint32_t system)
+{
+    return scene->presences.count > 0 ? scene->presences.items[system] : VR_WHOLE_INTERVAL;
+}
 
 static inline uint32_t vr_vob_scene_size(const vr_vob_scene *scene)
 {

@@ -67,8 +67,8 @@ vr_interval vr_transition_interval(const vr_transition *transition, uint32_t slo
     const vr_vob_scene *source = transition->plan.scenes[VR_SOURCE];
     uint32_t from = transition->plan.steps.items[slot].systems[VR_SOURCE];
     /* What an interruption found half there keeps its end, or the picture would jump. */
-    bool is_at_end = from != VR_NONE && (!source->is_frozen || source->presences.items[from].length == 1 ||
-                                         source->presences.items[from].start > 0);
+    bool is_at_end = from != VR_NONE && (vr_vob_scene_presence(source, from).length == 1 ||
+                                         vr_vob_scene_presence(source, from).start > 0);
     return (vr_interval){is_at_end ? 1 - length : 0, length};
 }
 

@@ -33,6 +33,8 @@ typedef struct vr_transition {
 
     bool lists_all;                    /* the picture also gets the vobs that do not show now */
     VR_ARRAY(vr_drawn) picture;        /* bottom first */
+    bool is_one_to_one;                /* each vob of it is a whole pair of twins */
+    bool takes_plain_paths;            /* for tests: it is never taken to be that */
     VR_ARRAY(uint32_t) frozen_of_slot; /* after freezing: the new scene's system, or VR_NONE */
     VR_ARRAY(uint32_t) scratch;
     VR_ARRAY(float) pivots; /* scratch for composing */

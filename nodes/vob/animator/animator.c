@@ -179,12 +179,6 @@ void vr_animator_check(vr_node *node)
         follow_children(vr_animator_of(node));
 }
 
-vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index)
-{
-    vr_vob_view *view = index < animator->views.count ? animator->views.items[index] : NULL;
-    return view && view->is_past ? view : NULL;
-}
-
 vr_easing vr_player_easing(const vr_node *node)
 {
     return vr_read_easing(node, vr_chars(VR_NODE_CAST(vr_animator_node, node)->easing),

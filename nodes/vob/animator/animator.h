@@ -53,17 +53,17 @@ static inline vr_material vr_material_of_color(vr_vec4 color)
 
 /* A vr_vob_style in a snapshot, where most are of plain shapes and need no room for more. */
 typedef struct vr_kept_style {
-    vr_node *node; /* with a reference */
-    vr_material material;
-    bool has_material;
+    vr_node *node; /* the first of a row with the same node holds a reference */
     uint32_t view, influence;
-    uint32_t whole; /* in `whole_styles`, if it has a form or an arrow; else VR_NONE */
+    uint32_t material; /* in `materials`, or VR_NONE */
+    uint32_t whole;    /* in `whole_styles`, if it has a form or an arrow; else VR_NONE */
 } vr_kept_style;
 
 /* The picture that an interrupted transition left on screen. */
 typedef struct vr_snapshot {
     vr_vob_scene scene;
     VR_ARRAY(vr_kept_style) styles; /* one for each vob */
+    VR_ARRAY(vr_material) materials;
     VR_ARRAY(vr_vob_style) whole_styles;
     bool has_directors;
     uint32_t leading_view; /* the view whose lights and viewpoints were in force, or VR_NONE */
@@ -158,10 +158,15 @@ static inline vr_vob_view *vr_animator_view(const vr_animator *animator, vr_end 
 }
 
 /* The view that the snapshot refers to by that index, or NULL if it has been flattened again since. */
-vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index);
+static inline vr_vob_view *vr_animator_past_view(const vr_animator *animator, uint32_t index)
+{
+    vr_vob_view *view = index < animator->views.count ? animator->views.items[index] : NULL;
+    return view && view->is_past ? view : NULL;
+}
+
 void vr_snapshot_free(vr_snapshot *snapshot);
 
-/* style.c: what is drawn. All but the last two are false, or NULL, after an error. */
+/* style.c: what is drawn. Unless they say otherwise, they are false after an error. */
 /* Fills the transition's picture. */
 bool vr_animator_compose(vr_animator *animator);
 bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_style *style);
@@ -172,6 +177,47 @@ bool vr_animator_form_of(vr_animator *animator, vr_node *shape, vr_form **form);
 /* Whether it is a mark that has no colour at either end. */
 bool vr_animator_is_clear(const vr_animator *animator, const vr_drawn *drawn);
 void vr_animator_forget_forms(vr_animator *animator);
+
+/* Where the vobs of one side are, for loops over many. */
+typedef struct vr_side_styles {
+    const vr_kept_style *kept; /* a snapshot's, in place of the rest */
+    const vr_view_vob *vobs;
+    const vr_node_use *uses;
+    uint32_t view;
+    bool holds_changes;
+} vr_side_styles;
+
+static inline vr_side_styles vr_animator_side(const vr_animator *animator, vr_end side)
+{
+    const vr_vob_view *view = vr_animator_view(animator, side);
+    if (!view)
+        return (vr_side_styles){.kept = animator->snapshot ? animator->snapshot->styles.items : NULL};
+    return (vr_side_styles){NULL, view->vobs.items, view->stage->content.items, animator->chosen[side],
+                            view->has_changed && view->held.count > 0};
+}
+
+static inline bool vr_read_plain_style(const vr_side_styles *side, uint32_t vob, vr_kept_style *plain)
+{
+    if (!side->vobs) {
+        *plain = side->kept[vob];
+        return plain->material == VR_NONE && plain->whole == VR_NONE;
+    }
+    const vr_node_use *use = &side->uses[side->vobs[vob].use];
+    *plain = (vr_kept_style){use->node, side->view, use->influence, VR_NONE, VR_NONE};
+    return !side->vobs[vob].mark && !side->holds_changes && !use->node->type->role->draws_itself;
+}
+
+/* The common case, which is cheap to tell: one Shape or nested player, which is drawn as it stands. If it
+ * is false, `plain` is of no use. It takes no reference. */
+static inline bool vr_is_drawn_plainly(const vr_side_styles sides[2], const vr_drawn *drawn,
+                                       vr_kept_style *plain)
+{
+    vr_end other = vr_other_end(drawn->side);
+    vr_kept_style twin;
+    return vr_read_plain_style(&sides[drawn->side], drawn->vobs[drawn->side], plain) &&
+           (drawn->vobs[other] == VR_NONE ||
+            (vr_read_plain_style(&sides[other], drawn->vobs[other], &twin) && twin.node == plain->node));
+}
 
 /* Whether a node of a view's content is a player or a VobScene. */
 static inline bool vr_is_nested(const vr_node *content)

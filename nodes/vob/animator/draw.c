@@ -145,8 +145,7 @@ static bool is_left_out(const vr_animator *animator, const vr_drawn *drawn)
 {
     return (animator->groups.count > 0 && animator->groups.items[drawn->slot] == VR_NONE) ||
            (animator->only_slot != 0 &&
-            !lies_in_slot(&animator->transition.plan, drawn, animator->only_slot)) ||
-           vr_animator_is_clear(animator, drawn);
+            !lies_in_slot(&animator->transition.plan, drawn, animator->only_slot));
 }
 
 bool vr_animator_draw(vr_node *node, vr_list_builder *builder)
@@ -156,11 +155,23 @@ bool vr_animator_draw(vr_node *node, vr_list_builder *builder)
         return true;
     bool ok = vr_animator_compose(animator) && add_groups(animator, builder);
     vr_clip_rect clips[VR_MOST_CLIPS];
+    const vr_side_styles sides[] = {vr_animator_side(animator, VR_SOURCE),
+                                    vr_animator_side(animator, VR_DESTINATION)};
+    vr_vob_style plain_style = {.node = NULL};
     for (size_t i = 0; ok && i < animator->transition.picture.count; i++) {
         const vr_drawn *drawn = &animator->transition.picture.items[i];
-        vr_vob_style style;
-        if (is_left_out(animator, drawn))
+        vr_kept_style plain;
+        bool is_plain = vr_is_drawn_plainly(sides, drawn, &plain);
+        if (is_left_out(animator, drawn) || (!is_plain && vr_animator_is_clear(animator, drawn)))
             continue;
+        if (is_plain) {
+            plain_style.node = plain.node;
+            plain_style.view = plain.view;
+            plain_style.influence = plain.influence;
+            ok = place_style(animator, drawn, &plain_style, builder, clips);
+            continue;
+        }
+        vr_vob_style style;
         ok = vr_animator_shown_style(animator, drawn, &style) &&
              place_style(animator, drawn, &style, builder, clips);
         vr_form_release(style.mark.form);

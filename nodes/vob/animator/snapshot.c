@@ -5,9 +5,14 @@
 
 static void release_nodes(vr_snapshot *snapshot)
 {
-    while (snapshot && snapshot->styles.count > 0)
-        vr_node_release(snapshot->styles.items[--snapshot->styles.count].node);
-    while (snapshot && snapshot->whole_styles.count > 0)
+    if (!snapshot)
+        return;
+    const vr_kept_style *styles = snapshot->styles.items;
+    for (size_t i = 0, count = snapshot->styles.count; i < count; i++)
+        if (i == 0 || styles[i].node != styles[i - 1].node)
+            vr_node_release(styles[i].node);
+    snapshot->styles.count = snapshot->materials.count = 0;
+    while (snapshot->whole_styles.count > 0)
         vr_form_release(snapshot->whole_styles.items[--snapshot->whole_styles.count].mark.form);
 }
 
@@ -17,6 +22,7 @@ void vr_snapshot_free(vr_snapshot *snapshot)
         return;
     release_nodes(snapshot);
     VR_FREE(snapshot->styles);
+    VR_FREE(snapshot->materials);
     VR_FREE(snapshot->whole_styles);
     vr_vob_scene_dispose(&snapshot->scene);
     free(snapshot);
@@ -46,29 +52,51 @@ static bool keep_start(vr_vob_style *style)
     return style->mark.form != NULL;
 }
 
+static inline uint32_t view_to_keep(const vr_animator *animator, const vr_drawn *drawn, uint32_t view)
+{
+    return vr_animator_view(animator, drawn->side) || vr_animator_past_view(animator, view) ? view : VR_NONE;
+}
+
+static bool keep_blended_style(vr_animator *animator, const vr_drawn *drawn, vr_snapshot *snapshot,
+                               vr_kept_style *kept)
+{
+    vr_vob_style style;
+    if (!vr_animator_style(animator, drawn, &style) || (drawn->progress < 1 && !keep_start(&style)))
+        return false;
+    style.view = view_to_keep(animator, drawn, style.view);
+    bool is_whole = style.mark.form || style.node->type->role->draws_itself;
+    *kept = (vr_kept_style){style.node, style.view, style.influence,
+                            style.has_material ? (uint32_t)snapshot->materials.count : VR_NONE,
+                            is_whole ? (uint32_t)snapshot->whole_styles.count : VR_NONE};
+    if ((!style.has_material || VR_PUSH(snapshot->materials, style.material)) &&
+        (!is_whole || VR_PUSH(snapshot->whole_styles, style)))
+        return true;
+    vr_form_release(style.mark.form);
+    return false;
+}
+
 static bool keep_styles(vr_animator *animator, vr_snapshot *snapshot)
 {
     const vr_transition *transition = &animator->transition;
     if (!VR_RESERVE(snapshot->styles, transition->picture.count))
         return false;
+    const vr_side_styles sides[] = {vr_animator_side(animator, VR_SOURCE),
+                                    vr_animator_side(animator, VR_DESTINATION)};
+    const vr_node *last = NULL;
     snapshot->has_directors = false;
     for (size_t i = 0; i < transition->picture.count; i++) {
         const vr_drawn *drawn = &transition->picture.items[i];
-        vr_vob_style style;
-        if (!vr_animator_style(animator, drawn, &style) || (drawn->progress < 1 && !keep_start(&style)))
+        vr_kept_style *kept = &snapshot->styles.items[i];
+        if (vr_is_drawn_plainly(sides, drawn, kept))
+            kept->view = view_to_keep(animator, drawn, kept->view);
+        else if (!keep_blended_style(animator, drawn, snapshot, kept))
             return false;
-        if (!vr_animator_view(animator, drawn->side) && !vr_animator_past_view(animator, style.view))
-            style.view = VR_NONE;
-        bool is_whole = style.mark.form || style.node->type->role->draws_itself;
-        if (is_whole && !VR_PUSH(snapshot->whole_styles, style)) {
-            vr_form_release(style.mark.form);
-            return false;
+        snapshot->styles.count = i + 1;
+        if (kept->node != last) {
+            vr_node_retain(kept->node);
+            snapshot->has_directors |= vr_is_nested(kept->node);
         }
-        vr_node_retain(style.node);
-        snapshot->has_directors = snapshot->has_directors || vr_is_nested(style.node);
-        snapshot->styles.items[snapshot->styles.count++] = (vr_kept_style){
-            style.node, style.material,  style.has_material,
-            style.view, style.influence, is_whole ? (uint32_t)snapshot->whole_styles.count - 1 : VR_NONE};
+        last = kept->node;
     }
     return true;
 }
@@ -117,10 +145,19 @@ static void shift_views(void *user, float by)
             vr_vob_view_shift(vr_animator_view(self->animator, side), by * self->duration);
 }
 
+static bool moves_by_itself(const vr_animator *animator, vr_end side)
+{
+    const vr_vob_view *view = vr_animator_view(animator, side);
+    return view && view->velocity.systems.count > 0;
+}
+
 bool vr_animator_freeze(vr_animator *animator, double duration, double next_duration)
 {
     vr_freezing how = {.pace = duration > 0 ? (float)fmin(next_duration / duration, 1e6) : 0,
-                       .shift = shift_views,
+                       .shift =
+                           moves_by_itself(animator, VR_SOURCE) || moves_by_itself(animator, VR_DESTINATION)
+                               ? shift_views
+                               : NULL,
                        .user = &(shifter){animator, (float)fmin(duration, 1e6)}};
     if (!vr_animator_compose(animator))
         return false;

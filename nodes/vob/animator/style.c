@@ -70,8 +70,9 @@ static void read_kept_style(const vr_snapshot *snapshot, uint32_t vob, vr_vob_st
         return;
     }
     begin_style(style, kept->node, kept->view, kept->influence);
-    style->has_material = kept->has_material;
-    style->material = kept->material;
+    style->has_material = kept->material != VR_NONE;
+    if (style->has_material)
+        style->material = snapshot->materials.items[kept->material];
 }
 
 /* It takes no reference. */
@@ -206,9 +207,9 @@ static bool is_keyed_figure(const vr_animator *animator, vr_end side, uint32_t v
     return scene->owners.items[scene->map.items[vob].system] == scene->map.items[vob].system;
 }
 
-static vr_likeness compare_vobs(uint32_t source, uint32_t destination, void *user)
+static __attribute__((noinline)) vr_likeness compare_styles(vr_animator *animator, uint32_t source,
+                                                            uint32_t destination)
 {
-    vr_animator *animator = user;
     vr_node *const nodes[] = {node_of(animator, VR_SOURCE, source),
                               node_of(animator, VR_DESTINATION, destination)};
     const vr_mark *marks[] = {mark_of(animator, VR_SOURCE, source),
@@ -235,9 +236,25 @@ static vr_likeness compare_vobs(uint32_t source, uint32_t destination, void *use
                : likeness;
 }
 
+typedef struct vob_comparison {
+    vr_animator *animator;
+    vr_side_styles sides[2];
+} vob_comparison;
+
+static vr_likeness compare_vobs(uint32_t source, uint32_t destination, void *user)
+{
+    const vob_comparison *self = user;
+    vr_kept_style plain;
+    return vr_is_drawn_plainly(self->sides, &(vr_drawn){.vobs = {source, destination}}, &plain)
+               ? VR_SAME
+               : compare_styles(self->animator, source, destination);
+}
+
 bool vr_animator_compose(vr_animator *animator)
 {
-    return vr_transition_compose(&animator->transition, compare_vobs, animator) ||
+    vob_comparison comparison = {
+        animator, {vr_animator_side(animator, VR_SOURCE), vr_animator_side(animator, VR_DESTINATION)}};
+    return vr_transition_compose(&animator->transition, compare_vobs, &comparison) ||
            vr_out_of_memory(animator->node->graph->log);
 }
 
@@ -276,21 +293,11 @@ static bool blend_forms(vr_animator *animator, const vr_vob_style ends[2], float
     return style->mark.form || vr_out_of_memory(scene->graph->log);
 }
 
-/* Whether both ends are one node as it stands, which is the common case and cheap to tell. */
-static bool is_one_node(const vr_animator *animator, const vr_drawn *drawn)
-{
-    uint32_t early = drawn->vobs[VR_SOURCE];
-    const vr_node *node = node_of(animator, VR_SOURCE, early);
-    return node == node_of(animator, VR_DESTINATION, drawn->vobs[VR_DESTINATION]) &&
-           !node->type->role->draws_itself && !mark_of(animator, VR_SOURCE, early) &&
-           !(animator->snapshot && animator->snapshot->styles.items[early].has_material);
-}
-
 bool vr_animator_style(vr_animator *animator, const vr_drawn *drawn, vr_vob_style *style)
 {
     read_style(animator, drawn->side, drawn->vobs[drawn->side], style);
     vr_end other = vr_other_end(drawn->side);
-    if (drawn->vobs[other] == VR_NONE || (!style->has_material && is_one_node(animator, drawn))) {
+    if (drawn->vobs[other] == VR_NONE) {
         vr_form_retain(style->mark.form);
         return true;
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void add_clipping_plane(vr_clipper *self, const vr_mat4 *to_its_frame, vr_vec4 plane)
+static void add_clipping_plane(vr_clip_volume *self, const vr_mat4 *to_its_frame, vr_vec4 plane)
 {
     for (size_t column = 0; column < 4; column++) {
         const float *m = &to_its_frame->m[4 * column];
@@ -12,8 +12,8 @@ static void add_clipping_plane(vr_clipper *self, const vr_mat4 *to_its_frame, vr
     self->count++;
 }
 
-void vr_clipper_begin(vr_clipper *self, const vr_mat4 *to_clip, const vr_draw_list *list,
-                      const vr_draw_item *item)
+void vr_clip_volume_begin(vr_clip_volume *self, const vr_mat4 *to_clip, const vr_draw_list *list,
+                          const vr_draw_item *item)
 {
     static const vr_vec4 frustum[] = {{0, 0, 1, 1},
                                       {0, 0, -1, 1},
@@ -65,7 +65,7 @@ static size_t clip_by_plane(const double plane[4], vr_clipped_corner *corners, s
     return kept_count;
 }
 
-size_t vr_clip_corners(const vr_clipper *self, vr_clipped_corner corners[VR_MOST_CLIPPED_CORNERS],
+size_t vr_clip_corners(const vr_clip_volume *self, vr_clipped_corner corners[VR_MOST_CLIPPED_CORNERS],
                        size_t count)
 {
     bool is_line = count == 2;

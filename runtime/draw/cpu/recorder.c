@@ -174,7 +174,7 @@ static vr_half_lanes project_clipped(const recorded_entry *entry, const vr_clipp
                            vr_clamp(at[1], -VR_GUARD_BAND, VR_GUARD_BAND), vr_clamp(at[2], -1, 1), 1};
 }
 
-static size_t clip_vertices(const vr_clipper *clipper, const vr_mesh *mesh, const uint32_t *vertices,
+static size_t clip_vertices(const vr_clip_volume *clipper, const vr_mesh *mesh, const uint32_t *vertices,
                             size_t count, vr_clipped_corner *corners)
 {
     for (size_t i = 0; i < count; i++) {
@@ -186,16 +186,17 @@ static size_t clip_vertices(const vr_clipper *clipper, const vr_mesh *mesh, cons
     return vr_clip_corners(clipper, corners, count);
 }
 
-static void begin_clipper(vr_clipper *clipper, const vr_recorder *self, const recorded_entry *entry)
+static void begin_clipper(vr_clip_volume *clipper, const vr_recorder *self, const recorded_entry *entry)
 {
-    vr_clipper_begin(clipper, &entry->to_clip, entry->batch->clipped ? self->queue->list : NULL, entry->item);
+    vr_clip_volume_begin(clipper, &entry->to_clip, entry->batch->clipped ? self->queue->list : NULL,
+                         entry->item);
 }
 
 static void record_clipped_triangles(vr_recorder *self, const recorded_entry *entry)
 {
     const vr_mesh *mesh = entry->mesh;
     screen_map map = screen_map_of(self);
-    vr_clipper clipper;
+    vr_clip_volume clipper;
     begin_clipper(&clipper, self, entry);
     for (size_t i = 0; i + 2 < mesh->indices.count; i += 3) {
         vr_clipped_corner corners[VR_MOST_CLIPPED_CORNERS];
@@ -310,7 +311,7 @@ static void record_lines(vr_recorder *self, const recorded_entry *entry)
     const vr_mesh *mesh = entry->mesh;
     float half_width = vr_clamp(entry->appearance->line_width, 1, WIDEST_LINE) / 2;
     screen_map map = screen_map_of(self);
-    vr_clipper clipper;
+    vr_clip_volume clipper;
     begin_clipper(&clipper, self, entry);
     for (size_t i = 0; i + 1 < mesh->indices.count; i += 2) {
         vr_clipped_corner ends[VR_MOST_CLIPPED_CORNERS];

@@ -193,6 +193,10 @@ static void form_set(vr_route_batch *batch)
 {
     if (!VR_RESERVE(batch->moved.nodes, batch->touched.count))
         return;
+    for (size_t i = 0; i < batch->sinks.count; i++) {
+        uint32_t offset = (uint32_t)((char *)batch->sinks.items[i].field - (char *)batch->touched.items[i]);
+        batch->moved.only_field = i == 0 || offset == batch->moved.only_field ? offset : 0;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < batch->touched.count; i++) {
         vr_node *node = batch->touched.items[i];

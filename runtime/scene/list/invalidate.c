@@ -1,4 +1,5 @@
 /* Invalidates the stages, or single frames of them, that hold the nodes which have changed. */
+#include "base/maths/lanes.h"
 #include "graph/cascade.h"
 #include "scene/state.h"
 
@@ -70,23 +71,36 @@ static void take_change(vr_node *node, const vr_stage_dependency *dependency)
     }
 }
 
+/* As many as a batch has lanes. Any more take the usual way. */
+enum { MOST_SLIDING = 256 };
+
+/* A Transform with no frames in it, of which a set changes only the translation. */
+typedef struct sliding_frame {
+    const vr_pose *pose;
+    uint32_t frame, parent;
+} sliding_frame;
+
+typedef struct dirty_word {
+    vr_stage_state *state;
+    uint64_t bits;
+    uint32_t word;
+} dirty_word;
+
 /* What take_change would do for a set's nodes, for as long as no stage is made anew. */
 typedef struct vr_change_digest {
     uint64_t epoch;
-    size_t count, capacity;
-    struct dirty_word {
-        vr_stage_state *state;
-        uint64_t bits;
-        uint32_t word;
-    } words[];
+    vr_stage_state *sliding_stage; /* or NULL */
+    sliding_frame sliding[MOST_SLIDING];
+    size_t sliding_count, count, capacity;
+    dirty_word words[];
 } vr_change_digest;
 
 /* With VR_NONE for a frame, the stage is only invalidated. False when memory runs out. */
 static bool digest_frame(vr_change_set *set, vr_stage_state *state, uint32_t frame)
 {
     vr_change_digest *digest = set->digest;
-    struct dirty_word added = {state, frame == VR_NONE ? 0 : UINT64_C(1) << frame % 64, frame / 64};
-    struct dirty_word *last = digest->count > 0 ? &digest->words[digest->count - 1] : NULL;
+    dirty_word added = {state, frame == VR_NONE ? 0 : UINT64_C(1) << frame % 64, frame / 64};
+    dirty_word *last = digest->count > 0 ? &digest->words[digest->count - 1] : NULL;
     if (last && last->state == state && last->word == added.word) {
         last->bits |= added.bits;
         return true;
@@ -103,6 +117,22 @@ static bool digest_frame(vr_change_set *set, vr_stage_state *state, uint32_t fra
     return true;
 }
 
+static bool digest_as_sliding(const vr_change_set *set, const vr_stage *stage, uint32_t frame)
+{
+    vr_change_digest *digest = set->digest;
+    vr_stage_state *state = stage->state;
+    const vr_coord_frame *at = &stage->frames.items[frame];
+    size_t offset = frame < state->pose_offsets.count ? state->pose_offsets.items[frame] : 0;
+    if (offset == 0 || set->only_field != offset + offsetof(vr_pose, translation) || at->end != frame + 1 ||
+        state->kind == VR_STAGE_VIEW || state->is_shifted || digest->sliding_count == MOST_SLIDING ||
+        (digest->sliding_stage && digest->sliding_stage != state))
+        return false;
+    digest->sliding_stage = state;
+    digest->sliding[digest->sliding_count++] =
+        (sliding_frame){(const vr_pose *)((const char *)at->node + offset), frame, at->parent};
+    return true;
+}
+
 static bool digest_dependency(vr_change_set *set, const vr_stage_dependency *dependency)
 {
     vr_stage_state *state = dependency->stage->state;
@@ -110,7 +140,7 @@ static bool digest_dependency(vr_change_set *set, const vr_stage_dependency *dep
         return digest_frame(set, state, VR_NONE);
     const vr_coord_frame *frames = dependency->stage->frames.items;
     for (uint32_t frame = dependency->first_frame; frame != VR_NONE; frame = frames[frame].next_use)
-        if (!digest_frame(set, state, frame))
+        if (!digest_as_sliding(set, dependency->stage, frame) && !digest_frame(set, state, frame))
             return false;
     return true;
 }
@@ -123,7 +153,8 @@ static bool keep_digest(const vr_scene_state *scene, vr_change_set *set)
         set->digest = calloc(1, sizeof *set->digest);
     if (!set->digest)
         return false;
-    set->digest->count = 0;
+    set->digest->count = set->digest->sliding_count = 0;
+    set->digest->sliding_stage = NULL;
     const vr_stage_dependency *dependencies = scene->dependencies.items;
     for (size_t i = 0; i < set->nodes.count; i++)
         for (uint32_t at = set->nodes.items[i]->first_dependency; at; at = dependencies[at].next)
@@ -131,6 +162,25 @@ static bool keep_digest(const vr_scene_state *scene, vr_change_set *set)
                 return false;
     set->digest->epoch = scene->dependency_epoch;
     return true;
+}
+
+/* Only the last column of their matrices changes. If a parent is behind, it will place its frames anew. */
+static void slide_frames(const vr_change_digest *digest)
+{
+    vr_stage_state *state = digest->sliding_stage;
+    vr_mat4 *matrices = state->matrices.items;
+    state->invalidated = state->scene->state->global_nodes_behind = true;
+    for (size_t i = 0; i < digest->sliding_count; i++) {
+        sliding_frame each = digest->sliding[i];
+        vr_vec3 by = each.pose->translation, center = each.pose->center;
+        vr_half_lanes origin = (vr_half_lanes){by.x, by.y, by.z, 1} + 0;
+        const vr_half_lanes *outer = (const vr_half_lanes *)matrices[each.parent].m;
+        if (each.parent != 0)
+            origin = outer[0] * origin[0] + outer[1] * origin[1] + outer[2] * origin[2] + outer[3];
+        *(vr_half_lanes *)&matrices[each.frame].m[12] = origin;
+        if (fabsf(center.x) + fabsf(center.y) + fabsf(center.z) != 0)
+            vr_stage_mark_dirty(state, each.frame);
+    }
 }
 
 static void take_set(const vr_scene_state *scene, vr_change_set *set)
@@ -141,8 +191,10 @@ static void take_set(const vr_scene_state *scene, vr_change_set *set)
         vr_change_set_dissolve(set);
         return;
     }
+    if (set->digest->sliding_stage)
+        slide_frames(set->digest);
     for (size_t i = 0; i < set->digest->count; i++) {
-        struct dirty_word dirty = set->digest->words[i];
+        dirty_word dirty = set->digest->words[i];
         dirty.state->invalidated = true;
         if (dirty.bits != 0)
             vr_stage_mark_dirty_word(dirty.state, dirty.word, dirty.bits);

@@ -116,9 +116,12 @@ static bool holds_points(const vr_node_type *type)
 
 static void sign(signature *total, const vr_node *node, int depth)
 {
-    uint64_t *part = holds_points(node->type) ? &total->points : &total->rest;
+    /* Points count in `rest` as if they had never changed, so only a changed node's type is looked at. */
+    uint64_t *part = node->revision > 0 && holds_points(node->type) ? &total->points : &total->rest;
+    if (part == &total->points)
+        total->rest = vr_hash_number(total->rest, 0);
     *part = vr_hash_number(*part, node->revision);
-    total->points_edited |= part == &total->points && node->revision > 0;
+    total->points_edited |= part == &total->points;
     /* Field 0 is metadata. */
     for (size_t i = 1; i < node->type->field_count && depth < DEEPEST_PROPERTY; i++) {
         const vr_field *field = &node->type->fields[i];

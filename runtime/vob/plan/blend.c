@@ -102,7 +102,7 @@ static void pack_translations(vr_vob_plan *plan, vr_step_run *run)
     for (uint32_t i = 0, length; i < run->count; i += length) {
         vr_step first = steps[i];
         length = row_length(steps + i, run->count - i);
-        run->is_row = length == run->count && first.systems[VR_DESTINATION] != VR_NONE && !plan->has_rates;
+        run->is_row = length == run->count && first.systems[VR_DESTINATION] != VR_NONE;
         if (run->is_row)
             return;
         if (i + 2 * VR_FETCH_AHEAD < run->count) {
@@ -127,6 +127,14 @@ const vr_quad *vr_vob_plan_parameters(const vr_vob_plan *plan, const vr_step_run
         return vr_coorder_parameters(&plan->scenes[side]->coorder,
                                      plan->steps.items[run->first].systems[side]);
     return (side == VR_SOURCE ? plan->from.items : plan->to.items) + run->packed;
+}
+
+const vr_quad *vr_vob_plan_rates(const vr_vob_plan *plan, const vr_step_run *run)
+{
+    const vr_vob_scene *source = plan->scenes[VR_SOURCE];
+    uint32_t first = plan->steps.items[run->first].systems[VR_SOURCE];
+    return run->is_row ? source->rates.items + source->coorder.systems.items[first].parameters
+                       : plan->rates.items + run->packed;
 }
 
 void vr_vob_plan_pack_run(vr_vob_plan *plan, vr_step_run *run)
@@ -261,7 +269,7 @@ const vr_quad *vr_vob_plan_blend(const vr_vob_plan *plan, const vr_step_run *run
 
     float momentum = plan->has_rates ? vr_clock_momentum(clock) : 0;
     if (momentum != 0) {
-        const vr_quad *rates = plan->rates.items + run->packed + at;
+        const vr_quad *rates = vr_vob_plan_rates(plan, run) + at;
         for (size_t i = 0, quads = (size_t)count * run->quads; i < quads; i++)
             room[i] += rates[i] * momentum;
     }

@@ -53,6 +53,11 @@ place_frames(vr_vob_plan *plan, const vr_step_run *run, vr_system_type type, uin
     return non_finite;
 }
 
+static bool is_plain_move(const vr_step_run *run)
+{
+    return run->at_root && run->kind == VR_SYSTEM_TRANSLATE;
+}
+
 /* Whether the run's parameters, blended number by number, are its results, but for its parents' origins. */
 static bool is_direct(const vr_vob_plan *plan, const vr_step_run *run)
 {
@@ -61,9 +66,9 @@ static bool is_direct(const vr_vob_plan *plan, const vr_step_run *run)
     bool is_map = is_move || ((run->kind == VR_SYSTEM_AFFINE || run->kind == VR_STEP_POINTWISE) &&
                               vr_clock_fraction(clock) <= 1 && vr_clock_fraction(clock) >= 0 &&
                               !plan->scenes[VR_DESTINATION]->has_connections);
-    return (run->at_root ? is_map : is_move && plan->bases.count == 1) && run->blends && clock->t != 0 &&
-           clock->t != 1 && vr_vob_plan_is_in_step(plan) && clock->arc == 0 && !plan->has_rates &&
-           plan->distortions.count == 0;
+    return (run->at_root ? is_map : is_move && plan->bases.count == 1) && run->blends &&
+           (is_plain_move(run) || (clock->t != 0 && clock->t != 1 && !plan->has_rates)) &&
+           vr_vob_plan_is_in_step(plan) && clock->arc == 0 && plan->distortions.count == 0;
 }
 
 /* One pass, which runs at the speed of memory. */
@@ -82,6 +87,20 @@ static vr_quad_bits blend_directly(vr_vob_plan *plan, const vr_step_run *run)
         for (size_t i = 0; i < count; i++)
             non_finite |=
                 vr_quad_non_finite(origins[i] = from[i] + f * (to[i] - from[i]) + outer[parents[i]]);
+        return non_finite;
+    }
+    if (plan->clock.t == 0 || plan->clock.t == 1) {
+        const vr_quad *end = plan->clock.t == 0 ? from : to;
+        for (size_t i = 0; i < count; i++)
+            non_finite |= vr_quad_non_finite(origins[i] = end[i]);
+        return non_finite;
+    }
+    float momentum = plan->has_rates ? vr_clock_momentum(&plan->clock) : 0;
+    if (momentum != 0) {
+        const vr_quad *rates = vr_vob_plan_rates(plan, run);
+        for (size_t i = 0; i < count; i++)
+            non_finite |=
+                vr_quad_non_finite(origins[i] = from[i] + f * (to[i] - from[i]) + rates[i] * momentum);
         return non_finite;
     }
     if (run->quads == 1) {

@@ -148,6 +148,8 @@ static inline bool vr_only_moves_origin(unsigned kind)
 void vr_vob_plan_pack_run(vr_vob_plan *plan, vr_step_run *run);
 /* The parameters of a run's steps at that end. */
 const vr_quad *vr_vob_plan_parameters(const vr_vob_plan *plan, const vr_step_run *run, vr_end side);
+/* Only with `has_rates`. */
+const vr_quad *vr_vob_plan_rates(const vr_vob_plan *plan, const vr_step_run *run);
 /* False when memory runs out. */
 bool vr_vob_plan_repack(vr_vob_plan *plan);
 /* What an arc adds to the middle of a move by `travel`, at fraction f. */

@@ -49,7 +49,7 @@ static float presence_before(const vr_vob_plan *plan, uint32_t slot)
 {
     const vr_vob_scene *source = plan->scenes[VR_SOURCE];
     uint32_t from = plan->steps.items[slot].systems[VR_SOURCE];
-    return from == VR_NONE ? 0 : source->is_frozen ? source->presences.items[from].length : 1;
+    return from == VR_NONE ? 0 : vr_vob_scene_presence(source, from).length;
 }
 
 static float own_amount(const vr_vob_plan *plan, uint32_t slot, const vr_timing *timing)
