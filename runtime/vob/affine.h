@@ -4,6 +4,7 @@
 #include "base/maths/maths.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef float vr_quad __attribute__((vector_size(16), aligned(4)));
 typedef int32_t vr_quad_bits __attribute__((vector_size(16), aligned(4)));
@@ -98,11 +99,16 @@ static inline void vr_affine_store(vr_affine a, vr_quad quads[4])
     quads[3] = a.origin;
 }
 
+/* A column at a time, since it will be read so, and a wide load of narrow stores has to wait. */
 static inline vr_mat4 vr_affine_mat4(const vr_affine *a)
 {
-    const vr_axes *b = &a->basis;
-    return (vr_mat4){{b->x[0], b->x[1], b->x[2], 0, b->y[0], b->y[1], b->y[2], 0, b->z[0], b->z[1], b->z[2],
-                      0, a->origin[0], a->origin[1], a->origin[2], 1}};
+    const vr_quad_bits xyz = {-1, -1, -1, 0};
+    const vr_quad_bits columns[] = {(vr_quad_bits)a->basis.x & xyz, (vr_quad_bits)a->basis.y & xyz,
+                                    (vr_quad_bits)a->basis.z & xyz,
+                                    ((vr_quad_bits)a->origin & xyz) | (vr_quad_bits)(vr_quad){0, 0, 0, 1}};
+    vr_mat4 matrix;
+    memcpy(&matrix, columns, sizeof matrix);
+    return matrix;
 }
 
 static inline vr_affine vr_affine_of(const vr_mat4 *matrix)

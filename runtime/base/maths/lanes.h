@@ -19,6 +19,7 @@ typedef int32_t vr_lane_mask __attribute__((vector_size(VR_LANES * sizeof(int32_
 #define VR_LANE_INLINE static inline __attribute__((always_inline))
 
 typedef float vr_half_lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
+typedef int32_t vr_half_mask __attribute__((vector_size(4 * sizeof(int32_t)), aligned(4), may_alias));
 
 VR_LANE_INLINE void vr_lanes_join(vr_lanes *lanes, const void *low, const void *high)
 {

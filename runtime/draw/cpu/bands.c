@@ -65,7 +65,7 @@ VR_LANE_INLINE void begin_paint(span_paint *paint, const vr_screen_primitive *pr
     uint8_t bytes[sizeof(vr_pixel)];
     memcpy(bytes, &primitive->color, sizeof bytes);
     uint16_t alpha = bytes[ALPHA_BYTE];
-    paint->color = PIXELS_OF(primitive->color | vr_pixel_of((vr_vec3){0}, 1));
+    paint->color = PIXELS_OF(primitive->color | vr_pixel_of((vr_half_lanes){0, 0, 0, 1}));
     paint->even = EVEN_BYTES(paint->color) * alpha + 128;
     paint->odd = ODD_BYTES(paint->color) * alpha + 128;
     paint->clearness = (uint16_t)(UINT8_MAX - alpha);
@@ -267,7 +267,7 @@ VR_LANE_KERNEL(resolve_row, (const vr_pixel *first, const vr_display_list *list,
         resolve_lanes(&mean, first + x, stride, samples);
         memcpy(rgba + 4 * x, &mean, 4 * (width - x));
     }
-    uint32_t alpha = vr_pixel_of((vr_vec3){0}, 1), opaque = alpha;
+    uint32_t alpha = vr_pixel_of((vr_half_lanes){0, 0, 0, 1}), opaque = alpha;
     for (int i = 0; i < VR_LANES; i++)
         opaque &= common[i];
     x = opaque == alpha ? x : 0;

@@ -5,6 +5,7 @@
  * left, and y counts those rows, which lie at whole numbers. */
 #pragma once
 
+#include "base/maths/lanes.h"
 #include "draw/cpu/glyph_spans.h"
 #include "draw/queue/render_queue.h"
 
@@ -69,18 +70,15 @@ static inline int32_t vr_first_sample_from(float place)
     return whole + (place > (float)whole);
 }
 
-/* A tie goes to the even number, as in Mesa. Adding 2 to the 23rd rounds so. */
-static inline uint8_t vr_channel_of(float part)
+/* A tie goes to the even number, as in Mesa. Adding 2 to the 23rd rounds so, into the lowest bits. */
+static inline vr_pixel vr_pixel_of(vr_half_lanes color)
 {
-    float sum = vr_clamp(part, 0, 1) * 255 + 8388608.0f;
-    return (uint8_t)(sum - 8388608.0f);
-}
-
-static inline vr_pixel vr_pixel_of(vr_vec3 color, float alpha)
-{
+    const vr_half_lanes one = {1, 1, 1, 1};
+    vr_half_mask is_full = color >= one, is_lit = color > 0;
+    vr_half_mask channels = ((vr_half_mask)(color * 255 + 8388608.0f) & is_lit) | is_full;
     union {
         uint8_t bytes[4];
         vr_pixel pixel;
-    } both = {{vr_channel_of(color.x), vr_channel_of(color.y), vr_channel_of(color.z), vr_channel_of(alpha)}};
+    } both = {{(uint8_t)channels[0], (uint8_t)channels[1], (uint8_t)channels[2], (uint8_t)channels[3]}};
     return both.pixel;
 }

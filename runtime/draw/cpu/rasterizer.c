@@ -146,13 +146,14 @@ static vr_raster_pass describe_pass(vr_rasterizer *self, const vr_pass *pass)
         .target = target_slot(self, pass->target.id),
         .source = pass->copy.mode != VR_NO_COPY ? target_slot(self, pass->copy.source) : 0,
         .copy = pass->copy.mode,
-        .weight = vr_channel_of(pass->copy.weight),
+        .weight = vr_color_byte(pass->copy.weight),
         .clears = pass->background && pass->copy.mode == VR_NO_COPY,
         .parts.first = (uint32_t)self->parts_taken};
     if (described.clears) {
         float alpha = 1 - vr_clamp(pass->background->transparency, 0, 1);
         vr_vec3 sky = pass->background->sky_count > 0 ? pass->background->sky_colors[0] : (vr_vec3){0};
-        described.background = vr_pixel_of(vr_scale(sky, pass->is_premultiplied ? alpha : 1), alpha);
+        sky = vr_scale(sky, pass->is_premultiplied ? alpha : 1);
+        described.background = vr_pixel_of((vr_half_lanes){sky.x, sky.y, sky.z, alpha});
     }
     return described;
 }

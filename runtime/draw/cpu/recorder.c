@@ -5,8 +5,12 @@
 #include "draw/cpu/clip.h"
 #include "geom/flat/outline.h"
 
+#include <string.h>
+
 /* Adding it and taking it off again rounds to 1/256 of a pixel, as the driver does. */
 #define SNAP 49152.0f
+/* More than any place on the screen, so that dropping a fraction rounds one way. No bit of that is lost. */
+#define CELL_BIAS 65536.0f
 #define WIDEST_LINE 255.0f
 
 /* One entry, for one kind of writing. */
@@ -20,8 +24,13 @@ typedef struct recorded_entry {
     vr_mat4 to_clip;
     float opacity;
     bool is_lit;
-    vr_vec3 cofactors[3]; /* turn a normal into eye coordinates */
+    vr_half_lanes cofactors[3]; /* turn a normal into eye coordinates */
 } recorded_entry;
+
+static vr_half_lanes lanes_of(vr_vec3 v)
+{
+    return (vr_half_lanes){v.x, v.y, v.z, 0};
+}
 
 static void add_to_bands(vr_recorder *self, const vr_screen_primitive *primitive, float top, float bottom)
 {
@@ -38,15 +47,15 @@ static void add_to_bands(vr_recorder *self, const vr_screen_primitive *primitive
     }
 }
 
-static void add_screen_triangle(vr_recorder *self, vr_screen_primitive triangle, const vr_vec3 *a,
-                                const vr_vec3 *b, const vr_vec3 *c)
+static void add_screen_triangle(vr_recorder *self, vr_screen_primitive *triangle, const vr_half_lanes *a,
+                                const vr_half_lanes *b, const vr_half_lanes *c)
 {
-    const vr_vec3 *high = b->y < a->y ? b : a, *low = b->y < a->y ? a : b;
-    const vr_vec3 *middle = c->y < high->y ? high : c->y < low->y ? c : low;
-    triangle.corners[0] = *(c->y < high->y ? c : high);
-    triangle.corners[1] = *middle;
-    triangle.corners[2] = *(c->y < low->y ? low : c);
-    add_to_bands(self, &triangle, triangle.corners[0].y, triangle.corners[2].y);
+    size_t after_b = (*a)[1] > (*b)[1], after_c = (*a)[1] > (*c)[1], b_after_c = (*b)[1] > (*c)[1];
+    memcpy(&triangle->corners[after_b + after_c], a, sizeof(vr_vec3));
+    memcpy(&triangle->corners[1 - after_b + b_after_c], b, sizeof(vr_vec3));
+    memcpy(&triangle->corners[2 - after_c - b_after_c], c, sizeof(vr_vec3));
+    add_to_bands(self, triangle, vr_min((*a)[1], vr_min((*b)[1], (*c)[1])),
+                 vr_max((*a)[1], vr_max((*b)[1], (*c)[1])));
 }
 
 static void find_eye_lights(vr_recorder *self, uint32_t lighting)
@@ -55,29 +64,34 @@ static void find_eye_lights(vr_recorder *self, uint32_t lighting)
     vr_index_range local = list->surroundings.items[lighting].lights;
     self->lighting = lighting;
     self->light_count = local.count + list->global_lights.count;
-    self->ambient = (vr_vec3){0};
+    self->ambient = (vr_half_lanes){0};
     for (size_t i = 0; i < self->light_count; i++) {
         const vr_light *light = i < local.count ? &list->scoped_lights.items[local.first + i]
                                                 : &list->global_lights.items[i - local.count];
         vr_vec3 towards = vr_mat4_direction(&self->queue->camera->from_world, vr_scale(light->direction, -1));
-        self->lights[i] = (vr_eye_light){vr_unit(towards), vr_scale(light->color, light->intensity)};
-        self->ambient = vr_add(self->ambient, vr_scale(light->color, light->ambient));
+        self->lights[i] =
+            (vr_eye_light){lanes_of(vr_unit(towards)), lanes_of(light->color) * light->intensity};
+        self->ambient += lanes_of(light->color) * light->ambient;
     }
 }
 
-static vr_vec3 lit_color(const vr_recorder *self, const recorded_entry *entry, vr_vec3 diffuse,
-                         vr_vec3 normal)
+static float dot_of_lanes(vr_half_lanes a, vr_half_lanes b)
 {
-    const vr_vec3 *by = entry->cofactors;
-    vr_vec3 in_eye = vr_unit(
-        vr_add(vr_add(vr_scale(by[0], normal.x), vr_scale(by[1], normal.y)), vr_scale(by[2], normal.z)));
-    const vr_material *material = &entry->appearance->material;
-    vr_vec3 light = vr_scale(self->ambient, material->ambient);
+    vr_half_lanes product = a * b;
+    return product[0] + product[1] + product[2];
+}
+
+static vr_half_lanes lit_color(const vr_recorder *self, const recorded_entry *entry, vr_half_lanes diffuse,
+                               vr_vec3 normal)
+{
+    const vr_half_lanes *by = entry->cofactors;
+    vr_half_lanes in_eye = by[0] * normal.x + by[1] * normal.y + by[2] * normal.z, direct = {0};
     for (size_t i = 0; i < self->light_count; i++)
-        light = vr_add(light,
-                       vr_scale(self->lights[i].color, vr_max(0, vr_dot(in_eye, self->lights[i].towards))));
-    return vr_add(material->emissive,
-                  (vr_vec3){light.x * diffuse.x, light.y * diffuse.y, light.z * diffuse.z});
+        direct += self->lights[i].color * vr_max(0, dot_of_lanes(in_eye, self->lights[i].towards));
+    float length = sqrtf(dot_of_lanes(in_eye, in_eye));
+    const vr_material *material = &entry->appearance->material;
+    return lanes_of(material->emissive) +
+           diffuse * (self->ambient * material->ambient + direct / (length > 0 ? length : 1));
 }
 
 static vr_vec3 front_normal(const vr_mesh *mesh, const uint32_t *vertices)
@@ -96,11 +110,12 @@ static bool color_primitive(const vr_recorder *self, const recorded_entry *entry
 {
     const vr_mesh *mesh = entry->mesh;
     const vr_appearance *appearance = entry->appearance;
-    vr_vec3 color = entry->is_lit ? appearance->material.diffuse : appearance->material.emissive;
+    vr_half_lanes color =
+        lanes_of(entry->is_lit ? appearance->material.diffuse : appearance->material.emissive);
     float alpha = 1 - appearance->material.transparency;
     if (vertices && mesh->colors.count > 0) {
         vr_vec4 own = mesh->colors.items[vertices[0]];
-        color = (vr_vec3){own.x, own.y, own.z};
+        color = (vr_half_lanes){own.x, own.y, own.z, 0};
         alpha = mesh->has_alpha ? own.w : alpha;
     }
     if (appearance->alpha_mode == VR_ALPHA_MASK && alpha < appearance->alpha_cutoff)
@@ -111,7 +126,8 @@ static bool color_primitive(const vr_recorder *self, const recorded_entry *entry
         return !(entry->batch->has_shell && mesh->has_alpha && alpha < 0.99f);
     if (entry->is_lit)
         color = lit_color(self, entry, color, vr_scale(front_normal(mesh, vertices), is_front ? 1 : -1));
-    primitive->color = vr_pixel_of(color, entry->batch->blended ? alpha * entry->opacity : 1);
+    color[3] = entry->batch->blended ? alpha * entry->opacity : 1;
+    primitive->color = vr_pixel_of(color);
     return true;
 }
 
@@ -121,14 +137,15 @@ static bool is_culled_side(const vr_draw_batch *batch, bool is_front)
 }
 
 static void record_triangle(vr_recorder *self, const recorded_entry *entry, const uint32_t *vertices,
-                            const vr_vec3 *a, const vr_vec3 *b, const vr_vec3 *c)
+                            const vr_half_lanes *a, const vr_half_lanes *b, const vr_half_lanes *c)
 {
-    double area = (double)(b->x - a->x) * (c->y - a->y) - (double)(b->y - a->y) * (c->x - a->x);
+    vr_half_lanes to_b = *b - *a, to_c = *c - *a;
+    double area = (double)to_b[0] * to_c[1] - (double)to_b[1] * to_c[0];
     bool is_front = (area < 0) != entry->batch->mirrored;
     vr_screen_primitive triangle = {.kind = VR_FACE_TRIANGLE};
     if (fabs(area) > 0 && !is_culled_side(entry->batch, is_front) &&
         color_primitive(self, entry, vertices, is_front, &triangle))
-        add_screen_triangle(self, triangle, a, b, c);
+        add_screen_triangle(self, &triangle, a, b, c);
 }
 
 static vr_half_lanes clip_place(const vr_mat4 *to_clip, vr_vec3 point)
@@ -150,11 +167,9 @@ static screen_map screen_map_of(const vr_recorder *self)
                         {0, -0.5f, 0, 0}};
 }
 
-static vr_vec3 on_screen(const screen_map *map, vr_half_lanes divided)
+static vr_half_lanes on_screen(const screen_map *map, vr_half_lanes divided)
 {
-    vr_half_lanes at =
-        ((divided + map->shift) - (vr_half_lanes){SNAP, SNAP, 0, 0}) * map->scale + map->origin;
-    return (vr_vec3){at[0], at[1], at[2]};
+    return ((divided + map->shift) - (vr_half_lanes){SNAP, SNAP, 0, 0}) * map->scale + map->origin;
 }
 
 /* In pixels about the centre. Rounding may have taken it a little out of the frustum, or made it NaN. */
@@ -200,7 +215,7 @@ static void record_clipped_triangles(vr_recorder *self, const recorded_entry *en
     begin_clipper(&clipper, self, entry);
     for (size_t i = 0; i + 2 < mesh->indices.count; i += 3) {
         vr_clipped_corner corners[VR_MOST_CLIPPED_CORNERS];
-        vr_vec3 fan[VR_MOST_CLIPPED_CORNERS];
+        vr_half_lanes fan[VR_MOST_CLIPPED_CORNERS];
         size_t count = clip_vertices(&clipper, mesh, &mesh->indices.items[i], 3, corners);
         for (size_t k = 0; k < count; k++) {
             fan[k] = on_screen(&map, project_clipped(entry, &corners[k]));
@@ -210,22 +225,29 @@ static void record_clipped_triangles(vr_recorder *self, const recorded_entry *en
     }
 }
 
+static vr_half_lanes magnitudes(vr_half_lanes numbers)
+{
+    return (vr_half_lanes)((vr_half_mask)numbers & INT32_MAX);
+}
+
+/* Depth and w rise together, so the far plane is tested by their difference. */
+static vr_half_lanes with_far_distance(vr_half_lanes place)
+{
+    return place - __builtin_shufflevector(place, (vr_half_lanes){0}, 4, 4, 3, 4);
+}
+
 /* Whether nothing cuts the box. */
 static bool is_unclipped(const recorded_entry *entry, vr_box box)
 {
     const vr_half_lanes *columns = (const vr_half_lanes *)entry->to_clip.m;
     vr_vec3 half = vr_scale(vr_sub(box.max, box.min), 0.5f);
-    vr_half_lanes centre = clip_place(&entry->to_clip, vr_add(box.min, half)), reach;
-    for (int i = 0; i < 4; i++)
-        reach[i] =
-            fabsf(columns[0][i]) * half.x + fabsf(columns[1][i]) * half.y + fabsf(columns[2][i]) * half.z;
-    /* Depth and w rise together, so their difference is bounded as one. */
-    float to_far = centre[3] - centre[2] - fabsf(columns[0][3] - columns[0][2]) * half.x -
-                   fabsf(columns[1][3] - columns[1][2]) * half.y -
-                   fabsf(columns[2][3] - columns[2][2]) * half.z;
-    float w = centre[3] - reach[3];
-    return !entry->batch->clipped && to_far >= 0 && centre[2] - reach[2] >= -w &&
-           vr_max(fabsf(centre[0]) + reach[0], fabsf(centre[1]) + reach[1]) < VR_GUARD_BAND * w;
+    vr_half_lanes centre = with_far_distance(clip_place(&entry->to_clip, vr_add(box.min, half)));
+    vr_half_lanes reach = magnitudes(with_far_distance(columns[0])) * half.x +
+                          magnitudes(with_far_distance(columns[1])) * half.y +
+                          magnitudes(with_far_distance(columns[2])) * half.z;
+    vr_half_lanes least = centre - reach, most = magnitudes(centre) + reach;
+    return !entry->batch->clipped && centre[2] + reach[2] <= 0 && least[2] >= -2 * least[3] &&
+           vr_max(most[0], most[1]) < VR_GUARD_BAND * least[3];
 }
 
 /* Most triangles of a large scene face away or lie between samples, in no order that a processor could
@@ -233,7 +255,8 @@ static bool is_unclipped(const recorded_entry *entry, vr_box box)
 static size_t keep_covering(const vr_recorder *self, const recorded_entry *entry, size_t first, size_t end,
                             size_t *kept)
 {
-    const vr_vec3 *corners = self->corners.items;
+    const vr_half_lanes *corners = self->corners.items;
+    const vr_half_mask *cells = self->cells.items;
     const uint32_t *indices = entry->mesh->indices.items;
     float culled = is_culled_side(entry->batch, entry->batch->mirrored)    ? 1
                    : is_culled_side(entry->batch, !entry->batch->mirrored) ? -1
@@ -241,22 +264,13 @@ static size_t keep_covering(const vr_recorder *self, const recorded_entry *entry
     bool has_columns = self->samples == 1;
     size_t count = 0;
     for (size_t i = first; i < end; i += 3) {
-        vr_vec3 a = corners[indices[i]], b = corners[indices[i + 1]], c = corners[indices[i + 2]];
-        float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+        vr_half_lanes a = corners[indices[i]], b = corners[indices[i + 1]], c = corners[indices[i + 2]];
+        vr_half_lanes products = (b - a) * __builtin_shufflevector(c - a, a, 1, 0, 1, 0);
+        vr_half_mask cell = cells[indices[i]],
+                     apart = (cell ^ cells[indices[i + 1]]) | (cell ^ cells[indices[i + 2]]);
         kept[count] = i;
-        count += area * culled <= 0;
-    }
-    size_t facing = count;
-    count = 0;
-    for (size_t k = 0; k < facing; k++) {
-        size_t i = kept[k];
-        vr_vec3 a = corners[indices[i]], b = corners[indices[i + 1]], c = corners[indices[i + 2]];
-        bool has_row = vr_first_sample_from(vr_min(a.y, vr_min(b.y, c.y))) !=
-                       vr_first_sample_from(vr_max(a.y, vr_max(b.y, c.y)));
-        bool has_column = vr_first_sample_from(vr_min(a.x, vr_min(b.x, c.x)) - 0.5f) !=
-                          vr_first_sample_from(vr_max(a.x, vr_max(b.x, c.x)) - 0.5f);
-        kept[count] = i;
-        count += (size_t)(has_row & (has_column | !has_columns));
+        count += (size_t)(((products[0] - products[1]) * culled <= 0) & (apart[1] != 0) &
+                          ((apart[0] != 0) | !has_columns));
     }
     return count;
 }
@@ -269,16 +283,19 @@ static void record_triangles(vr_recorder *self, const recorded_entry *entry)
         record_clipped_triangles(self, entry);
         return;
     }
-    if (!VR_RESIZE(self->corners, mesh->positions.count)) {
+    if (!VR_RESIZE(self->corners, mesh->positions.count) || !VR_RESIZE(self->cells, mesh->positions.count)) {
         self->has_failed = true;
         return;
     }
-    vr_vec3 *corners = self->corners.items;
+    vr_half_lanes *corners = self->corners.items;
+    vr_half_mask *cells = self->cells.items;
     const screen_map map = screen_map_of(self);
     const vr_mat4 to_clip = entry->to_clip;
     for (size_t i = 0, count = mesh->positions.count; i < count; i++) {
         vr_half_lanes at = clip_place(&to_clip, mesh->positions.items[i]);
-        corners[i] = on_screen(&map, at / at[3]);
+        corners[i] = at = on_screen(&map, at / at[3]);
+        cells[i] = __builtin_convertvector((vr_half_lanes){CELL_BIAS / 4 + 0.5f, CELL_BIAS, 0, 0} - at,
+                                           vr_half_mask);
     }
     size_t end = mesh->indices.count / 3 * 3, step = (size_t)3 * AT_ONCE;
     for (size_t first = 0; first < end; first += step) {
@@ -329,10 +346,10 @@ static void record_lines(vr_recorder *self, const recorded_entry *entry)
             continue;
         vr_half_lanes across =
             (vr_half_lanes){from[1] - to[1], to[0] - from[0], 0, 0} * (half_width / length);
-        const vr_vec3 quad[] = {on_screen(&map, from - across), on_screen(&map, from + across),
-                                on_screen(&map, to + across), on_screen(&map, to - across)};
-        add_screen_triangle(self, half, &quad[0], &quad[1], &quad[2]);
-        add_screen_triangle(self, half, &quad[0], &quad[2], &quad[3]);
+        const vr_half_lanes quad[] = {on_screen(&map, from - across), on_screen(&map, from + across),
+                                      on_screen(&map, to + across), on_screen(&map, to - across)};
+        add_screen_triangle(self, &half, &quad[0], &quad[1], &quad[2]);
+        add_screen_triangle(self, &half, &quad[0], &quad[2], &quad[3]);
     }
 }
 
@@ -388,9 +405,14 @@ static void record_upright_text(vr_recorder *self, const recorded_entry *entry, 
 
 static void record_as(vr_recorder *self, recorded_entry *entry, vr_write_mask writes)
 {
-    vr_mat4 to_eye = vr_mat4_of_basis(&entry->to_eye);
+    const vr_mat4 *projection = &self->projections[(writes & VR_WRITES_DEPTH) != 0];
+    const vr_half_lanes *by = (const vr_half_lanes *)projection->m;
+    vr_half_lanes *columns = (vr_half_lanes *)entry->to_clip.m;
+    for (size_t i = 0; i < 3; i++)
+        columns[i] = by[0] * entry->to_eye.axes[i].x + by[1] * entry->to_eye.axes[i].y +
+                     by[2] * entry->to_eye.axes[i].z;
+    columns[3] = clip_place(projection, entry->to_eye.origin);
     entry->writes = writes;
-    entry->to_clip = vr_mat4_mul(&self->projections[(writes & VR_WRITES_DEPTH) != 0], &to_eye);
     entry->mesh = entry->batch->mesh;
     const vr_glyph_run *run = vr_mesh_glyph_run(entry->item->mesh);
     if (run && is_upright_text(entry, run)) {
@@ -423,10 +445,11 @@ static void record_entry(vr_recorder *self, const vr_queue_entry *queued, vr_wri
     entry.is_lit = vr_is_lit(entry.appearance, entry.item->mesh);
     if (entry.is_lit && self->lighting != entry.batch->lighting)
         find_eye_lights(self, entry.batch->lighting);
-    for (size_t i = 0; entry.is_lit && i < 3; i++)
-        entry.cofactors[i] =
-            vr_scale(vr_cross(entry.to_eye.axes[(i + 1) % 3], entry.to_eye.axes[(i + 2) % 3]),
-                     entry.batch->mirrored ? -1 : 1);
+    const vr_vec3 *axes = entry.to_eye.axes;
+    float handedness = entry.batch->mirrored ? -1 : 1;
+    entry.cofactors[0] = lanes_of(vr_cross(axes[1], axes[2])) * handedness;
+    entry.cofactors[1] = lanes_of(vr_cross(axes[2], axes[0])) * handedness;
+    entry.cofactors[2] = lanes_of(vr_cross(axes[0], axes[1])) * handedness;
     if (entry.batch->has_shell)
         record_as(self, &entry, VR_WRITES_DEPTH);
     record_as(self, &entry, writes);
@@ -451,4 +474,5 @@ void vr_recorder_free(vr_recorder *self)
     vr_span_cache_free(&self->glyphs);
     vr_mesh_free(&self->coarse_glyphs);
     VR_FREE(self->corners);
+    VR_FREE(self->cells);
 }

@@ -6,7 +6,7 @@
 
 /* A directional light, in eye coordinates. */
 typedef struct vr_eye_light {
-    vr_vec3 towards, color;
+    vr_half_lanes towards, color;
 } vr_eye_light;
 
 /* One job's. All zeroes is a new one. */
@@ -22,12 +22,13 @@ typedef struct vr_recorder {
 
     vr_span_cache glyphs;
     vr_mesh coarse_glyphs;
-    VR_ARRAY(vr_vec3) corners; /* of a mesh, on the screen */
-    vr_mat4 projections[2];    /* to pixels from the centre; [1] is for writing depth */
-    uint32_t lighting;         /* the surroundings that these lights are of */
+    VR_ARRAY(vr_half_lanes) corners; /* of a mesh, on the screen */
+    VR_ARRAY(vr_half_mask) cells;    /* equal for those with no pixel centre, or no row, between them */
+    vr_mat4 projections[2];          /* to pixels from the centre; [1] is for writing depth */
+    uint32_t lighting;               /* the surroundings that these lights are of */
     vr_eye_light lights[VR_MOST_RASTER_LIGHTS];
     size_t light_count;
-    vr_vec3 ambient;
+    vr_half_lanes ambient;
 } vr_recorder;
 
 void vr_record_entries(vr_recorder *self, const vr_sort_entry *order, size_t count, vr_write_mask writes);

@@ -170,15 +170,21 @@ static bool clip_entry(const vr_draw_list *list, const vr_draw_item *item, vr_dr
     return true;
 }
 
+/* Member by member, since they have just been stored so. */
+static bool same_batch(const vr_draw_batch *a, const vr_draw_batch *b)
+{
+    return a->mesh == b->mesh && a->style == b->style && a->lighting == b->lighting && a->faces == b->faces &&
+           a->gives_alpha == b->gives_alpha && a->mirrored == b->mirrored && a->clipped == b->clipped &&
+           a->shiny == b->shiny && a->blended == b->blended && a->is_vob == b->is_vob &&
+           a->has_shell == b->has_shell && a->is_fine == b->is_fine;
+}
+
 static uint32_t find_batch(vr_render_queue *queue, const vr_draw_batch *batch)
 {
     _Static_assert(offsetof(vr_draw_batch, is_fine) + sizeof(bool) == sizeof(vr_draw_batch),
-                   "it is compared as bytes");
-    if (queue->entries.count > 0) {
-        uint32_t latest = VR_LAST(queue->entries).batch;
-        if (memcmp(&queue->batches.items[latest], batch, sizeof *batch) == 0)
-            return latest;
-    }
+                   "it is hashed as bytes");
+    if (queue->entries.count > 0 && same_batch(&queue->batches.items[VR_LAST(queue->entries).batch], batch))
+        return VR_LAST(queue->entries).batch;
     uint32_t fresh = (uint32_t)queue->batches.count;
     uint32_t found = first_with(queue, vr_hash_bytes(BATCH_SEED, batch, sizeof *batch), fresh);
     return found != fresh || VR_PUSH(queue->batches, *batch) ? found : VR_NONE;
@@ -201,10 +207,10 @@ static bool is_glass(const vr_appearance *appearance, const vr_mesh *mesh)
     return appearance->material.transparency > 0 && !replaced;
 }
 
-static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batch batch)
+static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batch *batch)
 {
     const vr_draw_item *item = &queue->list->items.items[entry.item];
-    const vr_mesh *mesh = batch.mesh;
+    const vr_mesh *mesh = batch->mesh;
     const vr_appearance *appearance = vr_render_queue_appearance(queue, entry.appearance);
     const vr_appearance_traits *traits = &queue->traits.items[entry.appearance];
     bool glass = appearance->alpha_mode == VR_ALPHA_BLEND && is_glass(appearance, mesh);
@@ -213,23 +219,24 @@ static bool add_entry(vr_render_queue *queue, vr_queue_entry entry, vr_draw_batc
         !appearance->shaders)
         return true;
 
-    batch.style = traits->style;
-    batch.shiny = traits->shiny;
-    batch.gives_alpha = appearance->shaders && (glass || holes);
-    batch.blended = glass || holes || vr_opacity_in(queue->list, item, &queue->slice) < 1;
-    if (batch.blended && mesh->primitive == VR_TRIANGLES && !queue->shadow_light) {
+    batch->has_shell = false;
+    batch->style = traits->style;
+    batch->shiny = traits->shiny;
+    batch->gives_alpha = appearance->shaders && (glass || holes);
+    batch->blended = glass || holes || vr_opacity_in(queue->list, item, &queue->slice) < 1;
+    if (batch->blended && mesh->primitive == VR_TRIANGLES && !queue->shadow_light) {
         bool one_deep = is_flat(mesh) || (mesh->solid && mesh->indices.count <= BOX_INDICES && !holes);
         bool opaque_parts = !glass || mesh->has_alpha;
-        batch.has_shell = opaque_parts && (!one_deep || (holes && !item->is_vob));
+        batch->has_shell = opaque_parts && (!one_deep || (holes && !item->is_vob));
         /* Glass looks right from any side if its far side is drawn first. */
-        if (glass && !one_deep && batch.faces == VR_BOTH_FACES) {
-            batch.faces = VR_BACK_FACES;
+        if (glass && !one_deep && batch->faces == VR_BOTH_FACES) {
+            batch->faces = VR_BACK_FACES;
             if (!add_entry(queue, entry, batch))
                 return false;
-            batch.faces = VR_FRONT_FACES;
+            batch->faces = VR_FRONT_FACES;
         }
     }
-    entry.batch = find_batch(queue, &batch);
+    entry.batch = find_batch(queue, batch);
     return entry.batch != VR_NONE && VR_PUSH(queue->entries, entry);
 }
 
@@ -268,14 +275,14 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
     if (batch.lighting == VR_NONE || !learn_appearance(queue, item->appearance))
         return false;
     if (mesh->primitive != VR_TRIANGLES || queue->shadow_light)
-        return add_entry(queue, entry, batch);
+        return add_entry(queue, entry, &batch);
 
     uint32_t back = mesh->solid ? VR_NONE : queue->traits.items[item->appearance].back;
     if (back != VR_NONE) {
         vr_queue_entry behind = entry;
         behind.appearance = back;
         batch.faces = VR_BACK_FACES;
-        if (!add_entry(queue, behind, batch))
+        if (!add_entry(queue, behind, &batch))
             return false;
     }
     batch.faces = mesh->solid || back != VR_NONE ? VR_FRONT_FACES : VR_BOTH_FACES;
@@ -283,7 +290,7 @@ static bool enqueue_item(vr_render_queue *queue, uint32_t index)
     vr_shader *const *shaders = vr_render_queue_appearance(queue, item->appearance)->shaders;
     if (shaders && shaders[0]->is_volume)
         batch.faces = VR_BACK_FACES;
-    return add_entry(queue, entry, batch);
+    return add_entry(queue, entry, &batch);
 }
 
 static void choose_tolerance(vr_render_queue *queue)
