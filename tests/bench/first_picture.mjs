@@ -5,19 +5,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { TOP, launch, openTab, serve, vobroute } from '../web/support.mjs';
+import { xitePage } from './x_ite.mjs';
 
 const RUNS = 7;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'vobroute-bench-'));
 const cards = path.join(TOP, 'examples/cards.x3d');
 await vobroute('export', cards, '-o', path.join(folder, 'vobroute.html'));
 await vobroute('convert', '--bake', cards, '-o', path.join(folder, 'baked.x3d'));
-fs.symlinkSync(path.resolve(process.argv[2]), path.join(folder, 'x_ite'));
-fs.writeFileSync(path.join(folder, 'X_ITE.html'), `<!DOCTYPE html><script src="x_ite/x_ite.min.js"></script>
-  <x3d-canvas style="position: fixed; inset: 0; width: 100%; height: 100%" splashScreen="false" notifications="false"></x3d-canvas>
-  <script>window.ready = X3D().then(async () => {
-    await X3D.getBrowser().loadURL(new X3D.MFString('baked.x3d'));
-    await X3D.getBrowser().nextFrame();
-  });</script>`);
+const pages = { vobroute: 'vobroute.html', X_ITE: xitePage(process.argv[2], path.join(folder, 'baked.x3d')) };
 
 // Runs before the page's own scripts, and notes when its first picture is done.
 function watch() {
@@ -38,7 +33,7 @@ for (let run = 0; run < RUNS; run++) {
     const browser = await launch();
     const tab = await openTab(browser, { viewport: { width: 960, height: 720 } });
     await tab.addInitScript(watch);
-    await tab.goto(`${server.site}/${name}.html`);
+    await tab.goto(`${server.site}/${pages[name]}`);
     list.push(await tab.evaluate(() => window.shownAt));
     await browser.close();
   }

@@ -1,14 +1,16 @@
-"""Runs the workloads and prints a table: vobroute, a bare C loop of the same arithmetic, and Coin if given."""
+"""Times what authors wait for, and then prints a table of workloads beside a bare C loop, and Coin if given."""
 import argparse
 import json
 import math
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from waits import WAITS, time_waits
 from workloads import WORKLOADS, Workload
 
 Figures = dict[str, float]
@@ -37,9 +39,10 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 10 else f"{value:.0f}"
 
 
-def cell(figure: str, ours: Figures, coin: Figures) -> str:
-    ratio = f" ({number(coin[figure] / ours[figure])}×)" if figure in coin and ours[figure] > 0 else ""
-    return number(ours[figure]) + ratio
+def cell(figure: str, ours: Figures, coin: Figures, before: Figures) -> str:
+    ratios = [f"{label}{number(other[figure] / ours[figure])}×" for label, other in (("", coin), ("before ", before))
+              if figure in other and ours[figure] > 0]
+    return number(ours[figure]) + (f" ({', '.join(ratios)})" if ratios else "")
 
 
 def row(name: str, workload: Workload, folder: Path, args: argparse.Namespace) -> list[str]:
@@ -61,20 +64,45 @@ def row(name: str, workload: Workload, folder: Path, args: argparse.Namespace) -
         coin = [*FORKED, *shlex.split(args.coin), str(vrml)]
         commands["coin"] = [*coin, str(TICKS)]
         commands["coin's frames"] = [*DISPLAY, *coin, str(FRAMES), "--render"]
+    if args.before:
+        commands |= {f"{name} before": [args.before, *commands[name][1:]] for name in ("ours", "our frames") if name in commands}
     best = measure(commands, args.rounds)
-    ours, theirs = best["ours"], best.get("coin", {})
+    ours, theirs, before = best["ours"], best.get("coin", {}), best.get("ours before", {})
     if theirs and not math.isclose(ours["checksum"], theirs["checksum"], rel_tol=1e-3, abs_tol=1e-3):
         print(f"{name}: the checksums differ, {ours['checksum']} and Coin's {theirs['checksum']}", file=sys.stderr)
-    frame = cell("frame_ms", best["our frames"], best.get("coin's frames", {})) if "our frames" in best else ""
-    return [name, f"{count:,}", cell("tick_us", ours, theirs), number(best["bare"]["tick_us"]),
-            cell("load_ms", ours, theirs), number(best["xml"]["load_ms"]), cell("peak_mb", ours, theirs), frame,
+    frames = [cell(figure, best["our frames"], best.get("coin's frames", {}), best.get("our frames before", {}))
+              if "our frames" in best else "" for figure in ("frame_ms", "antialiased_frame_ms")]
+    return [name, f"{count:,}", cell("tick_us", ours, theirs, before), number(best["bare"]["tick_us"]),
+            cell("load_ms", ours, theirs, before), number(best["xml"]["load_ms"]), cell("peak_mb", ours, theirs, before), *frames,
             number(best["own"]["own_ms"]) if "own" in best else ""]
+
+
+def print_table(args: argparse.Namespace, names: list[str]) -> None:
+    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB", "frame, ms",
+             "antialiased, ms", "our share, ms"]
+    print("\n|", " | ".join(heads), "|\n| --- |" + " --: |" * (len(heads) - 1))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            if args.bare_ode or not WORKLOADS[name].uses_ode:
+                print("|", " | ".join(row(name, WORKLOADS[name], folder, args)), "|", flush=True)
+
+
+def program(name: str) -> str:
+    found = shutil.which(name)
+    if not found:
+        raise argparse.ArgumentTypeError(f"there is no program {name}")
+    return os.path.abspath(found)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
-    parser.add_argument("--vobroute", required=True)
+    parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join([*WAITS, "page", *WORKLOADS]))
+    parser.add_argument("--vobroute", required=True, type=program)
+    parser.add_argument("--before", type=program, help="another build of vobroute, to compare with")
+    parser.add_argument("--manim", type=program, default=shutil.which("manim"), help="without it, films have no peer")
+    parser.add_argument("--x-ite", metavar="FOLDER", help="that holds x_ite.min.js; without it, pages are left out")
     parser.add_argument("--bare", required=True)
     parser.add_argument("--bare-ode", help="without it, the workloads that need ODE are left out")
     parser.add_argument("--own-share", required=True)
@@ -84,20 +112,19 @@ def main() -> None:
     parser.add_argument("--render", action="store_true", help="time frames also where Coin is not compared")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the scenes there")
     args = parser.parse_args()
-    if unknown := set(args.names) - set(WORKLOADS):
+    if unknown := set(args.names) - {*WAITS, "page", *WORKLOADS}:
         parser.error(f"no workload is named {', '.join(sorted(unknown))}")
 
-    heads = ["workload", "size", "tick, µs", "bare loop, µs", "load, ms", "XML load, ms", "peak, MB", "frame, ms",
-             "our share, ms"]
-    if args.coin:
-        print("In brackets: Coin's figure divided by ours.\n")
-    print("|", " | ".join(heads), "|\n| --- |" + " --: |" * (len(heads) - 1))
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = args.keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in args.names or WORKLOADS:
-            if args.bare_ode or not WORKLOADS[name].uses_ode:
-                print("|", " | ".join(row(name, WORKLOADS[name], folder, args)), "|", flush=True)
+    print("In brackets: the other's figure divided by ours.\n")
+    time_waits(args, [name for name in args.names or WAITS if name in WAITS])
+    if args.x_ite and (not args.names or "page" in args.names):
+        for script in "first_picture.mjs", "page_frames.mjs":
+            subprocess.run(["node", Path(__file__).with_name(script), args.x_ite], check=True,
+                           env=os.environ | {"VOBROUTE": args.vobroute})
+    elif "page" in args.names:
+        parser.error("pages need --x-ite")
+    if names := [name for name in args.names or WORKLOADS if name in WORKLOADS]:
+        print_table(args, names)
 
 
 if __name__ == "__main__":

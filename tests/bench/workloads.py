@@ -1,4 +1,5 @@
 """The benchmark's scenes, as VRML97 text. Each is driven by one TimeSensor with a 10 s cycle."""
+import colorsys
 import math
 import random
 from collections.abc import Callable, Iterator
@@ -277,6 +278,40 @@ def bodies(count: int) -> Lines:
     yield "] }"
 
 
+def quicksort_steps(values: list[int], low: int, high: int) -> Iterator[tuple[list[int], str]]:
+    if low >= high:
+        return
+    pivot, split = values[high], low
+    for i in range(low, high + 1):
+        if values[i] <= pivot:
+            values[split], values[i] = values[i], values[split]
+            if i != split:
+                yield list(values), f"Quicksort: pivot {pivot + 1}"
+            split += 1
+    yield from quicksort_steps(values, low, split - 2)
+    yield from quicksort_steps(values, split, high)
+
+
+def sorting() -> Lines:
+    """examples/sorting.x3d with a view for each swap. The example's Script makes its bars, so it cannot be baked."""
+    start = [7, 2, 10, 4, 0, 9, 11, 1, 6, 3, 8, 5]
+    steps = [(start, "Shuffled"), *quicksort_steps(list(start), 0, len(start) - 1)]
+    yield 'Background { skyColor 0.05 0.06 0.1 } DEF Player VobSceneInterpolator { easing "ease" arc 0.25 children ['
+    for values, caption in steps:
+        yield f'VobScene {{ children [ VobText {{ key "caption" translation 0 3.2 0 string "{caption}" }}'
+        for place, value in enumerate(values):
+            fill = "fill {:.2f} {:.2f} {:.2f} 1".format(*colorsys.hsv_to_rgb((2.8 + 0.25 * value) / math.tau, 0.6, 0.95))
+            yield f'VobTranslate {{ key "{value}" translation {0.8 * place - 4.4:.1f} -2.6 0 children ['
+            yield f"VobBox {{ translation 0 {0.2 * (value + 1):.1f} 0 size 0.64 {0.4 * (value + 1):.1f} cornerRadius 0.08 {fill} }}"
+            yield f"VobNumber {{ translation 0 -0.4 0 size 0.36 value {value + 1} {fill} }} ] }}"
+        yield "] }"
+    yield "] } ROUTE Clock.fraction_changed TO Player.set_fraction"
+
+
+def scene_text(lines: Lines) -> str:
+    return "#VRML V2.0 utf8\nDEF Clock TimeSensor { cycleInterval 10 loop TRUE }\n" + "\n".join(lines) + "\n"
+
+
 @dataclass(frozen=True)
 class Workload:
     lines: Callable[[int], Lines]
@@ -289,8 +324,7 @@ class Workload:
     uses_ode: bool = False  # its bare loop is bare_ode.c
 
     def text(self, count: int) -> str:
-        head = "#VRML V2.0 utf8\nDEF Clock TimeSensor { cycleInterval 10 loop TRUE }\n"
-        return head + "\n".join(self.lines(count)) + "\n"
+        return scene_text(self.lines(count))
 
 
 WORKLOADS = {workload.lines.__name__: workload for workload in [
