@@ -1,5 +1,5 @@
 /* The HTML around an exported scene. Of the scene's own text only the title is in it, escaped; the rest is in
- * the pack, as base64. */
+ * the pack, in base 85. */
 #include "api/unpublished.h"
 #include "api/world.h"
 #include "codec/loader_state.h"
@@ -25,10 +25,26 @@ static const char *title_of(const vr_world *world, const char *otherwise)
     return otherwise;
 }
 
+/* A page is mostly this, and base64 would make it a fifteenth longer. The digits run from "(" to "}", without
+ * the "<" that could end the block. As in Ascii85, a last group of n bytes has n + 1 digits. */
+static void add_base85(vr_buffer *html, vr_bytes bytes)
+{
+    for (size_t at = 0; at < bytes.size; at += 4) {
+        size_t count = vr_min_size(4, bytes.size - at);
+        uint32_t group = 0;
+        for (size_t i = 0; i < 4; i++)
+            group = group << 8 | (i < count ? bytes.data[at + i] : 0);
+        char digits[5];
+        for (size_t i = sizeof digits; i-- > 0; group /= 85)
+            digits[i] = (char)('(' + group % 85 + ('(' + group % 85 >= '<'));
+        vr_buffer_add_bytes(html, digits, count + 1);
+    }
+}
+
 static void add_data_block(vr_buffer *html, const char *name, vr_bytes bytes)
 {
     vr_buffer_format(html, "<script type=\"application/gzip\" data-part=\"%s\">", name);
-    vr_buffer_add_base64(html, bytes);
+    add_base85(html, bytes);
     vr_buffer_add(html, "</script>\n");
 }
 

@@ -22,6 +22,8 @@ struct vr_renderer {
     vr_world *world;
     vr_renderer_options options;
     vr_gl *gl;
+    vr_rasterizer *rasterizer; /* NULL until vr_renderer_show needs it */
+    VR_ARRAY(uint8_t) picture;
 };
 
 uint64_t vr_world_revision(const vr_world *world)
@@ -177,6 +179,8 @@ void vr_renderer_free(vr_renderer *renderer)
     } else {
         vr_gl_abandon(renderer->gl);
     }
+    vr_rasterizer_free(renderer->rasterizer);
+    VR_FREE(renderer->picture);
     free(renderer);
 }
 
@@ -191,6 +195,39 @@ vr_status vr_renderer_draw(vr_renderer *renderer)
     const vr_frame *frame;
     VR_TRY(begin_picture(world, (vr_frame_options){.is_overlay = renderer->options.overlay}, &frame));
     return end_drawing(world, vr_gl_draw(renderer->gl, frame));
+}
+
+vr_status vr_renderer_show(vr_renderer *renderer)
+{
+    /* A software driver takes about as long for a triangle as for copying so many pixels. */
+    enum { PIXELS_FOR_A_TRIANGLE = 20 };
+    vr_world *world = renderer->world;
+    uint64_t triangles = 0;
+    if (vr_gl_is_software(renderer->gl))
+        VR_TRY(vr_world_count_triangles(world, &triangles));
+    if (triangles * PIXELS_FOR_A_TRIANGLE <=
+        (uint64_t)world->graph->scene->width * world->graph->scene->height)
+        return vr_renderer_draw(renderer);
+    const vr_frame *frame;
+    VR_TRY(begin_picture(world, (vr_frame_options){.samples = USUAL_SAMPLES}, &frame));
+    vr_pass_target size = frame->output;
+    if (!renderer->rasterizer)
+        renderer->rasterizer = vr_rasterizer_create(vr_core_count());
+    bool is_drawn =
+        renderer->rasterizer && VR_RESIZE(renderer->picture, (size_t)4 * size.width * size.height) &&
+        vr_rasterizer_draw(renderer->rasterizer, frame, VR_RASTER_FOR_TEXTURE, renderer->picture.items) ==
+            VR_RASTER_DRAWN;
+    return is_drawn ? end_drawing(world, vr_gl_draw_picture(renderer->gl, renderer->picture.items, size.width,
+                                                            size.height))
+                    : vr_renderer_draw(renderer);
+}
+
+void vr_renderer_change_world(vr_renderer *renderer, vr_world *world)
+{
+    renderer->world = world;
+    vr_gl_start_over(renderer->gl, &world->log);
+    vr_rasterizer_free(renderer->rasterizer);
+    renderer->rasterizer = NULL;
 }
 
 vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
@@ -231,7 +268,7 @@ vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_
         world, (vr_frame_options){.target = READ_TARGET, .samples = samples > 0 ? samples : USUAL_SAMPLES},
         &frame));
     VR_TRY(check_room(world, frame, rgba, size));
-    vr_raster_result result = vr_rasterizer_draw(rasterizer, frame, rgba);
+    vr_raster_result result = vr_rasterizer_draw(rasterizer, frame, VR_RASTER_FOR_FILE, rgba);
     *is_drawn = result == VR_RASTER_DRAWN;
     return result == VR_RASTER_NO_MEMORY ? vr_world_out_of_memory(world) : VR_OK;
 }

@@ -56,6 +56,12 @@ void vr_close_rasterizer(vr_rasterizer *rasterizer);
 vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_t samples, uint8_t *rgba,
                              size_t size, bool *is_drawn);
 bool vr_renderer_is_software(const vr_renderer *renderer);
+/* As vr_renderer_draw, but it leaves no depths. So on a software driver, a large plain frame can go to the
+ * rasterizer. */
+vr_status vr_renderer_show(vr_renderer *renderer);
+/* Has it draw another world, with the programs that it has compiled. Call it before the old world is freed.
+ */
+void vr_renderer_change_world(vr_renderer *renderer, vr_world *world);
 /* About how many the active layer draws. */
 vr_status vr_world_count_triangles(vr_world *world, uint64_t *count);
 /* A number, not 0, that stays the same only while the picture does. */

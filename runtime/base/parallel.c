@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 typedef struct parallel_loop {
     vr_parallel_round *round;
@@ -36,4 +37,10 @@ void vr_parallel_for(size_t jobs, size_t count, vr_parallel_round *round, void *
     run_rounds(&loop, 0);
     while (running > 0)
         pthread_join(threads[--running], NULL);
+}
+
+size_t vr_core_count(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 1 ? vr_min_size((size_t)cores, VR_MOST_JOBS) : 1;
 }

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef enum value_kind { SWITCH, WORD, NUMBER, WHOLE_NUMBER, SIZE } value_kind;
 
@@ -70,8 +69,7 @@ double vr_cli_number_or(const vr_cli_call *call, vr_cli_flag flag, double otherw
 
 size_t vr_cli_job_count(const vr_cli_call *call)
 {
-    return (size_t)vr_cli_number_or(call, VR_FLAG_JOBS,
-                                    fmax(1, fmin((double)sysconf(_SC_NPROCESSORS_ONLN), VR_MOST_JOBS)));
+    return (size_t)vr_cli_number_or(call, VR_FLAG_JOBS, (double)vr_core_count());
 }
 
 /* One of the command's own flags, --root, or else a limit. */

@@ -4,7 +4,7 @@
 web_replaced = nodes/sound/device.c nodes/vob/bake/% runtime/api/export.c runtime/api/html.c \
 	runtime/base/call_stack.c runtime/base/parallel.c runtime/geo/proj.c runtime/physics/ode/% \
 	$(addprefix runtime/codec/,gltf/% json/% model/% packed_scenes.c vrml1/%) \
-	runtime/codec/xml/parser.c $(addprefix runtime/draw/,cairo/% cpu/% gl/headless.c yuv.c) \
+	runtime/codec/xml/parser.c $(addprefix runtime/draw/,cairo/% gl/headless.c yuv.c) \
 	$(addprefix runtime/figure/svg/,document.c elements.c plain_svg.c xml_tree.c) runtime/figure/text/markdown.c \
 	runtime/geom/glu.c $(addprefix runtime/io/,charset.c disk_cache.c file_path.c gzip.c io.c letter_case.c) \
 	runtime/io/libxml.c runtime/io/program.c runtime/media/% runtime/table/json.c \
@@ -31,6 +31,8 @@ endif
 $(web_objects): | $(BUILT_SOURCES)
 web/objects/%.o: $(srcdir)/%.c
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(WASM_CC) $(wasm_preprocess) $(wasm_compile) -MMD -MP -c $< -o $@
+# The rasterizer is of use only if it is fast. Every browser that the page's script runs in has SIMD.
+web/objects/runtime/draw/cpu/%.o: wasm_compile += -Os -msimd128
 -include $(wildcard $(web_objects:.o=.d))
 
 web/vobroute.wasm: $(web_objects)

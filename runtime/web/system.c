@@ -1,5 +1,6 @@
 /* In place of what asks the operating system, and of the renderers that a page has no use for. */
 #include "base/call_stack.h"
+#include "base/parallel.h"
 #include "draw/cairo/vector.h"
 #include "draw/gl/driver.h"
 #include "draw/gl/headless.h"
@@ -40,4 +41,16 @@ VR_EXPORT(allocate) void *allocate_for_page(size_t size)
 VR_EXPORT(release) void release_for_page(void *memory)
 {
     free(memory);
+}
+
+size_t vr_core_count(void)
+{
+    return 1;
+}
+
+void vr_parallel_for(size_t jobs, size_t count, vr_parallel_round *round, void *user)
+{
+    (void)jobs;
+    for (size_t index = 0; index < count; index++)
+        round(user, 0, index);
 }

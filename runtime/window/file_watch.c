@@ -5,7 +5,7 @@
 
 enum { MOST_IN_ONE_POLL = 64 };
 
-static const double usual_wait = 0.25, wait_after_change = 0.05;
+static const double usual_wait = 0.25, wait_after_change = 0.05, wait_after_signal = 0.003;
 static const double longest_save = 1; /* a log that a program appends to never rests */
 
 static uint64_t stamp_of(const char *path)
@@ -31,8 +31,12 @@ static void add_new_files(vr_file_watch *watch, const vr_world *world)
     if (!files)
         return;
     watch->files = files;
-    for (; watch->count < count; watch->count++)
-        files[watch->count] = (vr_watched_file){stamp_of(vr_world_file_at(world, watch->count)), false};
+    for (; watch->count < count; watch->count++) {
+        const char *path = vr_world_file_at(world, watch->count);
+        if (watch->count < MOST_IN_ONE_POLL)
+            vr_save_signal_add(&watch->signal, path);
+        files[watch->count] = (vr_watched_file){stamp_of(path), false};
+    }
 }
 
 static bool has_changed(vr_file_watch *watch, const vr_world *world, size_t index)
@@ -40,14 +44,30 @@ static bool has_changed(vr_file_watch *watch, const vr_world *world, size_t inde
     vr_watched_file *file = &watch->files[index];
     uint64_t old = file->stamp;
     file->stamp = stamp_of(vr_world_file_at(world, index));
+    if (file->stamp != old && index < MOST_IN_ONE_POLL)
+        vr_save_signal_add(&watch->signal, vr_world_file_at(world, index));
     file->has_changed |= file->stamp != old;
     return file->stamp != old;
+}
+
+/* In the middle of a save, a file may be missing or empty. */
+static bool are_all_there(const vr_file_watch *watch, const vr_world *world)
+{
+    struct stat file;
+    for (size_t i = 0; i < watch->count; i++)
+        if (watch->files[i].has_changed &&
+            (stat(vr_world_file_at(world, i), &file) != 0 || file.st_size == 0))
+            return false;
+    return true;
 }
 
 bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now)
 {
     add_new_files(watch, world);
-    if (now < watch->due)
+    /* A file that is written again and again is left to the polls. */
+    bool is_signalled =
+        !watch->is_changing && now > watch->saved_at + usual_wait && vr_save_signal_take(&watch->signal);
+    if (now < watch->due && !is_signalled)
         return false;
 
     /* The main file each time; of many others, some in turn. */
@@ -59,7 +79,13 @@ bool vr_file_watch_poll(vr_file_watch *watch, const vr_world *world, double now)
     watch->changing_since = watch->is_changing ? watch->changing_since : now;
     bool is_saved = watch->is_changing && (!changed || now > watch->changing_since + longest_save);
     watch->is_changing = changed && !is_saved;
-    watch->due = now + (changed ? wait_after_change : usual_wait);
+    if (is_saved) {
+        watch->saved_at = now;
+        vr_save_signal_take(&watch->signal);
+    }
+    watch->due = now + (!changed                                      ? usual_wait
+                        : is_signalled && are_all_there(watch, world) ? wait_after_signal
+                                                                      : wait_after_change);
     return is_saved;
 }
 
@@ -72,6 +98,7 @@ void vr_file_watch_restart(vr_file_watch *watch, const vr_world *world)
 
 void vr_file_watch_free(vr_file_watch *watch)
 {
+    vr_save_signal_free(&watch->signal);
     free(watch->files);
     *watch = (vr_file_watch){0};
 }

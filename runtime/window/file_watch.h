@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/vobroute.h"
+#include "window/save_signal.h"
 
 typedef struct vr_watched_file {
     uint64_t stamp;
@@ -12,7 +13,8 @@ typedef struct vr_file_watch {
     vr_watched_file *files; /* in the order of vr_world_file_at */
     size_t count, next;
     bool is_changing;
-    double changing_since;
+    double changing_since, saved_at;
+    vr_save_signal signal;
     double due; /* the real time of the next poll */
 } vr_file_watch;
 

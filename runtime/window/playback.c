@@ -225,6 +225,10 @@ static bool restart(vr_playback *playback, const char *path, bool is_same, doubl
         return false;
     }
     playback->error[0] = '\0';
+    if (old.renderer)
+        vr_renderer_change_world(old.renderer, playback->world);
+    playback->renderer = old.renderer;
+    old.renderer = NULL;
     free_world(&old);
     if (old.world && !path && host->resume)
         host->resume(host, playback->world);
@@ -386,7 +390,7 @@ void vr_playback_move(vr_playback *playback, vr_motion motion)
 bool vr_playback_draw(vr_playback *playback)
 {
     return (playback->renderer || vr_renderer_create(playback->world, NULL, &playback->renderer) == VR_OK) &&
-           succeeded(playback, vr_renderer_draw(playback->renderer));
+           succeeded(playback, vr_renderer_show(playback->renderer));
 }
 
 void vr_playback_close(vr_playback *playback)

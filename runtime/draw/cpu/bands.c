@@ -271,7 +271,8 @@ VR_LANE_KERNEL(resolve_row, (const vr_pixel *first, const vr_display_list *list,
     for (int i = 0; i < VR_LANES; i++)
         opaque &= common[i];
     x = opaque == alpha ? x : 0;
-    vr_unpremultiply(rgba + 4 * x, width - x);
+    if (list->layout == VR_RASTER_FOR_FILE)
+        vr_unpremultiply(rgba + 4 * x, width - x);
 }
 
 static void paint_parts(const vr_display_list *list, const vr_raster_pass *pass, size_t band,
@@ -313,7 +314,9 @@ void vr_paint_band(const vr_display_list *list, size_t band, vr_band_samples *sa
         paint_parts(list, pass, band, &canvas);
     }
     size_t height = VR_BAND_ROWS / list->samples;
-    for (size_t y = 0; y < height && band * height + y < list->height; y++)
-        resolve_row(first + y * list->samples * canvas.stride, list,
-                    rgba + 4 * (band * height + y) * list->width);
+    for (size_t y = 0; y < height && band * height + y < list->height; y++) {
+        size_t row =
+            list->layout == VR_RASTER_FOR_FILE ? band * height + y : list->height - 1 - (band * height + y);
+        resolve_row(first + y * list->samples * canvas.stride, list, rgba + 4 * row * list->width);
+    }
 }

@@ -7,6 +7,7 @@
 
 #include "base/maths/lanes.h"
 #include "draw/cpu/glyph_spans.h"
+#include "draw/cpu/rasterizer.h"
 #include "draw/queue/render_queue.h"
 
 enum { VR_BAND_ROWS = 32, VR_MOST_RASTER_TARGETS = 4 };
@@ -59,6 +60,7 @@ typedef struct vr_raster_pass {
 typedef struct vr_display_list {
     uint32_t width, height, samples;
     size_t band_count;
+    vr_raster_layout layout;
     VR_ARRAY(vr_raster_pass) passes;
     VR_ARRAY(vr_list_part) parts; /* those that no pass uses keep their memory */
 } vr_display_list;

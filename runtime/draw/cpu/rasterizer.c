@@ -208,11 +208,13 @@ static void paint_one_band(void *user, size_t job, size_t band)
     vr_paint_band(&self->list, band, &self->jobs[job].samples, self->rgba);
 }
 
-vr_raster_result vr_rasterizer_draw(vr_rasterizer *self, const vr_frame *frame, uint8_t *rgba)
+vr_raster_result vr_rasterizer_draw(vr_rasterizer *self, const vr_frame *frame, vr_raster_layout layout,
+                                    uint8_t *rgba)
 {
     if (!vr_frame_is_plain(frame))
         return VR_RASTER_DECLINED;
     begin_list(self, frame->output);
+    self->list.layout = layout;
     for (size_t i = 0; i < frame->passes.count; i++) {
         const vr_pass *pass = &frame->passes.items[i];
         vr_raster_result result = record_pass(self, pass->list ? pass->list : frame->list, pass);

@@ -63,7 +63,17 @@ void vr_gl_free(vr_gl *gl)
     vr_fast_paths_delete_objects(&gl->fast_paths);
     vr_render_targets_delete_objects(&gl->targets);
     glDeleteBuffers(1, &gl->instance_buffer);
+    glDeleteTextures(1, &gl->picture_texture);
     vr_gl_abandon(gl);
+}
+
+void vr_gl_start_over(vr_gl *gl, vr_log *log)
+{
+    gl->log = log;
+    vr_gl_resources_delete_objects(&gl->resources);
+    vr_gl_resources_free(&gl->resources);
+    vr_scene_programs_delete_objects(&gl->scene_programs);
+    vr_scene_programs_free(&gl->scene_programs);
 }
 
 const char *vr_gl_device(const vr_gl *gl)
@@ -73,7 +83,7 @@ const char *vr_gl_device(const vr_gl *gl)
 
 bool vr_gl_is_software(const vr_gl *gl)
 {
-    return gl->is_software;
+    return gl->is_software || strstr(vr_gl_device(gl), "in software");
 }
 
 /* The framebuffers that the host had bound. */
@@ -184,6 +194,24 @@ bool vr_gl_draw(vr_gl *gl, const vr_frame *frame)
     vr_gl_resources_delete_objects(&gl->resources);
     vr_gl_resources_free(&gl->resources);
     return false;
+}
+
+bool vr_gl_draw_picture(vr_gl *gl, const uint8_t *rgba, uint32_t width, uint32_t height)
+{
+    vr_gl_forget_errors();
+    vr_gl_restore_defaults(gl->dialect);
+    if (!vr_programs_use(&gl->programs, VR_COPY_SHADER, gl->log))
+        return false;
+    if (!gl->picture_texture)
+        glGenTextures(1, &gl->picture_texture);
+    vr_gl_bind_table(gl->picture_texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 rgba);
+    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
+    vr_gl_bind_no_vertices(&gl->background);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    vr_gl_restore_defaults(gl->dialect);
+    return vr_gl_succeeded(gl->log, "drawing");
 }
 
 bool vr_gl_read(vr_gl *gl, uint32_t target, uint8_t *rgba)

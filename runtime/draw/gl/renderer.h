@@ -17,6 +17,10 @@ void vr_gl_abandon(vr_gl *gl);
  * needs, and leaves the viewport on the last pass's and the rest at OpenGL's defaults. False after an error.
  */
 bool vr_gl_draw(vr_gl *gl, const vr_frame *frame);
+/* Fills the host's framebuffer with these pixels, the bottom row first. False after an error. */
+bool vr_gl_draw_picture(vr_gl *gl, const uint8_t *rgba, uint32_t width, uint32_t height);
+/* For another world: drops what it keeps by id, and keeps its programs. */
+void vr_gl_start_over(vr_gl *gl, vr_log *log);
 /* Copies out an offscreen target that has been drawn: four bytes a pixel, the top row first. */
 bool vr_gl_read(vr_gl *gl, uint32_t target, uint8_t *rgba);
 /* The driver's name for the card. */

@@ -27,7 +27,8 @@ struct vr_gl {
     vr_log *log;
     const char *device;
     vr_gl_dialect dialect;
-    bool is_software;
+    bool is_software; /* the driver is Mesa's, for which we have fast paths */
+    GLuint picture_texture;
     size_t unfinished; /* vertices drawn since the driver was last waited for */
     vr_fast_paths fast_paths;
     vr_gl_resources resources;

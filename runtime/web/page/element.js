@@ -19,10 +19,14 @@ async function download(url) {
 async function readDataBlock(element, part) {
   const text = element.querySelector(`script[data-part="${part}"]`)?.textContent;
   if (!text) throw new Error('<vob-route> needs a src that names a .vobpack file, which "vobroute export -o DIR/" writes.');
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return unzip(bytes);
+  // Base 85, as api/html.c writes it. Missing digits count as the highest.
+  const groups = new DataView(new ArrayBuffer(4 * Math.ceil(text.length / 5)));
+  for (let at = 0, group = 0; at < 5 * groups.byteLength / 4; at++) {
+    const code = text.charCodeAt(at) || 125;
+    group = (at % 5 ? group * 85 : 0) + code - (code > 60 ? 41 : 40);
+    if (at % 5 === 4) groups.setUint32((at - 4) / 5 * 4, group);
+  }
+  return unzip(new Uint8Array(groups.buffer, 0, Math.floor(text.length * 4 / 5)));
 }
 
 /** The module lies beside the scene. @param {URL} scene */

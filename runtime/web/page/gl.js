@@ -8,7 +8,7 @@ class GlBridge {
   #objects = [null];
   /** @type {number[]} */
   #spareNumbers = [];
-  /** Each seek backwards makes a new renderer, so programs are kept by their source. @type {Map<string, Linked>} */
+  /** Each seek backwards compiles a scene's shaders anew, so programs are kept by their source. @type {Map<string, Linked>} */
   #programs = new Map();
   /** @type {(WebGLUniformLocation | null)[]} */
   #uniforms = [];
@@ -218,6 +218,13 @@ class GlBridge {
     };
   }
 
+  /** Chromium and Safari name the driver only through an extension, of which Firefox warns. */
+  #isSoftware() {
+    const { gl } = this;
+    const names = gl.getParameter(gl.RENDERER) === 'WebKit WebGL' && gl.getExtension('WEBGL_debug_renderer_info');
+    return /SwiftShader|llvmpipe|Basic Render/.test(gl.getParameter(names ? names.UNMASKED_RENDERER_WEBGL : gl.RENDERER));
+  }
+
   /** @returns {Imports} */
   #queryImports() {
     const { gl, instance } = this;
@@ -234,7 +241,7 @@ class GlBridge {
       glGetIntegerv: (name, at) => instance.integers(at).set(parameter(name)),
       glGetFloatv: (name, at) => instance.floats(at).set(parameter(name)),
       glGetBufferParameteri64v: (target, name, at) => instance.integers(at).set([gl.getBufferParameter(target, name), 0]),
-      glGetString: () => (this.#version ||= instance.copyText('WebGL 2')),
+      glGetString: () => (this.#version ||= instance.copyText(this.#isSoftware() ? 'WebGL 2 in software' : 'WebGL 2')),
       epoxy_has_gl_extension: (name) => gl.getExtension(instance.text(name).replace('GL_', '')) !== null,
     };
   }
