@@ -11,6 +11,9 @@
 #define SNAP 49152.0f
 /* More than any place on the screen, so that dropping a fraction rounds one way. No bit of that is lost. */
 #define CELL_BIAS 65536.0f
+/* Rows lie at whole numbers. The rest gives a row on a shape's edge to the shape above, as the driver does.
+ */
+#define ROW_ORIGIN (-0.5f + 1.0f / 256)
 #define WIDEST_LINE 255.0f
 
 /* One entry, for one kind of writing. */
@@ -164,7 +167,7 @@ static screen_map screen_map_of(const vr_recorder *self)
     float rows = (float)self->samples;
     return (screen_map){{self->centre.x + SNAP, self->centre.y + SNAP, 1, 0},
                         {1, rows, VR_FARTHEST_DEPTH / 2, 0},
-                        {0, -0.5f, 0, 0}};
+                        {0, ROW_ORIGIN, 0, 0}};
 }
 
 static vr_half_lanes on_screen(const screen_map *map, vr_half_lanes divided)
@@ -378,7 +381,7 @@ static void record_upright_text(vr_recorder *self, const recorded_entry *entry, 
     if (is_culled_side(entry->batch, is_front) || !color_primitive(self, entry, NULL, is_front, &primitive))
         return;
     float rate = 1 / m[15], rows = (float)self->samples;
-    vr_vec3 origin = {m[12] * rate + self->centre.x, (m[13] * rate + self->centre.y) * rows - 0.5f,
+    vr_vec3 origin = {m[12] * rate + self->centre.x, (m[13] * rate + self->centre.y) * rows + ROW_ORIGIN,
                       (m[14] / m[15] + 1) * (VR_FARTHEST_DEPTH / 2)};
     vr_vec2 up = {m[4] * rate, m[5] * rate * rows};
     float right = m[0] * rate;
