@@ -13,8 +13,7 @@
 enum { MOST_WAITING_BYTES = 256 << 20 };
 
 typedef struct encoded_png {
-    png_image image; /* with the message of a failure */
-    char *bytes;     /* NULL after one */
+    char *bytes; /* NULL if memory ran out */
     size_t size;
 } encoded_png;
 
@@ -25,13 +24,40 @@ typedef struct vr_cli_queued_png {
     encoded_png png;
 } vr_cli_queued_png;
 
+static void give_up_png(png_structp writer, png_const_charp message)
+{
+    (void)message;
+    png_longjmp(writer, 1);
+}
+
+static bool write_png(png_structp writer, png_infop info, const uint8_t *rgba, uint32_t width,
+                      uint32_t height)
+{
+    if (setjmp(png_jmpbuf(writer)))
+        return false;
+    png_set_IHDR(writer, info, width, height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(writer, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    /* Trying all five filters on each row takes twice as long, for files of about the same size. */
+    png_set_filter(writer, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_write_info(writer, info);
+    for (size_t row = 0; row < height; row++)
+        png_write_row(writer, rgba + 4 * row * width);
+    png_write_end(writer, NULL);
+    return true;
+}
+
 /* It prints nothing, so any thread may call it. */
 static void encode_png(encoded_png *png, const uint8_t *rgba, uint32_t width, uint32_t height)
 {
-    *png = (encoded_png){
-        .image = {.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA}};
+    *png = (encoded_png){0};
     FILE *stream = open_memstream(&png->bytes, &png->size);
-    bool encoded = stream && png_image_write_to_stdio(&png->image, stream, false, rgba, 0, NULL);
+    png_structp writer =
+        stream ? png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up_png, NULL) : NULL;
+    png_infop info = png_create_info_struct(writer);
+    png_init_io(writer, stream);
+    bool encoded = info && write_png(writer, info, rgba, width, height);
+    png_destroy_write_struct(&writer, &info);
     if ((stream && fclose(stream) != 0) || !encoded) {
         free(png->bytes);
         png->bytes = NULL;
@@ -41,8 +67,7 @@ static void encode_png(encoded_png *png, const uint8_t *rgba, uint32_t width, ui
 static bool save_encoded(const char *path, const encoded_png *png)
 {
     if (!png->bytes)
-        vr_cli_fail("cannot make a PNG for %s: %s", path,
-                    *png->image.message ? png->image.message : "out of memory");
+        vr_cli_fail("cannot make a PNG for %s: out of memory; try a smaller --size", path);
     return png->bytes && vr_cli_save(path, png->bytes, png->size);
 }
 

@@ -12,6 +12,7 @@ from pathlib import Path
 TOP = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("VOBROUTE", TOP / "vobroute")).resolve())
 TIMEOUT = 120
+NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "none"}
 
 
 def x3d(body, version="4.0"):
@@ -95,6 +96,19 @@ class Picture:
     def pixels(self):
         return [self[x, y] for y in range(self.height) for x in range(self.width)]
 
+    def unlike(self, other):
+        """The places where two RGBA pictures differ by more than rounding, or on an edge by more than two samples."""
+        def on_edge(picture, x, y):
+            return len({picture.rows[row][4 * column:4 * column + 4].hex() for row in range(max(y - 1, 0), min(y + 2, self.height))
+                        for column in range(max(x - 1, 0), min(x + 2, self.width))}) > 1
+
+        def differs(x, y):
+            ours, theirs = ([*(part * each.alpha(x, y) // 255 for part in each[x, y]), each.alpha(x, y)] for each in (self, other))
+            apart = max(abs(a - b) for a, b in zip(ours, theirs))
+            return apart > 3 and (apart > 130 or not (on_edge(self, x, y) or on_edge(other, x, y)))
+        return [(x, y) for y, (ours, theirs) in enumerate(zip(self.rows, other.rows)) if ours != theirs
+                for x in range(self.width) if ours[4 * x:4 * x + 4] != theirs[4 * x:4 * x + 4] and differs(x, y)]
+
 
 class Case(unittest.TestCase):
     """Each test gets an empty folder, self.folder, in which the program runs."""
@@ -131,9 +145,22 @@ class Case(unittest.TestCase):
             return shown[:-1]
 
     def render(self, scene, *arguments):
-        """The Picture that `render` makes of a scene file."""
-        self.vobroute("render", scene, "-o", "rendered.png", *arguments)
-        return Picture(self.folder / "rendered.png")
+        """The Picture that `render` makes of a scene file. Unless a renderer is named it is OpenGL's, and the
+        rasterizer, if it takes the frame, must give the same."""
+        is_named = "--renderer" in arguments
+        self.vobroute("render", scene, "-o", "rendered.png", *arguments, *([] if is_named else ["--renderer", "gl"]))
+        picture = Picture(self.folder / "rendered.png")
+        if is_named:
+            return picture
+        plain = subprocess.run([PROGRAM, "render", scene, "-o", "rasterized.png", *map(str, arguments)], cwd=self.folder,
+                               env=environment(**NO_OPENGL), timeout=TIMEOUT, capture_output=True, check=False)
+        self.assertNotIn(b"Sanitizer", plain.stderr)
+        if plain.returncode != 0:
+            self.assertIn(b"no OpenGL", plain.stderr)
+        else:
+            unlike = picture.unlike(Picture(self.folder / "rasterized.png"))
+            self.assertLessEqual(len(unlike), picture.width * picture.height // 500, f"the rasterizer differs at {unlike[:9]}")
+        return picture
 
     def assert_colour(self, actual, expected, within=3):
         self.assertTrue(all(abs(a - b) <= within for a, b in zip(actual, expected)), f"{actual} is not {expected}")

@@ -27,6 +27,7 @@ class WithoutModule(Case):
         self.assertEqual(done.returncode, 1)
         self.assertIn("wasi-libc", done.stderr)
         self.assertFalse((self.folder / "a.html").exists())
+TO_ASCII85 = {code: ord("!") + digit for digit, code in enumerate(c for c in range(ord("("), ord("}") + 1) if c != ord("<"))}
 
 
 @unittest.skipUnless(HAS_MODULE, "this build has no WebAssembly module")
@@ -35,7 +36,7 @@ class Export(Case):
         """The run, and the pack that the page holds."""
         done = self.vobroute("export", scene, "-o", "page.html", "--size", "32x24", *flags)
         block = re.search(r'data-part="pack">([^<]*)<', (self.folder / "page.html").read_text())
-        return done, gzip.decompress(base64.b64decode(block[1], validate=True))
+        return done, gzip.decompress(base64.a85decode(block[1].translate(TO_ASCII85)))
 
     def test_it_says_that_the_motion_of_bodies_is_recorded(self):
         done, _ = self.export(self.write("fall.x3d", x3d("<RigidBodyCollection><RigidBody/></RigidBodyCollection>")))

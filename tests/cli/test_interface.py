@@ -8,7 +8,7 @@ import unittest
 
 from support import PROGRAM, TOP, Case, wrl
 
-RENDERING = "output format at from to fps size renderer view-all"
+RENDERING = "output format at from to fps size renderer jobs view-all"
 FLAGS = {
     "play": "size exit-after set events listen record",
     "present": "size exit-after set events listen",
@@ -20,7 +20,7 @@ FLAGS = {
     "convert": "output format bake set",
     "export": "output format set events size renderer",
     "morph": "duration exit-after " + RENDERING,
-    "bench": "ticks render size",
+    "bench": "ticks render size renderer jobs",
 }
 
 LIMITS = """max-bytes max-nodes max-instances max-nesting max-proto-nesting max-routes max-events max-script-ms
@@ -34,7 +34,7 @@ JSON_KEYS = {
     "explain --json": {"": "players", "players": f"name type {PLACE} scenes transitions",
                        "transitions": "from to systems", "systems": "path how why advice source destination near_miss",
                        "source": SIDE, "destination": SIDE, "near_miss": SIDE},
-    "bench --ticks 1 --render": {"": "load_ms first_tick_ms tick_us peak_mb frame_ms lit_pixels checksum"},
+    "bench --ticks 1 --render": {"": "load_ms first_tick_ms tick_us peak_mb frame_ms antialiased_frame_ms lit_pixels checksum"},
 }
 
 SYMBOLS = """

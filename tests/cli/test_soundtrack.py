@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 from sound_support import EPOCH, RATE, SoundCase, amplitude, channels_of, heard, onset, tone, wav
-from support import TIMEOUT, environment, x3d
+from support import NO_OPENGL, TIMEOUT, environment, x3d
 from window_support import WindowCase
 
 SMALL = ("--size", "32x32", "--renderer", "cairo")
@@ -90,7 +90,7 @@ class Files(FileCase):
     def test_a_range_is_a_part_of_the_whole_and_needs_no_opengl_and_no_ffmpeg(self):
         whole, _ = self.listen(clip("tone.wav", 0.05) + heard(f"<Delay delayTime='0.07'>{tone(333)}</Delay>"), seconds=0.3)
         done = self.vobroute("render", "a.x3d", "-o", "-", "--format", "wav", "--from", 0.11, "--to", 0.25, encoding=None,
-                             env=environment(PATH="", __EGL_VENDOR_LIBRARY_FILENAMES="none"))
+                             env=environment(PATH="", **NO_OPENGL))
         self.assertTrue(channels_of(done.stdout[44:])[0] == whole[4851:11025])
 
     def test_a_clip_starts_and_ends_between_ticks_and_is_resampled(self):

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from support import Case, x3d
-from window_support import BAR, BLUE, GREEN, LAMP, RED, VIEW, WHITE, WIDTH, WindowCase, lamp, route, tile
+from window_support import BAR, BLUE, GREEN, HEIGHT, LAMP, RED, VIEW, WHITE, WIDTH, WindowCase, lamp, route, tile
 
 # The card swings from x = -1 to 1 and back, and always covers the middle of the picture.
 CARD = VIEW + f"""
@@ -127,6 +127,19 @@ class Window(WindowCase):
         self.assertRegex(self.errors(), r"scene\.x3d:2:\d+: error")
         self.write("saved", x3d(crawler("0 0 1"))).replace(self.folder / "scene.x3d")
         self.see(lambda screen: screen.span(BLUE) == (135, 50) and not shows_error(screen), "the mended scene")
+        self.quit()
+
+    def test_a_crowd_is_shown_the_right_way_up_and_so_is_the_next_scene(self):
+        """On a software driver, so many triangles go to the rasterizer."""
+        def crowd(colour):
+            return VIEW + f"<Transform translation='0 2 0'><Group DEF='G'>{tile(colour)}</Group>" + "<Group USE='G'/>" * 9000 + "</Transform>"
+
+        def shows(colour):
+            return lambda screen: screen[WIDTH // 2, HEIGHT // 2 - 100] == colour != screen[WIDTH // 2, HEIGHT // 2 + 100]
+        self.play(crowd("1 0 0"))
+        self.see(shows(RED), "the red crowd")
+        self.write("scene.x3d", x3d(crowd("0 1 0")))
+        self.see(shows(GREEN), "the green crowd")
         self.quit()
 
     def test_an_image_is_watched_too(self):

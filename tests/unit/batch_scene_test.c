@@ -40,18 +40,19 @@ static void write_places(vr_buffer *out, seeded *dice)
         vr_buffer_add(out, "USE Dot ");
 }
 
-static void write_routes(vr_buffer *out, seeded *dice)
+/* Batches that only slide things have a path of their own. */
+static void write_routes(vr_buffer *out, seeded *dice, bool only_slides)
 {
     static const char *const fields[] = {"translation", "translation", "scale", "center"};
     vr_buffer_add(out, "DEF Clock TimeSensor { cycleInterval 2 loop TRUE }\n");
     for (uint32_t i = 0; i < 2 * MOVERS; i++) {
-        bool turns = seeded_below(dice, 3) == 0;
+        bool turns = !only_slides && seeded_below(dice, 3) == 0;
         vr_buffer_format(out, "DEF C%u %sInterpolator { key [0 1] keyValue [1 1 2 %s %u 1 1 %s] }\n", i,
                          turns ? "Orientation" : "Position", turns ? "0" : "", 1 + seeded_below(dice, 3),
                          turns ? "2" : "");
         vr_buffer_format(
             out, "ROUTE Clock.fraction_changed TO C%u.set_fraction ROUTE C%u.value_changed TO T%u.%s\n", i, i,
-            seeded_below(dice, MOVERS), turns ? "rotation" : fields[seeded_below(dice, 4)]);
+            seeded_below(dice, MOVERS), turns ? "rotation" : fields[seeded_below(dice, only_slides ? 1 : 4)]);
     }
 }
 
@@ -74,6 +75,10 @@ static void meddle(vr_world *world, seeded dice)
     else if (deed == 3)
         assert_int_equal(vr_world_add(world, find(world, "T", seeded_below(&dice, MOVERS)),
                                       "Transform { children Shape { geometry Cone {} } }", NULL),
+                         VR_OK);
+    for (int i = 0; deed > 8 && i < 20; i++)
+        assert_int_equal(vr_world_set_text(world, find(world, "T", seeded_below(&dice, MOVERS)),
+                                           i % 2 ? "center" : "rotation", i % 2 ? "1 2 0" : "0 1 1 0.5"),
                          VR_OK);
 }
 
@@ -102,7 +107,7 @@ static void compare_on_scene(uint64_t seed)
     vr_buffer scene = {0};
     vr_buffer_add(&scene, "#X3D V4.0 utf8\n");
     write_places(&scene, &dice);
-    write_routes(&scene, &dice);
+    write_routes(&scene, &dice, seed % 2 == 0);
     vr_world *worlds[2] = {vr_world_create(NULL), vr_world_create(NULL)};
     worlds[0]->graph->plain_cascade = true;
     for (int i = 0; i < 2; i++)

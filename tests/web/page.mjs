@@ -77,6 +77,16 @@ async function assertLooksLike(tab, picture, what = 'the page') {
   assert.ok(wrong <= MOST_WRONG, `${what}: ${(100 * wrong).toFixed(1)}% of the pixels are wrong`);
 }
 
+pageTest('with no graphics card, a large plain scene is rasterized, and looks as OpenGL draws it', async (tab) => {
+  const boxes = Array.from({ length: 1500 }, (_, i) =>
+    `<Transform translation="${i % 50 / 6 - 4} ${Math.floor(i / 50) / 6 - 1} 0"><Shape USE="BOX"/></Transform>`);
+  const file = scene('boxes.x3d', `<Shape DEF="BOX"><Appearance><Material/></Appearance><Box size="0.1 0.1 0.1"/></Shape>${boxes.join('')}`);
+  await countFrames(tab);
+  await show(tab, `${await exported(file)}#controls=0`);
+  await assertLooksLike(tab, rendered(file, 0, '--renderer', 'gl'));
+  assert.equal(await tab.evaluate(() => window.clears), 0);
+});
+
 /** Counts the frames that are drawn in the page's `clears`. */
 function countFrames(tab) {
   return tab.addInitScript(() => {

@@ -1,7 +1,5 @@
 #include "draw/cpu/glyph_spans.h"
 
-#include "text/font.h"
-
 #include <string.h>
 
 enum { FEWEST_ROWS_IN_EM = 64, ROWS_IN_PIXEL = 8, MOST_EMS = 16 };
@@ -14,44 +12,46 @@ unsigned vr_span_level(float pixels_in_em)
     return level;
 }
 
-static int compare_crossings(const void *a, const void *b)
+static int compare_spans(const void *a, const void *b)
 {
-    float first = ((const vr_edge_crossing *)a)->x, second = ((const vr_edge_crossing *)b)->x;
+    float first = ((const vr_vec2 *)a)->x, second = ((const vr_vec2 *)b)->x;
     return (first > second) - (first < second);
 }
 
-static bool find_crossings(vr_span_cache *cache, float y)
+/* Each edge is followed from its lower end, so the spans of two triangles that share it meet. */
+static vr_vec2 span_of_triangle(const vr_vec2 corners[3], float y)
 {
-    const vr_vec2 *points = cache->contours.points.items;
-    cache->crossings.count = 0;
-    for (uint32_t contour = 0, at = 0; contour < cache->contours.ends.count; contour++) {
-        uint32_t end = cache->contours.ends.items[contour];
-        for (uint32_t last = end - 1; at < end; last = at++) {
-            vr_vec2 a = points[last], b = points[at];
-            if ((a.y < y) != (b.y < y) &&
-                !VR_PUSH(cache->crossings,
-                         (vr_edge_crossing){vr_lerp(a.x, b.x, (y - a.y) / (b.y - a.y)), a.y < y ? 1 : -1}))
-                return false;
+    vr_vec2 span = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < 3; i++) {
+        vr_vec2 a = corners[i], b = corners[(i + 1) % 3], low = a.y < b.y ? a : b, high = a.y < b.y ? b : a;
+        if (low.y < y && y <= high.y) {
+            float x = vr_lerp(low.x, high.x, (y - low.y) / (high.y - low.y));
+            span = (vr_vec2){vr_min(span.x, x), vr_max(span.y, x)};
         }
     }
-    if (cache->crossings.count > 0)
-        qsort(cache->crossings.items, cache->crossings.count, sizeof(vr_edge_crossing), compare_crossings);
-    return true;
+    return span;
 }
 
-/* By the nonzero rule. */
-static bool add_row(vr_span_cache *cache, float y)
+static bool add_row(vr_span_cache *cache, const vr_glyph *glyph, float y)
 {
-    if (!find_crossings(cache, y))
-        return false;
-    int winding = 0;
-    for (size_t i = 0; i < cache->crossings.count; i++) {
-        vr_edge_crossing crossing = cache->crossings.items[i];
-        if (winding == 0 && !VR_PUSH(cache->spans, (vr_vec2){crossing.x, crossing.x}))
+    size_t first = cache->spans.count, kept = first;
+    for (const uint32_t *at = glyph->triangles; at < glyph->triangles + glyph->index_count; at += 3) {
+        const vr_vec2 corners[] = {glyph->points[at[0]], glyph->points[at[1]], glyph->points[at[2]]};
+        int below = (corners[0].y < y) + (corners[1].y < y) + (corners[2].y < y);
+        if (below > 0 && below < 3 && !VR_PUSH(cache->spans, span_of_triangle(corners, y)))
             return false;
-        VR_LAST(cache->spans).y = crossing.x;
-        winding += crossing.turn;
     }
+    if (cache->spans.count == first)
+        return true;
+    vr_vec2 *spans = cache->spans.items;
+    qsort(spans + first, cache->spans.count - first, sizeof *spans, compare_spans);
+    for (size_t i = first + 1; i < cache->spans.count; i++) {
+        if (spans[i].x <= spans[kept].y)
+            spans[kept].y = vr_max(spans[kept].y, spans[i].y);
+        else
+            spans[++kept] = spans[i];
+    }
+    cache->spans.count = kept + 1;
     return true;
 }
 
@@ -63,12 +63,10 @@ static void *take_span_memory(vr_span_cache *cache, size_t size)
 
 static vr_glyph_spans *make_spans(vr_span_cache *cache, const vr_glyph *glyph, unsigned level)
 {
-    if (!vr_path_flatten(&glyph->path, VR_PATH_FILL, VR_GLYPH_ERROR, &cache->contours))
-        return NULL;
     float bottom = INFINITY, top = -INFINITY;
-    for (size_t i = 0; i < cache->contours.points.count; i++) {
-        bottom = vr_min(bottom, cache->contours.points.items[i].y);
-        top = vr_max(top, cache->contours.points.items[i].y);
+    for (size_t i = 0; i < glyph->point_count; i++) {
+        bottom = vr_min(bottom, glyph->points[i].y);
+        top = vr_max(top, glyph->points[i].y);
     }
     if (!(top > bottom))
         bottom = top = 0;
@@ -81,7 +79,7 @@ static vr_glyph_spans *make_spans(vr_span_cache *cache, const vr_glyph *glyph, u
         return NULL;
     cache->spans.count = starts[0] = 0;
     for (uint32_t row = 0; row < rows; row++) {
-        if (!add_row(cache, vr_lerp(bottom, top, ((float)row + 0.5f) / (float)rows)))
+        if (!add_row(cache, glyph, vr_lerp(bottom, top, ((float)row + 0.5f) / (float)rows)))
             return NULL;
         starts[row + 1] = (uint32_t)cache->spans.count;
     }
@@ -114,8 +112,6 @@ void vr_span_cache_free(vr_span_cache *cache)
 {
     vr_map_free(&cache->known);
     vr_arena_free(&cache->memory);
-    vr_contours_free(&cache->contours);
-    VR_FREE(cache->crossings);
     VR_FREE(cache->spans);
     *cache = (vr_span_cache){0};
 }

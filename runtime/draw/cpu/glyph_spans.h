@@ -18,18 +18,11 @@ typedef struct vr_glyph_spans {
     const vr_vec2 *spans;   /* from x to y */
 } vr_glyph_spans;
 
-typedef struct vr_edge_crossing {
-    float x;
-    int turn;
-} vr_edge_crossing;
-
 /* All zeroes is an empty one. */
 typedef struct vr_span_cache {
     vr_map known;
     vr_arena memory;
     size_t bytes;
-    vr_contours contours;
-    VR_ARRAY(vr_edge_crossing) crossings;
     VR_ARRAY(vr_vec2) spans;
 } vr_span_cache;
 

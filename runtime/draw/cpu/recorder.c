@@ -385,12 +385,14 @@ static void record_upright_text(vr_recorder *self, const recorded_entry *entry, 
                       (m[14] / m[15] + 1) * (VR_FARTHEST_DEPTH / 2)};
     vr_vec2 up = {m[4] * rate, m[5] * rate * rows};
     float right = m[0] * rate;
+    bool is_label = entry->batch->mesh == &self->queue->labels;
     for (size_t i = 0; i < run->glyphs.count; i++) {
         const vr_placed_glyph *placed = &run->glyphs.items[i];
         vr_vec3 at = vr_placed_glyph_point(placed, (vr_vec2){0, 0});
         float width = right * placed->scale.x, height = up.y * placed->scale.y;
         const vr_glyph_spans *spans =
-            vr_span_cache_get(&self->glyphs, placed->glyph, vr_span_level(fabsf(height) / rows));
+            vr_span_cache_get(&self->glyphs, is_label ? placed->glyph->coarse : placed->glyph,
+                              vr_span_level(fabsf(height) / rows));
         self->has_failed |= !spans;
         if (!spans || !(fabsf(height) > 1e-6f))
             continue;

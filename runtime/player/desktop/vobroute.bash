@@ -10,7 +10,7 @@ _vobroute()
     fi
 
     case $before,$command in
-    --renderer,*) words='gl cairo' files='' ;;
+    --renderer,*) words='auto gl cairo' files='' ;;
     --format,convert) words='x3d x3dv x3dj wrl' files='' ;;
     --format,export) words='html' files='' ;;
     --format,*) words='png svg pdf gif mp4 webm wav' files='' ;;
@@ -18,7 +18,7 @@ _vobroute()
     --input,* | --record,*) files='*.routetest' ;;
     --root,*) files='/' ;;
     -o,* | --output,* | --graph,* | --plot,* | --events,*) files='*' ;;
-    --at,* | --from,* | --to,* | --fps,* | --duration,* | --exit-after,* | --ticks,* | --field,* | --listen,* | --set,* | --hold,* | --max-*) files='' ;;
+    --at,* | --from,* | --to,* | --fps,* | --duration,* | --exit-after,* | --ticks,* | --jobs,* | --field,* | --listen,* | --set,* | --hold,* | --max-*) files='' ;;
     *)
         if [[ $word == -* ]]; then
             words=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
