@@ -4,7 +4,6 @@
 #include "api/unpublished.h"
 #include "codec/write/write.h"
 #include "draw/cairo/vector.h"
-#include "draw/cpu/rasterizer.h"
 #include "draw/gl/headless.h"
 #include "draw/gl/renderer.h"
 #include "nodes/dead_animations.h"
@@ -248,16 +247,6 @@ vr_status vr_renderer_read(vr_renderer *renderer, uint8_t *rgba, size_t size)
 bool vr_renderer_is_software(const vr_renderer *renderer)
 {
     return vr_gl_is_software(renderer->gl);
-}
-
-vr_rasterizer *vr_open_rasterizer(size_t jobs)
-{
-    return vr_rasterizer_create(jobs);
-}
-
-void vr_close_rasterizer(vr_rasterizer *rasterizer)
-{
-    vr_rasterizer_free(rasterizer);
 }
 
 vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_t samples, uint8_t *rgba,

@@ -3,6 +3,7 @@
 
 #include "api/vobroute.h"
 #include "base/parallel.h"
+#include "draw/cpu/rasterizer.h"
 #include "draw/yuv.h"
 
 /* Before the load: the main file's node with that DEF name gets the value in place of its own. It is written
@@ -48,10 +49,6 @@ bool vr_world_may_sound(const vr_world *world);
  * first tick. */
 vr_status vr_world_record_sound(vr_world *world, double start, uint64_t first, size_t frames, float *samples);
 
-/* Draws plain frames with no OpenGL; see draw/cpu/rasterizer.h. NULL when memory runs out. */
-typedef struct vr_rasterizer vr_rasterizer;
-vr_rasterizer *vr_open_rasterizer(size_t jobs);
-void vr_close_rasterizer(vr_rasterizer *rasterizer);
 /* As vr_renderer_read. `is_drawn` is false if the frame needs OpenGL. */
 vr_status vr_rasterizer_read(vr_rasterizer *rasterizer, vr_world *world, uint32_t samples, uint8_t *rgba,
                              size_t size, bool *is_drawn);

@@ -15,14 +15,15 @@ typedef struct parallel_loop {
 
 static void run_rounds(parallel_loop *loop, size_t job)
 {
-    for (size_t index = loop->next++; index < loop->count; index = loop->next++)
+    for (size_t index = atomic_fetch_add(&loop->next, 1); index < loop->count;
+         index = atomic_fetch_add(&loop->next, 1))
         loop->round(loop->user, job, index);
 }
 
 static void *run_job(void *user)
 {
     parallel_loop *loop = user;
-    run_rounds(loop, ++loop->started);
+    run_rounds(loop, atomic_fetch_add(&loop->started, 1) + 1);
     return NULL;
 }
 

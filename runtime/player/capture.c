@@ -37,7 +37,7 @@ bool vr_cli_capture_open(vr_cli_capture *capture, const vr_cli_call *call, vr_wo
     *capture =
         (vr_cli_capture){.world = world,
                          .uses_cairo = strcmp(renderer, "cairo") == 0,
-                         .rasterizer = is_automatic ? vr_open_rasterizer(vr_cli_job_count(call)) : NULL,
+                         .rasterizer = is_automatic ? vr_rasterizer_create(vr_cli_job_count(call)) : NULL,
                          .width = call->width,
                          .height = call->height,
                          .samples = samples,
@@ -88,7 +88,7 @@ bool vr_cli_capture_if_changed(vr_cli_capture *capture, bool *has_changed)
 
 void vr_cli_capture_close(vr_cli_capture *capture)
 {
-    vr_close_rasterizer(capture->rasterizer);
+    vr_rasterizer_free(capture->rasterizer);
     vr_renderer_free(capture->renderer);
     vr_offscreen_free(capture->offscreen);
     free(capture->rgba);

@@ -21,11 +21,16 @@ enum { MOST_ARGUMENTS = 48, MOST_COMPLAINTS = 6 };
 #define BT709 \
     "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"
 
+/* Shapes that slide over one another are found again in earlier frames, and coloured text needs its chroma.
+ * This wins back what veryfast loses, in little more time. More frames would take 1080p past level 4, which
+ * every player has. */
+#define X264_TUNING "ref=4:mixed-refs=1:rc-lookahead=20:chroma-qp-offset=-2"
+
 /* clang-format off */
 static const char *const encoders[][20] = {
     [VR_CLI_GIF]  = {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=5",
                      "-loop", "0", "-f", "gif"},
-    [VR_CLI_MP4]  = {BT709, "-preset", "veryfast", "-crf", "18", "-f", "mp4"},
+    [VR_CLI_MP4]  = {BT709, "-preset", "veryfast", "-crf", "17.5", "-x264-params", X264_TUNING, "-f", "mp4"},
     [VR_CLI_WEBM] = {BT709, "-crf", "24", "-b:v", "0", "-f", "webm"},
 };
 /* clang-format on */

@@ -48,7 +48,7 @@ ROUTE Clock.fraction_changed TO Player.set_fraction
 """
 
     def manim(self) -> str:
-        thing = (f'Text(text, font="DejaVu Sans", color=color).scale({1.3 * self.size})' if self.words else
+        thing = (f'Text(text, font="DejaVu Sans", color=color).scale({1.39 * self.size})' if self.words else
                  f"Square({self.size}, fill_color=color, fill_opacity=1, stroke_width=0)")
         return f"""from manim import *
 

@@ -16,7 +16,8 @@ from films import FILMS, HEIGHT, RATE, SECONDS, WIDTH
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SIZE = f"{WIDTH}x{HEIGHT}"
 FFMPEG = ["ffmpeg", "-v", "error", "-y"]
-ENCODER = ["-preset", "veryfast", "-crf", "18"]  # as in player/video.c
+ENCODER = ["-preset", "veryfast", "-crf", "17.5",  # as in player/video.c
+           "-x264-params", "ref=4:mixed-refs=1:rc-lookahead=20:chroma-qp-offset=-2"]
 RAW = ["-f", "rawvideo", "-pix_fmt", "yuv420p"]
 Command = list[str]
 
@@ -69,8 +70,8 @@ def time_film(args: argparse.Namespace, name: str) -> None:
         quality += f"; before {Path('before.mp4').stat().st_size:,} bytes"
     if args.manim:
         film = shutil.copy(next(Path("media/videos").rglob("Film.mp4")), "manim.mp4")
-        run([*manim, "--format", "png"])
-        quality += f"; Manim {Path(film).stat().st_size:,} bytes, SSIM {similarity(film, 'media/images/film/Film%04d.png'):.4f}"
+        run([*manim, "--format", "png-sequence"])
+        quality += f"; Manim {Path(film).stat().st_size:,} bytes, SSIM {similarity(film, 'media/images/film/Film/%04d.png'):.4f}"
     print(quality, flush=True)
 
 

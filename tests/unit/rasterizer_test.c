@@ -85,9 +85,9 @@ static vr_world *make_scene(uint64_t seed)
 static bool rasterize(vr_world *world, size_t jobs, uint32_t samples, uint8_t *rgba)
 {
     bool is_drawn = false;
-    vr_rasterizer *rasterizer = vr_open_rasterizer(jobs);
+    vr_rasterizer *rasterizer = vr_rasterizer_create(jobs);
     assert_int_equal(vr_rasterizer_read(rasterizer, world, samples, rgba, BYTES, &is_drawn), VR_OK);
-    vr_close_rasterizer(rasterizer);
+    vr_rasterizer_free(rasterizer);
     return is_drawn;
 }
 

@@ -5,12 +5,8 @@
 #include "draw/cpu/bands.h"
 #include "draw/cpu/recorder.h"
 
-#include <stdatomic.h>
-
 /* A thread is worth starting for so many entries, or so many bands. */
 enum { ENTRIES_IN_PART = 2048, BANDS_FOR_JOB = 8 };
-/* Past this many primitives, of 48 bytes each, a frame is left to OpenGL. */
-enum { MOST_PRIMITIVES = 8 << 20 };
 enum { MOST_SPAN_BYTES = 16 << 20 };
 
 typedef struct raster_job {
@@ -92,18 +88,16 @@ static void record_part(void *user, size_t job, size_t index)
     vr_rasterizer *self = work->rasterizer;
     vr_recorder *recorder = &self->jobs[job].recorder;
     const vr_pass *pass = work->pass;
-    size_t first = index * ENTRIES_IN_PART,
-           room = MOST_PRIMITIVES - vr_min_size(self->primitives, MOST_PRIMITIVES);
+    size_t first = index * ENTRIES_IN_PART;
     recorder->queue = &self->queue;
     recorder->part = &self->list.parts.items[work->first_part + index];
     recorder->rect = VR_LAST(self->list.passes).rect;
     recorder->centre = (vr_vec2){(float)pass->viewport.left + (float)pass->camera.width / 2,
                                  (float)pass->viewport.top + (float)pass->camera.height / 2};
     recorder->samples = self->list.samples;
-    recorder->room = room;
+    recorder->total = &self->primitives;
     vr_record_entries(recorder, work->entries->items + first,
                       vr_min_size(ENTRIES_IN_PART, work->entries->count - first), work->writes);
-    self->primitives += room - recorder->room;
 }
 
 static bool record_bucket(vr_rasterizer *self, const vr_pass *pass, vr_bucket bucket, vr_write_mask writes)
@@ -177,7 +171,7 @@ static vr_raster_result record_pass(vr_rasterizer *self, const vr_draw_list *lis
         return VR_RASTER_NO_MEMORY;
     for (size_t i = 0; i < self->queue.batches.count; i++)
         VR_LAST(self->list.passes).has_depth |= self->queue.batches.items[i].has_shell;
-    bool has_failed = self->primitives > MOST_PRIMITIVES;
+    bool has_failed = false;
     for (size_t i = 0; i < self->job_count; i++)
         has_failed |= self->jobs[i].recorder.has_failed;
     return has_failed ? VR_RASTER_DECLINED : VR_RASTER_DRAWN;

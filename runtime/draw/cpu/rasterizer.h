@@ -3,7 +3,10 @@
  * needs no compiler, and never holds more of the samples than fit in the cache. */
 #pragma once
 
-#include "scene/frame.h"
+#include <stddef.h>
+#include <stdint.h>
+
+struct vr_frame;
 
 typedef struct vr_rasterizer vr_rasterizer;
 
@@ -20,5 +23,5 @@ vr_rasterizer *vr_rasterizer_create(size_t jobs);
 /* Takes NULL. */
 void vr_rasterizer_free(vr_rasterizer *self);
 /* The picture is the same for any number of jobs. */
-vr_raster_result vr_rasterizer_draw(vr_rasterizer *self, const vr_frame *frame, vr_raster_layout layout,
-                                    uint8_t *rgba);
+vr_raster_result vr_rasterizer_draw(vr_rasterizer *self, const struct vr_frame *frame,
+                                    vr_raster_layout layout, uint8_t *rgba);

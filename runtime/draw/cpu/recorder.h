@@ -4,6 +4,11 @@
 #include "draw/cpu/display_list.h"
 #include "draw/cpu/plain_frames.h"
 
+#include <stdatomic.h>
+
+/* Past this many, of 48 bytes each, a frame is left to OpenGL. */
+enum { VR_MOST_PRIMITIVES = 8 << 20 };
+
 /* A directional light, in eye coordinates. */
 typedef struct vr_eye_light {
     vr_half_lanes towards, color;
@@ -17,9 +22,10 @@ typedef struct vr_recorder {
     vr_sample_rect rect;
     vr_vec2 centre; /* of the viewport, in pixels */
     uint32_t samples;
-    size_t room;     /* for so many more primitives */
-    bool has_failed; /* memory or room ran out */
+    atomic_size_t *total; /* of the primitives in all parts */
+    bool has_failed;      /* there are too many of those, or memory ran out */
 
+    size_t uncounted;
     vr_span_cache glyphs;
     vr_mesh coarse_glyphs;
     VR_ARRAY(vr_half_lanes) corners; /* of a mesh, on the screen */
