@@ -297,6 +297,19 @@ static bool copy_loose_parts(const freezer *z, vr_end side)
     return true;
 }
 
+static bool has_any_clips(const vr_vob_plan *plan)
+{
+    return plan->scenes[VR_SOURCE]->clipper_of.count + plan->scenes[VR_DESTINATION]->clipper_of.count > 0;
+}
+
+static bool keeps_all(const vr_transition *transition)
+{
+    const vr_vob_plan *plan = &transition->plan;
+    return transition->is_one_to_one && !has_any_clips(plan) &&
+           plan->steps.count == vr_vob_scene_size(plan->scenes[VR_SOURCE]) &&
+           plan->steps.count == vr_vob_scene_size(plan->scenes[VR_DESTINATION]);
+}
+
 bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_vob_scene *frozen)
 {
     vr_vob_plan *plan = &transition->plan;
@@ -304,17 +317,57 @@ bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_
     if (!vr_vob_scene_reset(frozen) || !VR_RESIZE(transition->frozen_of_slot, slots) ||
         !VR_RESERVE(transition->scratch, slots))
         return false;
-    bool has_clips =
-        plan->scenes[VR_SOURCE]->clipper_of.count + plan->scenes[VR_DESTINATION]->clipper_of.count > 0;
-    bool keeps_all = transition->is_one_to_one && !has_clips &&
-                     slots == vr_vob_scene_size(plan->scenes[VR_SOURCE]) &&
-                     slots == vr_vob_scene_size(plan->scenes[VR_DESTINATION]);
-    freezer z = {transition, plan, frozen, transition->frozen_of_slot.items, has_clips, keeps_all};
+    freezer z = {transition,           plan, frozen, transition->frozen_of_slot.items, has_any_clips(plan),
+                 keeps_all(transition)};
     transition->scratch.count = 0;
-    if (!keeps_all)
+    if (!z.keeps_all)
         choose(&z);
     frozen->is_frozen = true;
     return add_systems(&z) && copy_appearances(&z) && copy_traits(&z) &&
            copy_loose_parts(&z, VR_DESTINATION) && copy_loose_parts(&z, VR_SOURCE) &&
            vr_vob_scene_finish(frozen) && vr_measure_frozen(plan, z.frozen_of, how, frozen);
+}
+
+/* Whether its systems match only by their keys, and have nothing that changes but their parameters. */
+static bool has_only_parameters(const vr_vob_scene *scene)
+{
+    return !scene->has_connections && scene->matcher.matches.count + scene->loose_parts.count +
+                                              scene->opacities.count + scene->borders.count ==
+                                          0;
+}
+
+bool vr_transition_can_refreeze(const vr_transition *transition)
+{
+    const vr_vob_plan *plan = &transition->plan;
+    /* A box may be a translation in the source, with no room for a size. */
+    for (size_t i = 0; i < plan->runs.count; i++)
+        if (plan->runs.items[i].kind == VR_SYSTEM_BOX || plan->runs.items[i].kind >= VR_STEP_POINTWISE)
+            return false;
+    return plan->scenes[VR_SOURCE]->is_frozen && keeps_all(transition) &&
+           vr_transition_side(transition) == VR_SOURCE && has_only_parameters(plan->scenes[VR_SOURCE]) &&
+           has_only_parameters(plan->scenes[VR_DESTINATION]);
+}
+
+bool vr_transition_refreeze(vr_transition *transition, const vr_freezing *how, vr_vob_scene *spare)
+{
+    vr_vob_plan *plan = &transition->plan;
+    vr_vob_scene *source = plan->scenes[VR_SOURCE];
+    size_t quads = source->coorder.parameters.count;
+    if (!VR_RESIZE(transition->frozen_of_slot, plan->steps.count) ||
+        !VR_RESERVE(spare->coorder.parameters, quads + 1) || !VR_RESERVE(spare->rates, quads + 1))
+        return false;
+    for (size_t slot = 0; slot < plan->steps.count; slot++)
+        transition->frozen_of_slot.items[slot] = plan->steps.items[slot].systems[VR_SOURCE];
+    /* The plan reads the source's parameters while the new ones are written. */
+    vr_vob_scene next = *source;
+    next.coorder.parameters = spare->coorder.parameters;
+    next.coorder.parameters.count = quads;
+    next.rates = spare->rates;
+    if (!vr_measure_frozen(plan, transition->frozen_of_slot.items, how, &next))
+        return false;
+    spare->coorder.parameters = source->coorder.parameters;
+    spare->rates = source->rates;
+    *source = next;
+    source->first_leaver = vr_vob_scene_size(source);
+    return vr_vob_scene_finish(source);
 }

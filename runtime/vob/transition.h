@@ -87,3 +87,10 @@ size_t vr_transition_clips(const vr_transition *transition, vr_end side, uint32_
 /* After composing: makes a source scene with the transition's present positions and velocities. Its vobs are
  * those of `picture`, in order. */
 bool vr_transition_freeze(vr_transition *transition, const vr_freezing *how, vr_vob_scene *frozen);
+
+/* After composing: whether the source is frozen already, and freezing would give it again but for its
+ * parameters. So it is in a stream of interruptions, which is where their cost counts. */
+bool vr_transition_can_refreeze(const vr_transition *transition);
+/* Then this gives the source the present positions and velocities. `spare` is another frozen scene, or an
+ * empty one, whose memory it trades with. */
+bool vr_transition_refreeze(vr_transition *transition, const vr_freezing *how, vr_vob_scene *spare);

@@ -174,11 +174,16 @@ def shuffled(count: int) -> Lines:
     return matched_each_tick(random.Random(1).sample(range(count), count))
 
 
-def interrupted(count: int) -> Lines:
-    yield "DEF Player VobSwitch { whichChoice 0 children ["
+def interrupted(count: int, duration: float = 0.5) -> Lines:
+    yield f"DEF Player VobSwitch {{ whichChoice 0 duration {duration} children ["
     yield from views(flat(count))
     yield "] }"
     yield from each_tick("SFInt32", "flipped = count % 2;", "Player.set_whichChoice")
+
+
+def late(count: int) -> Lines:
+    """Each interruption comes past the middle, so it freezes the picture anew, as the first of a stream does."""
+    return interrupted(count, 0.025)
 
 
 def labels(count: int) -> Lines:
@@ -343,6 +348,7 @@ WORKLOADS = {workload.lines.__name__: workload for workload in [
     Workload(rematch, 100_000, "points"),
     Workload(shuffled, 100_000, "points"),
     Workload(interrupted, 100_000, "interrupt"),
+    Workload(late, 100_000, "interrupt"),
     Workload(labels, 10_000, "points"),
     Workload(words, 500, "points", has_figures=True),
     Workload(outlines, 200, "points", has_figures=True),

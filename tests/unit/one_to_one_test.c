@@ -11,7 +11,7 @@ enum { SEEDS = 60, SCENES = 3, KEYS = 40, TICKS = 25 };
 
 /* With `rarity` above 0, so few systems are of another type, hold other things, or are in this scene alone.
  */
-static void write_scene(vr_buffer *out, seeded *dice, uint32_t rarity)
+static void write_scene(vr_buffer *out, seeded *dice, uint32_t rarity, bool blends)
 {
     static const char *const contents[] = {"USE A USE B", "USE B", "USE Red", "USE B USE A",
                                            "VobScale { children USE A }"};
@@ -19,12 +19,13 @@ static void write_scene(vr_buffer *out, seeded *dice, uint32_t rarity)
     vr_buffer_add(out, "VobScene { children [\n");
     for (uint32_t i = 0; i < KEYS; i++) {
         uint32_t key = (i + shift) % KEYS, odd = rarity > 0 ? seeded_below(dice, 3 * (uint64_t)rarity) : 3;
-        uint32_t content = odd == 0       ? seeded_below(dice, VR_COUNT_OF(contents))
-                           : key % 3 == 2 ? 1 + seeded_below(dice, 2)
-                                          : key % 3;
+        uint32_t content = odd == 0                 ? seeded_below(dice, VR_COUNT_OF(contents))
+                           : key % 3 == 2 && blends ? 1 + seeded_below(dice, 2)
+                                                    : key % 3;
         vr_buffer_format(out, "%s { key \"k%u\" translation %u %u 0 children [ %s ] }\n",
-                         odd == 1 ? "VobTransform" : "VobTranslate", odd == 2 ? key + KEYS : key,
-                         seeded_below(dice, 9), seeded_below(dice, 9), contents[content]);
+                         (odd == 1) != (key % 7 == 0) ? "VobTransform" : "VobTranslate",
+                         odd == 2 ? key + KEYS : key, seeded_below(dice, 9), seeded_below(dice, 9),
+                         contents[content]);
     }
     vr_buffer_add(out, "] }\n");
 }
@@ -43,7 +44,7 @@ static vr_world *load(uint64_t seed, bool is_plain)
         "DEF Switch VobSwitch { whichChoice 0 duration 1 easing \"%s\" stagger %s arc %s children [\n",
         seed % 3 ? "ease" : "linear", seed % 5 ? "0" : "0.5", is_plain ? "1e-30" : "0");
     for (int i = 0; i < SCENES; i++)
-        write_scene(&text, &dice, seed % 2 ? KEYS : 0);
+        write_scene(&text, &dice, seed % 2 ? KEYS : 0, seed % 4 > 1);
     vr_buffer_add(&text, "] }\n");
     vr_world *world = vr_world_create(NULL);
     assert_int_equal(vr_world_load_memory(world, text.chars, text.length, NULL), VR_OK);
@@ -75,7 +76,7 @@ static void assert_same_items(vr_world *const worlds[2])
 static void whole_twins_are_drawn_and_frozen_as_any_vobs_are(void **state)
 {
     (void)state;
-    size_t taken = 0;
+    size_t taken = 0, refrozen = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         vr_world *worlds[] = {load(seed, true), load(seed, false)};
         transition_of(worlds[0])->takes_plain_paths = true;
@@ -84,6 +85,8 @@ static void whole_twins_are_drawn_and_frozen_as_any_vobs_are(void **state)
         for (int tick = 0; tick < TICKS; tick++) {
             double choice = seeded_below(&dice, 2 * (uint64_t)SCENES);
             now += seeded_between(&dice, 0.02f, 0.4f);
+            const vr_vob_scene *source = transition_of(worlds[1])->plan.scenes[VR_SOURCE];
+            uint64_t generation = source->generation;
             for (int i = 0; i < 2; i++) {
                 vr_node_id player =
                     vr_world_id_of(worlds[i], vr_scope_find(worlds[i]->graph->root, "Switch"));
@@ -93,11 +96,14 @@ static void whole_twins_are_drawn_and_frozen_as_any_vobs_are(void **state)
             }
             assert_same_items(worlds);
             taken += transition_of(worlds[1])->is_one_to_one;
+            refrozen +=
+                transition_of(worlds[1])->plan.scenes[VR_SOURCE] == source && source->generation > generation;
         }
         vr_world_free(worlds[0]);
         vr_world_free(worlds[1]);
     }
     assert_in_range(taken, SEEDS * TICKS / 8, SEEDS * TICKS / 2);
+    assert_true(refrozen > SEEDS / 2);
 }
 
 TEST_GROUP(one_to_one, cmocka_unit_test(whole_twins_are_drawn_and_frozen_as_any_vobs_are));

@@ -85,6 +85,7 @@ struct vr_animator {
     vr_snapshot *spare;
     vr_vob_scene empty;
     vr_transition transition;
+    bool is_all_plain;     /* as last composed, all vobs that were compared are drawn plainly */
     bool is_ready;         /* `transition` is up to date with the nodes */
     uint64_t update_round; /* the scene's `update_rounds` at the last update */
     bool shows_last_frame; /* during vr_animator_seek_as_shown: views are not flattened again */

@@ -151,6 +151,15 @@ static bool moves_by_itself(const vr_animator *animator, vr_end side)
     return view && view->velocity.systems.count > 0;
 }
 
+static bool refreeze(vr_animator *animator, const vr_freezing *how)
+{
+    vr_kept_style *styles = animator->snapshot->styles.items;
+    for (size_t i = 0, count = animator->snapshot->styles.count; i < count; i++)
+        if (!vr_animator_past_view(animator, styles[i].view))
+            styles[i].view = VR_NONE;
+    return vr_transition_refreeze(&animator->transition, how, &animator->spare->scene);
+}
+
 bool vr_animator_freeze(vr_animator *animator, double duration, double next_duration)
 {
     vr_freezing how = {.pace = duration > 0 ? (float)fmin(next_duration / duration, 1e6) : 0,
@@ -163,9 +172,12 @@ bool vr_animator_freeze(vr_animator *animator, double duration, double next_dura
         return false;
     if (!animator->spare)
         animator->spare = calloc(1, sizeof *animator->spare);
-    vr_snapshot *snapshot = animator->spare;
-    bool ok = snapshot && vr_transition_freeze(&animator->transition, &how, &snapshot->scene) &&
-              keep_styles(animator, snapshot);
+    bool is_kept = animator->is_all_plain && vr_transition_can_refreeze(&animator->transition);
+    vr_snapshot *snapshot = is_kept ? animator->snapshot : animator->spare;
+    bool ok =
+        animator->spare && (is_kept ? refreeze(animator, &how)
+                                    : vr_transition_freeze(&animator->transition, &how, &snapshot->scene) &&
+                                          keep_styles(animator, snapshot));
     if (ok)
         snapshot->leading_view = leading_view(animator);
     for (size_t i = 0; ok && i < animator->views.count; i++)
@@ -178,7 +190,8 @@ bool vr_animator_freeze(vr_animator *animator, double duration, double next_dura
     snapshot->has_camera_params = animator->steers_camera;
     snapshot->params = animator->params;
     snapshot->origin = animator->place.layer->origin;
-    animator->spare = animator->snapshot;
+    if (!is_kept)
+        animator->spare = animator->snapshot;
     animator->snapshot = snapshot;
     release_nodes(animator->spare);
     return true;

@@ -210,6 +210,7 @@ static bool is_keyed_figure(const vr_animator *animator, vr_end side, uint32_t v
 static __attribute__((noinline)) vr_likeness compare_styles(vr_animator *animator, uint32_t source,
                                                             uint32_t destination)
 {
+    animator->is_all_plain = false;
     vr_node *const nodes[] = {node_of(animator, VR_SOURCE, source),
                               node_of(animator, VR_DESTINATION, destination)};
     const vr_mark *marks[] = {mark_of(animator, VR_SOURCE, source),
@@ -254,6 +255,7 @@ bool vr_animator_compose(vr_animator *animator)
 {
     vob_comparison comparison = {
         animator, {vr_animator_side(animator, VR_SOURCE), vr_animator_side(animator, VR_DESTINATION)}};
+    animator->is_all_plain = true;
     return vr_transition_compose(&animator->transition, compare_vobs, &comparison) ||
            vr_out_of_memory(animator->node->graph->log);
 }
