@@ -1,3 +1,4 @@
+#include "api/unpublished.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_hear(const vr_diagnostic *diagnostic, void *user)
@@ -21,6 +22,17 @@ static bool run(vr_world *world)
     return true;
 }
 
+static void rasterize(vr_world *world)
+{
+    enum { WIDTH = 61, HEIGHT = 37 };
+    static uint8_t rgba[4 * WIDTH * HEIGHT];
+    bool is_drawn;
+    vr_rasterizer *rasterizer = vr_rasterizer_create(1);
+    vr_world_set_viewport(world, WIDTH, HEIGHT);
+    vr_rasterizer_read(rasterizer, world, 4, rgba, sizeof rgba, &is_drawn);
+    vr_rasterizer_free(rasterizer);
+}
+
 vr_world *fuzz_create_world(vr_file_reader *read, void *user)
 {
     vr_world *world = vr_world_create(&(vr_world_options){.report = fuzz_hear, .read = read, .user = user});
@@ -36,6 +48,7 @@ void fuzz_play(const uint8_t *data, size_t size)
         const vr_file_format formats[] = {VR_FILE_X3D, VR_FILE_X3DV, VR_FILE_X3DJ, VR_FILE_WRL};
         const void *bytes = NULL;
         size_t written = 0;
+        rasterize(world);
         vr_world_write(world, formats[size % 4], NULL, &bytes, &written);
     }
     vr_world_free(world);

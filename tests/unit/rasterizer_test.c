@@ -6,16 +6,23 @@
 #include "base/buffer.h"
 #include "tests/unit/seeded.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SEEDS = 24, SHAPES = 14, WIDTH = 157, HEIGHT = 131, BYTES = 4 * WIDTH * HEIGHT };
+
+/* Seeds from here on have numbers of any size. */
+enum { FIRST_WILD_SEED = 1000, WILD_SEEDS = 300 };
+static bool is_wild;
 
 static void add_numbers(vr_buffer *text, seeded *dice, const char *field, int count, float low, float high)
 {
     vr_buffer_format(text, " %s", field);
     for (int i = 0; i < count; i++) {
         vr_buffer_add(text, " ");
-        vr_buffer_add_float(text, seeded_between(dice, low, high));
+        float size =
+            is_wild && low < 0 && seeded_below(dice, 4) == 0 ? powf(10, seeded_between(dice, -37, 37)) : 1;
+        vr_buffer_add_float(text, size * seeded_between(dice, low, high));
     }
 }
 
@@ -64,6 +71,7 @@ static vr_world *open_scene(const char *text, size_t length)
 static vr_world *make_scene(uint64_t seed)
 {
     seeded dice = {seed};
+    is_wild = seed >= FIRST_WILD_SEED;
     vr_buffer text = {0};
     vr_buffer_format(&text,
                      "#X3D V4.0 utf8\nPROFILE Full\nBackground { skyColor 0.1 0.2 0.3 transparency %s "
@@ -125,6 +133,20 @@ static void plain_frames_look_as_in_opengl(void **state)
     vr_offscreen_free(offscreen);
 }
 
+/* It is the sanitizers that would find most faults here. */
+static void shapes_of_any_size_stay_within_the_picture(void **state)
+{
+    (void)state;
+    static uint8_t rgba[BYTES];
+    for (uint64_t seed = FIRST_WILD_SEED; seed < FIRST_WILD_SEED + WILD_SEEDS; seed++) {
+        vr_world *world = make_scene(seed);
+        memset(rgba, 0, BYTES);
+        assert_true(rasterize(world, 1, seed % 4 ? 4 : 1, rgba));
+        assert_true(rgba[3] > 0 && rgba[BYTES - 1] > 0);
+        vr_world_free(world);
+    }
+}
+
 /* So many are recorded in parts, by several jobs. Each covers those before it. */
 static void many_entries_keep_their_order(void **state)
 {
@@ -176,5 +198,6 @@ static void what_varies_across_a_face_is_left_to_opengl(void **state)
 }
 
 TEST_GROUP(rasterizer, cmocka_unit_test(plain_frames_look_as_in_opengl),
+           cmocka_unit_test(shapes_of_any_size_stay_within_the_picture),
            cmocka_unit_test(many_entries_keep_their_order),
            cmocka_unit_test(what_varies_across_a_face_is_left_to_opengl));
