@@ -167,13 +167,12 @@ static bool print_figures(figures *taken, bool with_frames)
                              "first_tick_ms", vr_cli_json_number(taken->tick_ms[0], DIGITS), "tick_us",
                              vr_cli_json_number(1e3 * median(taken->tick_ms + 1, taken->ticks), DIGITS),
                              "peak_mb", vr_cli_json_number(taken->peak_mb, DIGITS));
-    if (with_frames)
-        json = vr_cli_json_join(
-            json, json_pack("{so so sI}", "frame_ms",
-                            vr_cli_json_number(median(taken->frame_ms + 1, taken->ticks), DIGITS),
-                            "antialiased_frame_ms",
-                            vr_cli_json_number(median(taken->antialiased_ms + 1, taken->ticks), DIGITS),
-                            "lit_pixels", (json_int_t)taken->lit_pixels));
+    if (with_frames) {
+        json_t *plain = vr_cli_json_number(median(taken->frame_ms + 1, taken->ticks), DIGITS);
+        json_t *antialiased = vr_cli_json_number(median(taken->antialiased_ms + 1, taken->ticks), DIGITS);
+        json = vr_cli_json_join(json, json_pack("{so so sI}", "frame_ms", plain, "antialiased_frame_ms",
+                                                antialiased, "lit_pixels", (json_int_t)taken->lit_pixels));
+    }
     char checksum[32];
     snprintf(checksum, sizeof checksum, "%.*g", DIGITS, taken->checksum);
     return vr_cli_print_json(vr_cli_json_join(json, json_pack("{ss}", "checksum", checksum)));
