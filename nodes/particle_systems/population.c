@@ -55,6 +55,8 @@ void vr_population_advance(vr_population *population, vr_particle_time time, con
     bool is_moving = vr_length(vr_sub(rules->emission.position, from)) > 0;
     vr_vec3 moved_to = is_moving && population->was_moving ? rules->emission.position : from;
     const vr_particle_time *next_births = population->next_births.items;
+    /* So short a loop runs at half speed if it happens to lie in two lines of the cache. */
+#pragma GCC unroll 4
     for (size_t i = 0, count = population->particles.count; i < count; i++)
         if (__builtin_expect(next_births[i] <= time, false))
             give_birth(population, i, time, moved_to, source, motion->seed);

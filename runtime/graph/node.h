@@ -15,7 +15,9 @@ typedef enum vr_node_flag {
     VR_NODE_ON_PATH = 1 << 7,           /* for a walk that looks for cycles, which clears it again */
     VR_NODE_WALKED = 1 << 8,            /* the scene is flattening its children now */
     VR_NODE_WRITEBACK_PENDING = 1 << 9, /* see vr_node_write_back */
-    VR_NODE_REMOVED = 1 << 10 /* it has left the world, and only a name or a ROUTE keeps it: see liveness.c */
+    VR_NODE_REMOVED =
+        1 << 10,             /* it has left the world, and only a name or a ROUTE keeps it: see liveness.c */
+    VR_NODE_IN_SET = 1 << 11 /* it is in a batch's vr_change_set */
 } vr_node_flag;
 
 /* The first member of every node's struct. */

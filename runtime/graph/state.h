@@ -13,7 +13,6 @@ enum {
     VR_NODE_ALARMED = 1 << 18,      /* it is in `alarms` */
     VR_NODE_WIRED = 1 << 19,        /* it has had a port, or a route to it */
     VR_NODE_BATCHED = 1 << 20,      /* it is a curve in a batch */
-    VR_NODE_IN_SET = 1 << 21,       /* it is in a batch's vr_change_set */
     VR_NODE_DEFAULTS = 1 << 22,     /* it holds a PROTO's defaults, and the PROTO's memory goes with it */
     VR_NODE_RECOUNTED = 1 << 23     /* it is in `recounted` */
 };

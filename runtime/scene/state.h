@@ -66,6 +66,7 @@ typedef struct vr_scene_state {
     VR_ARRAY(vr_stage_dependency) dependencies;
     uint32_t free_dependency;
     uint64_t dependency_epoch; /* grows when a stage is made anew or freed */
+    uint64_t edits_in_sets;    /* of the nodes of change sets, other than by their sets */
 
     vr_map updated; /* the directors that have been updated in this round */
     uint32_t director_depth;

@@ -74,7 +74,7 @@ static void take_change(vr_node *node, const vr_stage_dependency *dependency)
 /* As many as a batch has lanes. Any more take the usual way. */
 enum { MOST_SLIDING = 256 };
 
-/* A Transform with no frames in it, of which a set changes only the translation. */
+/* A Transform with no center and no frames in it, of which a set changes only the translation. */
 typedef struct sliding_frame {
     const vr_pose *pose;
     uint32_t frame, parent;
@@ -88,7 +88,7 @@ typedef struct dirty_word {
 
 /* What take_change would do for a set's nodes, for as long as no stage is made anew. */
 typedef struct vr_change_digest {
-    uint64_t epoch;
+    uint64_t epoch, edits_seen;
     vr_stage_state *sliding_stage; /* or NULL */
     sliding_frame sliding[MOST_SLIDING];
     size_t sliding_count, count, capacity;
@@ -117,6 +117,11 @@ static bool digest_frame(vr_change_set *set, vr_stage_state *state, uint32_t fra
     return true;
 }
 
+static bool has_center(const vr_pose *pose)
+{
+    return pose->center.x != 0 || pose->center.y != 0 || pose->center.z != 0;
+}
+
 static bool digest_as_sliding(const vr_change_set *set, const vr_stage *stage, uint32_t frame)
 {
     vr_change_digest *digest = set->digest;
@@ -127,9 +132,11 @@ static bool digest_as_sliding(const vr_change_set *set, const vr_stage *stage, u
         state->kind == VR_STAGE_VIEW || state->is_shifted || digest->sliding_count == MOST_SLIDING ||
         (digest->sliding_stage && digest->sliding_stage != state))
         return false;
+    const vr_pose *pose = (const vr_pose *)((const char *)at->node + offset);
+    if (has_center(pose))
+        return false;
     digest->sliding_stage = state;
-    digest->sliding[digest->sliding_count++] =
-        (sliding_frame){(const vr_pose *)((const char *)at->node + offset), frame, at->parent};
+    digest->sliding[digest->sliding_count++] = (sliding_frame){pose, frame, at->parent};
     return true;
 }
 
@@ -145,9 +152,20 @@ static bool digest_dependency(vr_change_set *set, const vr_stage_dependency *dep
     return true;
 }
 
+static bool is_current(const vr_scene_state *scene, vr_change_digest *digest)
+{
+    if (digest->epoch != scene->dependency_epoch)
+        return false;
+    for (size_t i = 0; digest->edits_seen != scene->edits_in_sets && i < digest->sliding_count; i++)
+        if (has_center(digest->sliding[i].pose))
+            return false;
+    digest->edits_seen = scene->edits_in_sets;
+    return true;
+}
+
 static bool keep_digest(const vr_scene_state *scene, vr_change_set *set)
 {
-    if (set->digest && set->digest->epoch == scene->dependency_epoch)
+    if (set->digest && is_current(scene, set->digest))
         return true;
     if (!set->digest)
         set->digest = calloc(1, sizeof *set->digest);
@@ -170,16 +188,14 @@ static void slide_frames(const vr_change_digest *digest)
     vr_stage_state *state = digest->sliding_stage;
     vr_mat4 *matrices = state->matrices.items;
     state->invalidated = state->scene->state->global_nodes_behind = true;
-    for (size_t i = 0; i < digest->sliding_count; i++) {
-        sliding_frame each = digest->sliding[i];
-        vr_vec3 by = each.pose->translation, center = each.pose->center;
+    for (const sliding_frame *each = digest->sliding, *end = each + digest->sliding_count; each < end;
+         each++) {
+        vr_vec3 by = each->pose->translation;
         vr_half_lanes origin = (vr_half_lanes){by.x, by.y, by.z, 1} + 0;
-        const vr_half_lanes *outer = (const vr_half_lanes *)matrices[each.parent].m;
-        if (each.parent != 0)
+        const vr_half_lanes *outer = (const vr_half_lanes *)matrices[each->parent].m;
+        if (each->parent != 0)
             origin = outer[0] * origin[0] + outer[1] * origin[1] + outer[2] * origin[2] + outer[3];
-        *(vr_half_lanes *)&matrices[each.frame].m[12] = origin;
-        if (fabsf(center.x) + fabsf(center.y) + fabsf(center.z) != 0)
-            vr_stage_mark_dirty(state, each.frame);
+        *(vr_half_lanes *)&matrices[each->frame].m[12] = origin;
     }
 }
 
@@ -213,6 +229,7 @@ void vr_scene_take_changes(vr_scene *scene)
         if (i + VR_FETCH_AHEAD < graph->changed.count)
             __builtin_prefetch(graph->changed.items[i + VR_FETCH_AHEAD], 1);
         vr_node *node = graph->changed.items[i];
+        scene->state->edits_in_sets += (node->flags & VR_NODE_IN_SET) != 0;
         for (uint32_t at = node->first_dependency; at; at = dependencies[at].next)
             take_change(node, &dependencies[at]);
         vr_node_forget_change(node);
