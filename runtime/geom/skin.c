@@ -1,5 +1,7 @@
 #include "geom/skin.h"
 
+#include "base/maths/lanes.h"
+
 static bool same_weights(const vr_bone_weight *a, const vr_bone_weight *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -59,20 +61,18 @@ void vr_skin_free(vr_skin *skin)
     skin->point_count = 0;
 }
 
-typedef float column __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
-
 void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
 {
     const vr_bone_weight *weight = skin->weights.items;
     size_t point = 0;
     for (size_t i = 0; i < skin->spans.count; i++) {
         vr_skin_span span = skin->spans.items[i];
-        column x = {0};
-        column y = {0};
-        column z = {0};
-        column origin = {0};
+        vr_half_lanes x = {0};
+        vr_half_lanes y = {0};
+        vr_half_lanes z = {0};
+        vr_half_lanes origin = {0};
         for (const vr_bone_weight *end = weight + span.weight_count; weight < end; weight++) {
-            const column *bone = (const column *)pose.bones[weight->bone].m;
+            const vr_half_lanes *bone = (const vr_half_lanes *)pose.bones[weight->bone].m;
             x += bone[0] * weight->weight;
             y += bone[1] * weight->weight;
             z += bone[2] * weight->weight;
@@ -84,11 +84,11 @@ void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
         size_t last = point + span.point_count - 1;
 #pragma GCC unroll 4
         for (; point < last; point++) {
-            column p = *(const column *)&pose.rest[point];
-            *(column *)&pose.deformed[point] = (x * p[0] + y * p[1]) + (z * p[2] + origin);
+            vr_half_lanes p = *(const vr_half_lanes *)&pose.rest[point];
+            *(vr_half_lanes *)&pose.deformed[point] = (x * p[0] + y * p[1]) + (z * p[2] + origin);
         }
         vr_vec3 p = pose.rest[point];
-        column moved = (x * p.x + y * p.y) + (z * p.z + origin);
+        vr_half_lanes moved = (x * p.x + y * p.y) + (z * p.z + origin);
         pose.deformed[point++] = (vr_vec3){moved[0], moved[1], moved[2]};
     }
 }

@@ -12,12 +12,6 @@
 
 enum { STEPS = 64 };
 
-static void report_errors(const vr_diagnostic *diagnostic, void *user)
-{
-    if (diagnostic->severity == VR_ERROR)
-        vr_cli_report(diagnostic, user);
-}
-
 static bool is_drawing(const char *path)
 {
     const char *dot = strrchr(path, '.');
@@ -33,7 +27,7 @@ static bool is_readable(const vr_cli_call *call, const char *path)
         vr_cli_fail("cannot read %s: %s", path, strerror(errno));
         return false;
     }
-    vr_world *world = vr_cli_open(call, (vr_cli_source){.name = path}, report_errors, NULL);
+    vr_world *world = vr_cli_open(call, (vr_cli_source){.name = path}, vr_cli_report_errors, NULL);
     bool readable = world != NULL;
     vr_world_free(world);
     return readable;
