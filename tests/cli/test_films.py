@@ -124,15 +124,15 @@ class Films(Case):
         self.write("film.x3d", changing(f"{tone}<Transform DEF='T'>{box()}</Transform>", "PositionInterpolator",
                                         ("-4 0 0", "4 0 0"), "T.translation").replace("0 0.34 0.66 1", "0 0 1 1"))
         self.write("tools/vobroute", f"#!/bin/sh\nexec '{PROGRAM}' \"$@\"\n").chmod(0o755)
-        # Each host is a folder here.
+        # Each host is a folder here. It sets HOME and SHELL as sshd does: parallel starts its jobs with $SHELL.
         self.write("tools/ssh", f"""#!/bin/sh
             while [ "$1" != one ] && [ "$1" != two ]; do shift; done
-            export HOME='{self.folder}'/$1; mkdir -p "$HOME"; cd "$HOME"; shift
+            export SHELL=/bin/sh HOME='{self.folder}'/$1; mkdir -p "$HOME"; cd "$HOME"; shift
             [ "$1" != -- ] || shift
             exec sh -c "$*"
             """).chmod(0o755)
-        done = subprocess.run(["bash", "-ec", recipe], cwd=self.folder, check=False, capture_output=True, text=True, timeout=TIMEOUT,
-                              stdin=subprocess.DEVNULL,
+        done = subprocess.run(["env", "-u", "SHELL", "bash", "-ec", recipe], cwd=self.folder, check=False, capture_output=True,
+                              text=True, timeout=TIMEOUT, stdin=subprocess.DEVNULL,
                               env=environment(PATH=f"{self.folder}/tools:{environment()['PATH']}", HOME=str(self.folder)))
         self.assertEqual(done.returncode, 0, done.stderr)
 
