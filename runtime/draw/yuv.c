@@ -21,14 +21,9 @@ typedef struct yuv_block {
     uint8_t lumas[2][BLOCK], blues[BLOCK / 2], reds[BLOCK / 2];
 } yuv_block;
 
-static size_t even_side(uint32_t side)
-{
-    return (size_t)side + side % 2;
-}
-
 size_t vr_yuv_size(vr_yuv_layout layout)
 {
-    return even_side(layout.width) * even_side(layout.height) / 2 * (layout.has_alpha ? 5 : 3);
+    return vr_yuv_side(layout.width) * vr_yuv_side(layout.height) / 2 * (layout.has_alpha ? 5 : 3);
 }
 
 VR_LANE_INLINE int32_t channel_of(uint32_t pixel, int channel)
@@ -66,7 +61,7 @@ VR_LANE_INLINE void convert_pixels(const yuv_work *work, size_t x, size_t y, siz
                                    yuv_block *block)
 {
     vr_yuv_layout layout = work->layout;
-    size_t width = even_side(layout.width), size = width * even_side(layout.height);
+    size_t width = vr_yuv_side(layout.width), size = width * vr_yuv_side(layout.height);
     for (size_t row = 0; row < 2; row++) {
         memcpy(block->pixels[row],
                work->rgba + 4 * (vr_min_size(y + row, layout.height - 1) * layout.width + x), 4 * given);
@@ -91,7 +86,7 @@ VR_LANE_KERNEL(convert_two_rows, (const yuv_work *work, size_t y), (work, y))
     for (; x + BLOCK <= width; x += BLOCK)
         convert_pixels(work, x, y, BLOCK, BLOCK, &block);
     if (x < width)
-        convert_pixels(work, x, y, even_side(work->layout.width) - x, width - x, &block);
+        convert_pixels(work, x, y, vr_yuv_side(work->layout.width) - x, width - x, &block);
 }
 
 static void convert_round(void *user, size_t job, size_t index)

@@ -12,16 +12,11 @@
 
 enum { MOST_WAITING_BYTES = 256 << 20 };
 
-typedef struct encoded_png {
-    char *bytes; /* NULL if memory ran out */
-    size_t size;
-} encoded_png;
-
 typedef struct vr_cli_queued_png {
     char path[PATH_MAX];
     uint8_t *rgba;
     bool is_repeat;
-    encoded_png png;
+    vr_cli_png png;
 } vr_cli_queued_png;
 
 static void give_up_png(png_structp writer, png_const_charp message)
@@ -48,9 +43,9 @@ static bool write_png(png_structp writer, png_infop info, const uint8_t *rgba, u
 }
 
 /* It prints nothing, so any thread may call it. */
-static void encode_png(encoded_png *png, const uint8_t *rgba, uint32_t width, uint32_t height)
+static void encode_png(vr_cli_png *png, const uint8_t *rgba, uint32_t width, uint32_t height)
 {
-    *png = (encoded_png){0};
+    *png = (vr_cli_png){0};
     FILE *stream = open_memstream(&png->bytes, &png->size);
     png_structp writer =
         stream ? png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up_png, NULL) : NULL;
@@ -64,7 +59,7 @@ static void encode_png(encoded_png *png, const uint8_t *rgba, uint32_t width, ui
     }
 }
 
-static bool save_encoded(const char *path, const encoded_png *png)
+static bool save_encoded(const char *path, const vr_cli_png *png)
 {
     if (!png->bytes)
         vr_cli_fail("cannot make a PNG for %s: out of memory; try a smaller --size", path);
@@ -73,7 +68,7 @@ static bool save_encoded(const char *path, const encoded_png *png)
 
 bool vr_cli_save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height)
 {
-    encoded_png png;
+    vr_cli_png png;
     encode_png(&png, rgba, width, height);
     bool saved = save_encoded(path, &png);
     free(png.bytes);
@@ -96,11 +91,11 @@ static bool write_waiting(vr_cli_png_queue *queue)
     for (size_t i = 0; i < queue->count; i++) {
         vr_cli_queued_png *picture = &queue->pictures[i];
         if (!picture->is_repeat) {
-            free(queue->latest->png.bytes);
-            queue->latest->png = picture->png;
+            free(queue->latest.bytes);
+            queue->latest = picture->png;
         }
         ok = ok && vr_cli_spares_scenes_and_inputs(queue->inputs, picture->path) &&
-             save_encoded(picture->path, &queue->latest->png);
+             save_encoded(picture->path, &queue->latest);
     }
     queue->count = 0;
     return ok;
@@ -111,11 +106,10 @@ static bool make_png_room(vr_cli_png_queue *queue, size_t size)
     if (!queue->pictures) {
         size_t jobs = vr_cli_job_count(queue->call), most = MOST_WAITING_BYTES / size + 1;
         size_t room = jobs < most ? jobs : most;
-        queue->pictures = calloc(room + 1, sizeof *queue->pictures);
+        queue->pictures = calloc(room, sizeof *queue->pictures);
         if (!queue->pictures)
             return false;
         queue->room = room;
-        queue->latest = &queue->pictures[room];
     }
     vr_cli_queued_png *next = &queue->pictures[queue->count];
     next->rgba = next->rgba ? next->rgba : malloc(size);
@@ -148,7 +142,7 @@ bool vr_cli_png_queue_close(vr_cli_png_queue *queue)
     bool ok = write_waiting(queue);
     for (size_t i = 0; i < queue->room; i++)
         free(queue->pictures[i].rgba);
-    free(queue->latest->png.bytes);
+    free(queue->latest.bytes);
     free(queue->pictures);
     queue->pictures = NULL;
     return ok;

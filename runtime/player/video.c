@@ -76,11 +76,10 @@ static int start_ffmpeg(vr_cli_video *video, const vr_cli_call *call, vr_cli_vid
 {
     char size[32];
     char frame_rate[32];
-    /* Players want even sides. */
     bool is_gif = options.format == VR_CLI_GIF;
     const char *pixels = is_gif ? "rgba" : options.has_alpha ? "yuva420p" : "yuv420p";
-    snprintf(size, sizeof size, "%ux%u", call->width + (!is_gif && call->width % 2),
-             call->height + (!is_gif && call->height % 2));
+    snprintf(size, sizeof size, "%zux%zu", is_gif ? call->width : vr_yuv_side(call->width),
+             is_gif ? call->height : vr_yuv_side(call->height));
     snprintf(frame_rate, sizeof frame_rate, "%.9g", options.rate);
     const char *arguments[MOST_ARGUMENTS] = {
         "ffmpeg", "-v",          "error", "-xerror",    "-y",       "-f", "rawvideo", "-pixel_format",

@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAMES = 200, YEARS = 60, FRAMES = 1800, MOST_SEEN = 100 };
+enum { NAMES = 200, YEARS = 60, FRAMES = 1800, MOST_SEEN = 100, NAME_SIZE = 24 };
 
 typedef struct sighting {
-    char name[16];
+    char name[NAME_SIZE];
     float box[6];
 } sighting;
 
@@ -48,7 +48,7 @@ static void watch(vr_world *world, vr_node_id chart, race_frame *frame)
 {
     frame->bar_count = frame->label_count = 0;
     for (int i = 0; i < NAMES; i++) {
-        char name[16];
+        char name[NAME_SIZE];
         snprintf(name, sizeof name, "name %d", i);
         if (!look_for(world, chart, name, NULL, &frame->bars[frame->bar_count]))
             continue;

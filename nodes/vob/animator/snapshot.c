@@ -151,6 +151,7 @@ static bool moves_by_itself(const vr_animator *animator, vr_end side)
     return view && view->velocity.systems.count > 0;
 }
 
+/* Brings the snapshot that the transition starts from up to date, in place. */
 static bool refreeze(vr_animator *animator, const vr_freezing *how)
 {
     vr_kept_style *styles = animator->snapshot->styles.items;
@@ -158,6 +159,32 @@ static bool refreeze(vr_animator *animator, const vr_freezing *how)
         if (!vr_animator_past_view(animator, styles[i].view))
             styles[i].view = VR_NONE;
     return vr_transition_refreeze(&animator->transition, how, &animator->spare->scene);
+}
+
+/* What a snapshot holds besides its systems and vobs. */
+static bool keep_views(vr_animator *animator, vr_snapshot *snapshot)
+{
+    snapshot->leading_view = leading_view(animator);
+    snapshot->has_camera_params = animator->steers_camera;
+    snapshot->params = animator->params;
+    snapshot->origin = animator->place.layer->origin;
+    for (size_t i = 0; i < animator->views.count; i++)
+        if (!keep_frames(animator, animator->views.items[i]))
+            return false;
+    return true;
+}
+
+static bool take_snapshot(vr_animator *animator, const vr_freezing *how)
+{
+    if (animator->is_all_plain && vr_transition_can_refreeze(&animator->transition))
+        return refreeze(animator, how) && keep_views(animator, animator->snapshot);
+    vr_snapshot *fresh = animator->spare;
+    if (!vr_transition_freeze(&animator->transition, how, &fresh->scene) || !keep_styles(animator, fresh) ||
+        !keep_views(animator, fresh))
+        return false;
+    animator->spare = animator->snapshot;
+    animator->snapshot = fresh;
+    return true;
 }
 
 bool vr_animator_freeze(vr_animator *animator, double duration, double next_duration)
@@ -172,27 +199,9 @@ bool vr_animator_freeze(vr_animator *animator, double duration, double next_dura
         return false;
     if (!animator->spare)
         animator->spare = calloc(1, sizeof *animator->spare);
-    bool is_kept = animator->is_all_plain && vr_transition_can_refreeze(&animator->transition);
-    vr_snapshot *snapshot = is_kept ? animator->snapshot : animator->spare;
-    bool ok =
-        animator->spare && (is_kept ? refreeze(animator, &how)
-                                    : vr_transition_freeze(&animator->transition, &how, &snapshot->scene) &&
-                                          keep_styles(animator, snapshot));
-    if (ok)
-        snapshot->leading_view = leading_view(animator);
-    for (size_t i = 0; ok && i < animator->views.count; i++)
-        ok = keep_frames(animator, animator->views.items[i]);
-    if (!ok) {
-        release_nodes(snapshot);
-        vr_animator_thaw(animator);
-        return vr_out_of_memory(animator->node->graph->log);
-    }
-    snapshot->has_camera_params = animator->steers_camera;
-    snapshot->params = animator->params;
-    snapshot->origin = animator->place.layer->origin;
-    if (!is_kept)
-        animator->spare = animator->snapshot;
-    animator->snapshot = snapshot;
+    bool ok = animator->spare && take_snapshot(animator, &how);
     release_nodes(animator->spare);
-    return true;
+    if (!ok)
+        vr_animator_thaw(animator);
+    return ok || vr_out_of_memory(animator->node->graph->log);
 }

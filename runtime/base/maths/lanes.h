@@ -2,6 +2,8 @@
  * give the same bits, since the build switches fused multiply-add off. */
 #pragma once
 
+#include "base/maths/maths.h"
+
 #include <stdint.h>
 
 enum { VR_LANES = 8 };
@@ -20,6 +22,17 @@ typedef int32_t vr_lane_mask __attribute__((vector_size(VR_LANES * sizeof(int32_
 
 typedef float vr_half_lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
 typedef int32_t vr_half_mask __attribute__((vector_size(4 * sizeof(int32_t)), aligned(4), may_alias));
+
+static inline vr_half_lanes vr_half_lanes_direction(const vr_mat4 *matrix, vr_vec3 direction)
+{
+    const vr_half_lanes *columns = (const vr_half_lanes *)matrix->m;
+    return columns[0] * direction.x + columns[1] * direction.y + columns[2] * direction.z;
+}
+
+static inline vr_half_lanes vr_half_lanes_point(const vr_mat4 *matrix, vr_vec3 point)
+{
+    return vr_half_lanes_direction(matrix, point) + *(const vr_half_lanes *)&matrix->m[12];
+}
 
 VR_LANE_INLINE void vr_lanes_join(vr_lanes *lanes, const void *low, const void *high)
 {

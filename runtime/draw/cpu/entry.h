@@ -26,12 +26,6 @@ static inline vr_half_lanes vr_half_lanes_of(vr_vec3 v)
     return (vr_half_lanes){v.x, v.y, v.z, 0};
 }
 
-static inline vr_half_lanes vr_clip_place(const vr_mat4 *to_clip, vr_vec3 point)
-{
-    const vr_half_lanes *columns = (const vr_half_lanes *)to_clip->m;
-    return columns[0] * point.x + columns[1] * point.y + columns[2] * point.z + columns[3];
-}
-
 static inline bool vr_is_culled_side(const vr_draw_batch *batch, bool is_front)
 {
     return batch->faces == (is_front ? VR_BACK_FACES : VR_FRONT_FACES);

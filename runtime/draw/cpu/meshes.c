@@ -56,7 +56,7 @@ static vr_half_lanes project_clipped(const vr_recorded_entry *entry, const vr_cl
 {
     vr_half_lanes at = {0};
     if (corner->vertex != VR_NONE) {
-        at = vr_clip_place(&entry->to_clip, entry->mesh->positions.items[corner->vertex]);
+        at = vr_half_lanes_point(&entry->to_clip, entry->mesh->positions.items[corner->vertex]);
     } else {
         const float *m = entry->to_clip.m;
         for (int i = 0; i < 4; i++)
@@ -146,7 +146,7 @@ void vr_record_triangles(vr_recorder *self, const vr_recorded_entry *entry)
     const screen_map map = screen_map_of(self);
     const vr_mat4 to_clip = entry->to_clip;
     for (size_t i = 0, count = mesh->positions.count; i < count; i++) {
-        vr_half_lanes at = vr_clip_place(&to_clip, mesh->positions.items[i]);
+        vr_half_lanes at = vr_half_lanes_point(&to_clip, mesh->positions.items[i]);
         corners[i] = at = on_screen(&map, at / at[3]);
         cells[i] = __builtin_convertvector((vr_half_lanes){CELL_BIAS / 4 + 0.5f, CELL_BIAS, 0, 0} - at,
                                            vr_half_mask);

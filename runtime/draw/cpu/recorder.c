@@ -41,7 +41,7 @@ bool vr_is_unclipped(const vr_recorded_entry *entry, vr_box box)
 {
     const vr_half_lanes *columns = (const vr_half_lanes *)entry->to_clip.m;
     vr_vec3 half = vr_scale(vr_sub(box.max, box.min), 0.5f);
-    vr_half_lanes centre = with_far_distance(vr_clip_place(&entry->to_clip, vr_add(box.min, half)));
+    vr_half_lanes centre = with_far_distance(vr_half_lanes_point(&entry->to_clip, vr_add(box.min, half)));
     vr_half_lanes reach = magnitudes(with_far_distance(columns[0])) * half.x +
                           magnitudes(with_far_distance(columns[1])) * half.y +
                           magnitudes(with_far_distance(columns[2])) * half.z;
@@ -53,12 +53,10 @@ bool vr_is_unclipped(const vr_recorded_entry *entry, vr_box box)
 static void record_as(vr_recorder *self, vr_recorded_entry *entry, vr_write_mask writes)
 {
     const vr_mat4 *projection = &self->projections[(writes & VR_WRITES_DEPTH) != 0];
-    const vr_half_lanes *by = (const vr_half_lanes *)projection->m;
     vr_half_lanes *columns = (vr_half_lanes *)entry->to_clip.m;
     for (size_t i = 0; i < 3; i++)
-        columns[i] = by[0] * entry->to_eye.axes[i].x + by[1] * entry->to_eye.axes[i].y +
-                     by[2] * entry->to_eye.axes[i].z;
-    columns[3] = vr_clip_place(projection, entry->to_eye.origin);
+        columns[i] = vr_half_lanes_direction(projection, entry->to_eye.axes[i]);
+    columns[3] = vr_half_lanes_point(projection, entry->to_eye.origin);
     entry->writes = writes;
     entry->mesh = entry->batch->mesh;
     const vr_glyph_run *run = vr_mesh_glyph_run(entry->item->mesh);

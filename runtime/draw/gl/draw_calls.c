@@ -144,7 +144,7 @@ static size_t count_corners(const vr_mesh *mesh)
 /* A software driver holds on to whatever it has not yet painted, which can come to gigabytes. */
 void vr_gl_draw_instances(vr_gl *gl, const vr_mesh *mesh, size_t count)
 {
-    if (gl->is_software && gl->unfinished > MOST_UNFINISHED) {
+    if (gl->driver == VR_DRIVER_MESA_SOFTWARE && gl->unfinished > MOST_UNFINISHED) {
         glFinish();
         gl->unfinished = 0;
     }
@@ -159,7 +159,8 @@ void vr_gl_draw_instances(vr_gl *gl, const vr_mesh *mesh, size_t count)
 
 static void draw_instances(vr_gl *gl, const vr_mesh *mesh, size_t first, size_t count)
 {
-    size_t most = gl->is_software ? MOST_UNFINISHED / (count_corners(mesh) + 1) + 1 : count;
+    size_t most =
+        gl->driver == VR_DRIVER_MESA_SOFTWARE ? MOST_UNFINISHED / (count_corners(mesh) + 1) + 1 : count;
     for (size_t done = 0; done < count; done += most) {
         if (done > 0)
             point_at_instances(gl, first + done);
@@ -276,7 +277,7 @@ static bool would_lose_lines(const vr_gl *gl, const vr_mesh *lines, size_t first
 {
     enum { MOST_INSTANCES = 64 };
     vr_basis frame = instance_basis(&gl->instances.items[first]);
-    return gl->is_software && end - first <= MOST_INSTANCES &&
+    return gl->driver == VR_DRIVER_MESA_SOFTWARE && end - first <= MOST_INSTANCES &&
            vr_has_short_lines(lines, &frame, gl->queue.camera);
 }
 
@@ -358,7 +359,7 @@ bool vr_gl_draw_queue(vr_gl *gl)
     glPolygonOffset(VR_OFFSET_FACTOR, VR_OFFSET_UNITS);
     gl->writes = VR_WRITES_UNKNOWN;
     gl->planes_on = 0;
-    if (gl->is_software)
+    if (gl->driver == VR_DRIVER_MESA_SOFTWARE)
         vr_fast_paths_begin(&gl->fast_paths, gl->dialect.is_es);
     if (gl->queue.shadow_light)
         return draw_bucket(gl, VR_OPAQUE_BUCKET, VR_WRITES_DEPTH) &&

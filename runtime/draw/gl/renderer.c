@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+static vr_gl_driver driver_of(const char *device)
+{
+    if (strstr(device, "llvmpipe") || strstr(device, "softpipe"))
+        return VR_DRIVER_MESA_SOFTWARE;
+    return strstr(device, "in software") ? VR_DRIVER_BROWSER_SOFTWARE : VR_DRIVER_CARD;
+}
+
 vr_gl *vr_gl_create(vr_log *log)
 {
     if (!vr_gl_is_installed() || !glGetString(GL_VERSION)) {
@@ -29,7 +36,7 @@ vr_gl *vr_gl_create(vr_log *log)
     gl->styled_lines.id = UINT64_MAX - 1;
     gl->device = (const char *)glGetString(GL_RENDERER);
     gl->programs.is_es = gl->dialect.is_es;
-    gl->is_software = strstr(vr_gl_device(gl), "llvmpipe") || strstr(vr_gl_device(gl), "softpipe");
+    gl->driver = driver_of(vr_gl_device(gl));
     glGenBuffers(1, &gl->instance_buffer);
     return gl;
 }
@@ -83,7 +90,7 @@ const char *vr_gl_device(const vr_gl *gl)
 
 bool vr_gl_is_software(const vr_gl *gl)
 {
-    return gl->is_software || strstr(vr_gl_device(gl), "in software");
+    return gl->driver != VR_DRIVER_CARD;
 }
 
 /* The framebuffers that the host had bound. */

@@ -23,11 +23,17 @@ typedef union vr_uniform_number {
     GLint whole;
 } vr_uniform_number;
 
+typedef enum vr_gl_driver {
+    VR_DRIVER_CARD,
+    VR_DRIVER_MESA_SOFTWARE,   /* for which we have fast paths */
+    VR_DRIVER_BROWSER_SOFTWARE /* as web/page/gl.js names it */
+} vr_gl_driver;
+
 struct vr_gl {
     vr_log *log;
     const char *device;
     vr_gl_dialect dialect;
-    bool is_software; /* the driver is Mesa's, for which we have fast paths */
+    vr_gl_driver driver;
     GLuint picture_texture;
     size_t unfinished; /* vertices drawn since the driver was last waited for */
     vr_fast_paths fast_paths;

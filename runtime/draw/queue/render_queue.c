@@ -173,6 +173,7 @@ static bool clip_entry(const vr_draw_list *list, const vr_draw_item *item, vr_dr
 /* Member by member, since they have just been stored so. */
 static bool same_batch(const vr_draw_batch *a, const vr_draw_batch *b)
 {
+    _Static_assert(sizeof *a == sizeof(uintptr_t) + 16, "a new member must be compared here");
     return a->mesh == b->mesh && a->style == b->style && a->lighting == b->lighting && a->faces == b->faces &&
            a->gives_alpha == b->gives_alpha && a->mirrored == b->mirrored && a->clipped == b->clipped &&
            a->shiny == b->shiny && a->blended == b->blended && a->is_vob == b->is_vob &&

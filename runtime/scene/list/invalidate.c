@@ -192,9 +192,8 @@ static void slide_frames(const vr_change_digest *digest)
          each++) {
         vr_vec3 by = each->pose->translation;
         vr_half_lanes origin = (vr_half_lanes){by.x, by.y, by.z, 1} + 0;
-        const vr_half_lanes *outer = (const vr_half_lanes *)matrices[each->parent].m;
         if (each->parent != 0)
-            origin = outer[0] * origin[0] + outer[1] * origin[1] + outer[2] * origin[2] + outer[3];
+            origin = vr_half_lanes_point(&matrices[each->parent], (vr_vec3){origin[0], origin[1], origin[2]});
         *(vr_half_lanes *)&matrices[each->frame].m[12] = origin;
     }
 }
