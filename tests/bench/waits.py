@@ -16,8 +16,6 @@ from films import FILMS, HEIGHT, RATE, SECONDS, WIDTH
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SIZE = f"{WIDTH}x{HEIGHT}"
 FFMPEG = ["ffmpeg", "-v", "error", "-y"]
-ENCODER = ["-preset", "veryfast", "-crf", "17.5",  # as in player/video.c
-           "-x264-params", "ref=4:mixed-refs=1:rc-lookahead=20:chroma-qp-offset=-2"]
 RAW = ["-f", "rawvideo", "-pix_fmt", "yuv420p"]
 Command = list[str]
 
@@ -49,13 +47,25 @@ def similarity(film: str | Path, pictures: str) -> float:
     return float(re.findall(r"All:([\d.]+)", said)[-1])
 
 
+def encoder_options(render: Command) -> Command:
+    """What that command tells ffmpeg between its input and its output, as a stand-in for ffmpeg notes it."""
+    with tempfile.TemporaryDirectory() as folder:
+        stand_in = Path(folder, "ffmpeg")
+        stand_in.write_text('#!/bin/sh\nprintf "%s\\n" "$@" >"$0.words"\ncat >/dev/null\n')
+        stand_in.chmod(0o755)
+        subprocess.run(render, check=True, capture_output=True, env=os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"})
+        words = stand_in.with_suffix(".words").read_text().splitlines()
+    return words[words.index("-i") + 2:-1]
+
+
 def film_commands(args: argparse.Namespace, scene: str, seconds: float) -> dict[str, Command]:
     """Also makes the frames that ffmpeg alone encodes: the very ones that it gets from us."""
     render = ["render", scene, "--size", SIZE, "--to", str(seconds), "-o"]
     run([args.vobroute, *render, "frame-%d.png"])
     run([*FFMPEG, "-i", "frame-%d.png", "-vf", "scale=out_color_matrix=bt709:flags=area", *RAW, "frames.yuv"])
-    commands = {"vobroute": [args.vobroute, *render, "ours.mp4"],
-                "ffmpeg alone": [*FFMPEG, *RAW, "-s", SIZE, "-r", str(RATE), "-i", "frames.yuv", *ENCODER, "alone.mp4"]}
+    ours = [args.vobroute, *render, "ours.mp4"]
+    commands = {"vobroute": ours,
+                "ffmpeg alone": [*FFMPEG, *RAW, "-s", SIZE, "-r", str(RATE), "-i", "frames.yuv", *encoder_options(ours), "alone.mp4"]}
     return commands | ({"before": [args.before, *render, "before.mp4"]} if args.before else {})
 
 
