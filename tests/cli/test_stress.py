@@ -15,9 +15,10 @@ class Stress(Case):
         done = subprocess.run([os.environ["STRESS"], *map(str, arguments)], capture_output=True, text=True,
                               timeout=TIMEOUT, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
 
     def test_a_failed_allocation_is_an_error_and_no_crash(self):
-        self.stress("allocations", 1, TOP / "examples/resort.x3d")
+        self.assertIn("rasterized", self.stress("allocations", 1, TOP / "examples/resort.x3d"))
         self.stress("allocations", 41, CHURN, CARDS)
         self.stress("allocations", 7, TOP / "tests/routes/reading/json-statements.x3dj",
                     TOP / "tests/routes/reading/vrml1-shapes.wrl")

@@ -2,6 +2,9 @@
  * find. */
 #include "tests/stress/stress.h"
 
+#include "api/unpublished.h"
+#include "base/map.h"
+
 #include <libxml/xmlmemory.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,11 +33,27 @@ typedef struct outcome {
     vr_status status;
     size_t complaints, allocations;
     double sum;
+    bool is_drawn;
+    uint64_t picture; /* its hash */
 } outcome;
 
 static void count_complaints(const vr_diagnostic *diagnostic, void *user)
 {
     ((outcome *)user)->complaints += diagnostic->severity != VR_NOTE;
+}
+
+/* With one job, since only this thread's allocations are counted. */
+static vr_status rasterize(vr_world *world, outcome *result)
+{
+    enum { WIDTH = 160, HEIGHT = 120 };
+    static uint8_t rgba[4 * WIDTH * HEIGHT];
+    vr_rasterizer *rasterizer = vr_rasterizer_create(1);
+    vr_status status = rasterizer ? vr_world_set_viewport(world, WIDTH, HEIGHT) : VR_NO_MEMORY;
+    if (status == VR_OK)
+        status = vr_rasterizer_read(rasterizer, world, 0, rgba, sizeof rgba, &result->is_drawn);
+    result->picture = vr_hash_bytes(0, rgba, sizeof rgba);
+    vr_rasterizer_free(rasterizer);
+    return status;
 }
 
 static outcome play(const char *path, size_t failing)
@@ -45,6 +64,8 @@ static outcome play(const char *path, size_t failing)
     vr_world *world = vr_world_create(&(vr_world_options){.report = count_complaints, .user = &result});
     if (world)
         result.status = stress_play(world, path, &result.sum);
+    if (result.status == VR_OK)
+        result.status = rasterize(world, &result);
     vr_world_free(world);
     doomed = 0;
     result.allocations = allocations;
@@ -62,14 +83,16 @@ bool stress_allocations(const char *path, size_t stride)
     for (size_t failing = 1; whole.status == VR_OK && failing <= whole.allocations;
          failing += stride, tried++) {
         outcome result = play(path, failing);
-        /* A cache may do without, and the script engine collects its garbage and asks again. */
-        bool unharmed =
-            result.status == VR_OK && result.sum == whole.sum && result.complaints == whole.complaints;
+        /* A cache may do without, the script engine collects its garbage and asks again, and the rasterizer
+         * may leave the frame to OpenGL. */
+        bool unharmed = result.status == VR_OK && result.sum == whole.sum &&
+                        result.complaints == whole.complaints &&
+                        (!result.is_drawn || result.picture == whole.picture);
         reported += result.status == VR_NO_MEMORY;
         if (result.status != VR_NO_MEMORY && !unharmed && ++wrong <= 5)
             printf("%s: allocation %zu failed, and the status was %d\n", path, failing, (int)result.status);
     }
-    printf("%s: %zu allocations failed in turn: %zu reported, %zu harmless, %zu wrong\n", path, tried,
-           reported, tried - reported - wrong, wrong);
+    printf("%s: %zu allocations failed in turn: %zu reported, %zu harmless, %zu wrong%s\n", path, tried,
+           reported, tried - reported - wrong, wrong, whole.is_drawn ? "; rasterized" : "");
     return reported > 0 && wrong == 0;
 }
