@@ -96,6 +96,11 @@ def program(name: str) -> str:
     return os.path.abspath(found)
 
 
+def has_browser() -> bool:
+    playwright = Path(__file__).resolve().parents[2] / "node_modules/playwright-core"
+    return playwright.is_dir() and bool(os.environ.get("CHROMIUM") or shutil.which("chromium"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join([*WAITS, "page", *WORKLOADS]))
@@ -114,15 +119,18 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.names) - {*WAITS, "page", *WORKLOADS}:
         parser.error(f"no workload is named {', '.join(sorted(unknown))}")
+    with_pages = "page" in args.names or (args.x_ite and not args.names)
+    if with_pages and not args.x_ite:
+        parser.error("pages need --x-ite")
+    if with_pages and not has_browser():
+        parser.error("pages need Chromium and Playwright, which ./quickstart test installs")
 
     print("In brackets: the other's figure divided by ours.\n")
     time_waits(args, [name for name in args.names or WAITS if name in WAITS])
-    if args.x_ite and (not args.names or "page" in args.names):
+    if with_pages:
         for script in "first_picture.mjs", "page_frames.mjs":
             subprocess.run(["node", Path(__file__).with_name(script), args.x_ite], check=True,
                            env=os.environ | {"VOBROUTE": args.vobroute})
-    elif "page" in args.names:
-        parser.error("pages need --x-ite")
     if names := [name for name in args.names or WORKLOADS if name in WORKLOADS]:
         print_table(args, names)
 
