@@ -2,6 +2,10 @@
 
 #include "base/maths/lanes.h"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
 static bool same_weights(const vr_bone_weight *a, const vr_bone_weight *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -61,7 +65,7 @@ void vr_skin_free(vr_skin *skin)
     skin->point_count = 0;
 }
 
-void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
+void vr_skin_deform_portably(const vr_skin *skin, vr_skin_pose pose)
 {
     const vr_bone_weight *weight = skin->weights.items;
     size_t point = 0;
@@ -79,16 +83,63 @@ void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
             origin += bone[3] * weight->weight;
         }
         origin *= pose.directions ? 0.0f : 1.0f;
-
-        /* A whole column overlaps the next point, so the span's last one is stored by its parts. */
-        size_t last = point + span.point_count - 1;
-#pragma GCC unroll 4
-        for (; point < last; point++) {
-            vr_half_lanes p = *(const vr_half_lanes *)&pose.rest[point];
-            *(vr_half_lanes *)&pose.deformed[point] = (x * p[0] + y * p[1]) + (z * p[2] + origin);
+        for (size_t end = point + span.point_count; point < end; point++) {
+            vr_vec3 p = pose.rest[point];
+            vr_half_lanes moved = (x * p.x + y * p.y) + (z * p.z + origin);
+            pose.deformed[point] = (vr_vec3){moved[0], moved[1], moved[2]};
         }
-        vr_vec3 p = pose.rest[point];
-        vr_half_lanes moved = (x * p.x + y * p.y) + (z * p.z + origin);
-        pose.deformed[point++] = (vr_vec3){moved[0], moved[1], moved[2]};
     }
+}
+
+#if defined(__x86_64__)
+/* A matrix is two registers while it is blended; then each half of a register moves one point. */
+__attribute__((target("avx2"))) static void deform_with_avx2(const vr_skin *skin, vr_skin_pose pose)
+{
+    const __m256i first_of_each = _mm256_setr_epi32(0, 0, 0, 0, 3, 3, 3, 3);
+    const __m256i one = _mm256_set1_epi32(1);
+    const __m256i packed = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 6, 6);
+    const vr_bone_weight *weight = skin->weights.items;
+    size_t point = 0;
+    for (size_t i = 0; i < skin->spans.count; i++) {
+        vr_skin_span span = skin->spans.items[i];
+        __m256 xy = _mm256_setzero_ps();
+        __m256 z_origin = _mm256_setzero_ps();
+        for (const vr_bone_weight *end = weight + span.weight_count; weight < end; weight++) {
+            const float *bone = pose.bones[weight->bone].m;
+            xy += _mm256_loadu_ps(bone) * weight->weight;
+            z_origin += _mm256_loadu_ps(bone + 8) * weight->weight;
+        }
+        __m256 x = _mm256_permute2f128_ps(xy, xy, 0x00);
+        __m256 y = _mm256_permute2f128_ps(xy, xy, 0x11);
+        __m256 z = _mm256_permute2f128_ps(z_origin, z_origin, 0x00);
+        __m256 origin = _mm256_permute2f128_ps(z_origin, z_origin, 0x11) * (pose.directions ? 0.0f : 1.0f);
+
+        /* Each step reads and writes a little of the point after its two. */
+        size_t end = point + span.point_count;
+        for (; point + 2 < end; point += 2) {
+            __m256 two = _mm256_loadu_ps((const float *)&pose.rest[point]);
+            __m256 moved =
+                (x * _mm256_permutevar8x32_ps(two, first_of_each) +
+                 y * _mm256_permutevar8x32_ps(two, _mm256_add_epi32(first_of_each, one))) +
+                (z * _mm256_permutevar8x32_ps(two, _mm256_add_epi32(first_of_each, one + one)) + origin);
+            _mm256_storeu_ps((float *)&pose.deformed[point], _mm256_permutevar8x32_ps(moved, packed));
+        }
+        for (; point < end; point++) {
+            vr_vec3 p = pose.rest[point];
+            __m256 moved = (x * p.x + y * p.y) + (z * p.z + origin);
+            pose.deformed[point] = (vr_vec3){moved[0], moved[1], moved[2]};
+        }
+    }
+}
+#endif
+
+void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) {
+        deform_with_avx2(skin, pose);
+        return;
+    }
+#endif
+    vr_skin_deform_portably(skin, pose);
 }

@@ -34,5 +34,6 @@ typedef struct vr_skin_pose {
     bool directions; /* they are normals, which no translation moves */
 } vr_skin_pose;
 
-/* `rest` and `deformed` must not overlap. */
+/* The first uses AVX2 where the processor has it, and gives the same result as the second. */
 void vr_skin_deform(const vr_skin *skin, vr_skin_pose pose);
+void vr_skin_deform_portably(const vr_skin *skin, vr_skin_pose pose);

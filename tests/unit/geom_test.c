@@ -422,7 +422,7 @@ static void a_character_that_a_font_lacks_comes_from_another(void **state)
     assert_true(fabsf(width_of(self, "\u0628", "SERIF") - missing) > 0.01f);
 }
 
-static void skinning_blends_bones_by_their_weights(void **state)
+static void skinning_blends_bones_alike_on_every_processor(void **state)
 {
     (void)state;
     enum { COUNT = 12 };
@@ -436,15 +436,18 @@ static void skinning_blends_bones_by_their_weights(void **state)
     }
     vr_skin skin = {0};
     assert_true(vr_skin_bind(&skin, weights, COUNT, COUNT));
-    vr_vec3 moved[COUNT];
-    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, moved, false});
-    assert_near(moved[0], 1, 1, 2);
-    assert_near(moved[1], 2, 1, 2);
-    assert_near(moved[2], 2, 1, 2);
+    vr_vec3 fast[COUNT];
+    vr_vec3 plain[COUNT];
+    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, fast, false});
+    vr_skin_deform_portably(&skin, (vr_skin_pose){bones, rest, plain, false});
+    assert_memory_equal(fast, plain, sizeof fast);
+    assert_near(fast[0], 1, 1, 2);
+    assert_near(fast[1], 2, 1, 2);
+    assert_near(fast[2], 2, 1, 2);
     for (size_t i = 3; i < COUNT; i++)
-        assert_near(moved[i], -1, (float)i, 2);
-    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, moved, true});
-    assert_near(moved[0], 0, 1, 2);
+        assert_near(fast[i], -1, (float)i, 2);
+    vr_skin_deform(&skin, (vr_skin_pose){bones, rest, fast, true});
+    assert_near(fast[0], 0, 1, 2);
     vr_skin_free(&skin);
 }
 
@@ -497,4 +500,4 @@ TEST_GROUP(geom, cmocka_unit_test(a_large_outline_with_a_hole_is_filled_exactly_
            TEST(a_coarse_glyph_has_the_same_area_in_far_fewer_triangles),
            TEST(a_text_shares_its_glyphs_and_has_the_box_of_their_triangles), TEST(text_is_kerned_and_joined),
            TEST(a_character_that_a_font_lacks_comes_from_another),
-           TEST(skinning_blends_bones_by_their_weights));
+           TEST(skinning_blends_bones_alike_on_every_processor));
