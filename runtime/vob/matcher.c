@@ -54,7 +54,8 @@ uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char
     if (parent == VR_NONE || !*key)
         return parent;
     size_t length;
-    uint32_t child = *vr_matcher_slot(matcher, parent, hash_key(key, &length), key, VR_ANY_KEY);
+    uint32_t child =
+        *vr_matcher_slot(matcher, parent, hash_key(key, &length), key, VR_ANY_KEY) & vr_matcher_mask(matcher);
     return child && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }
 
@@ -103,14 +104,20 @@ static uint32_t *own_place(const vr_matcher *matcher, uint32_t system)
                            VR_ANY_KEY);
 }
 
+static uint32_t slot_for(const vr_matcher *matcher, uint32_t system)
+{
+    const vr_identity *identity = &matcher->identities.items[system];
+    return (vr_child_hash(identity->parent, identity->hash) & ~vr_matcher_mask(matcher)) | system;
+}
+
 void vr_matcher_claim(vr_matcher *matcher, uint32_t system)
 {
     uint32_t *place = own_place(matcher, system);
-    bool is_free = *place == 0 || *place == system;
+    bool is_free = *place == 0 || *place == slot_for(matcher, system);
     matcher->identities.items[system].key_state = is_free ? VR_KEYED : VR_DUPLICATE_KEY;
     matcher->duplicates += !is_free;
     if (is_free)
-        *place = system;
+        *place = slot_for(matcher, system);
 }
 
 static void claim_all(vr_matcher *matcher)
@@ -118,7 +125,8 @@ static void claim_all(vr_matcher *matcher)
     for (uint32_t i = 1; i < matcher->identities.count; i++) {
         if (i + VR_FETCH_AHEAD < matcher->identities.count) {
             const vr_identity *soon = &matcher->identities.items[i + VR_FETCH_AHEAD];
-            __builtin_prefetch(&matcher->table.items[vr_matcher_home(matcher, soon->parent, soon->hash)]);
+            __builtin_prefetch(
+                &matcher->table.items[vr_child_hash(soon->parent, soon->hash) & vr_matcher_mask(matcher)]);
         }
         vr_key_state key_state = matcher->identities.items[i].key_state;
         if (key_state == VR_KEYED || key_state == VR_DUPLICATE_KEY)
@@ -160,10 +168,11 @@ static void claim_late(vr_matcher *matcher, uint32_t system)
 {
     vr_matcher_claim(matcher, system);
     uint32_t *place = own_place(matcher, system);
-    if (*place > system) {
-        matcher->identities.items[*place].key_state = VR_DUPLICATE_KEY;
+    uint32_t holder = *place & vr_matcher_mask(matcher);
+    if (holder > system) {
+        matcher->identities.items[holder].key_state = VR_DUPLICATE_KEY;
         matcher->identities.items[system].key_state = VR_KEYED;
-        *place = system;
+        *place = slot_for(matcher, system);
     }
 }
 

@@ -48,7 +48,9 @@ typedef struct vr_forced_match {
 typedef struct vr_matcher {
     VR_ARRAY(vr_identity) identities;
     VR_ARRAY(char) text;
-    VR_ARRAY(uint32_t) table; /* systems, hashed by parent and key; 0 is a free place */
+    /* Systems, hashed by parent and key; 0 is a free slot. The bits that no index needs hold those of the
+     * hash, so that a search passes other keys without reading them. */
+    VR_ARRAY(uint32_t) table;
     VR_ARRAY(vr_parent_link) parent_links;
     VR_ARRAY(vr_forced_match) matches;
     size_t duplicates;
@@ -80,11 +82,25 @@ static inline const char *vr_matcher_key(const vr_matcher *matcher, uint32_t sys
     return matcher->text.items + matcher->identities.items[system].key;
 }
 
-/* Where in the table the search for a child starts. */
-static inline size_t vr_matcher_home(const vr_matcher *matcher, uint32_t parent, uint32_t hash)
+static inline uint32_t vr_child_hash(uint32_t parent, uint32_t key_hash)
 {
-    uint64_t mixed = (((uint64_t)parent << 32 | hash) ^ parent) * 0x9E3779B97F4A7C15U;
-    return (size_t)(mixed >> 32) & (matcher->table.count - 1);
+    return (uint32_t)((((uint64_t)parent << 32 | key_hash) ^ parent) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+/* Of a slot, this leaves its system; of a child's hash, where its search starts. */
+static inline uint32_t vr_matcher_mask(const vr_matcher *matcher)
+{
+    return (uint32_t)(matcher->table.count - 1);
+}
+
+/* The first slot from `at` on that is free or has that hash. */
+static inline uint32_t vr_matcher_probe(const vr_matcher *matcher, uint32_t child_hash, uint32_t at)
+{
+    uint32_t mask = vr_matcher_mask(matcher);
+    const uint32_t *table = matcher->table.items;
+    for (at &= mask; (table[at] ^ child_hash) > mask && table[at] != 0;)
+        at = (at + 1) & mask;
+    return at;
 }
 
 /* These give VR_NONE if there is none. The child with the key "" is the parent itself. */
@@ -108,10 +124,11 @@ typedef enum vr_key_form { VR_ANY_KEY, VR_PADDED_KEY } vr_key_form;
 static inline uint32_t *vr_matcher_slot(const vr_matcher *matcher, uint32_t parent, uint32_t hash,
                                         const char *key, vr_key_form form)
 {
-    size_t mask = matcher->table.count - 1;
-    for (size_t at = vr_matcher_home(matcher, parent, hash);; at = (at + 1) & mask) {
+    uint32_t child_hash = vr_child_hash(parent, hash);
+    for (uint32_t at = child_hash;; at++) {
+        at = vr_matcher_probe(matcher, child_hash, at);
         uint32_t *slot = &matcher->table.items[at];
-        const vr_identity *identity = &matcher->identities.items[*slot];
+        const vr_identity *identity = &matcher->identities.items[*slot & vr_matcher_mask(matcher)];
         const char *own = matcher->text.items + identity->key;
         if (*slot == 0 || (identity->hash == hash && identity->parent == parent &&
                            (form == VR_PADDED_KEY ? vr_same_padded_key(own, key) : strcmp(own, key) == 0)))

@@ -35,69 +35,90 @@ bool vr_pairing_force(vr_pairing *pairing, vr_vob_scene *source, vr_vob_scene *d
     return true;
 }
 
-/* The matchers are copied, to spare the loop a pointer. */
+/* After this many wrong guesses with no long row between them, the views count as shuffled, and a batch is
+ * searched at once. */
+enum { MOST_WRONG_GUESSES = 4, LONG_ROW = 8, BATCH = 512 };
+
+/* The matchers are copied, to spare the loops a pointer. The two hot loops copy it again and are not inlined,
+ * so that it stays in registers. */
 typedef struct key_search {
     vr_matcher source, destination;
     uint32_t *of_source, *of_destination;
-    uint32_t guess;    /* views mostly list things in one order */
-    bool trusts_guess; /* a wrong one costs a trip to memory */
+    uint32_t guess;         /* views mostly list things in one order */
+    bool trusts_guess;      /* a wrong one costs a trip to memory */
+    uint32_t wrong_guesses; /* since the last long row or batch */
 } key_search;
 
+/* Pairs two systems if both are free and have one key path. */
+__attribute__((always_inline)) static inline bool try_pair(const key_search *s, size_t from, size_t to)
+{
+    const vr_identity *source = &s->source.identities.items[from];
+    const vr_identity *destination = &s->destination.identities.items[to];
+    if (source->key_state != VR_KEYED || destination->key_state != VR_KEYED ||
+        source->parent != s->of_destination[destination->parent] || s->of_source[from] != VR_NONE ||
+        s->of_destination[to] != UNDECIDED ||
+        !vr_same_padded_key(s->source.text.items + source->key, s->destination.text.items + destination->key))
+        return false;
+    s->of_source[from] = (uint32_t)to;
+    s->of_destination[to] = (uint32_t)from;
+    return true;
+}
+
 /* Pairs the systems from `first` on for as long as the guess is right. Returns where that ends. */
-static uint32_t follow_guess(key_search *s, uint32_t first)
+__attribute__((noinline)) static uint32_t follow_guess(key_search *s, uint32_t first)
 {
     size_t left = s->guess < s->source.identities.count ? s->source.identities.count - s->guess : 0;
     size_t end = vr_min_size(s->destination.identities.count, first + left);
-    const vr_identity *sources = s->source.identities.items;
-    const vr_identity *destinations = s->destination.identities.items;
-    const char *source_text = s->source.text.items;
-    const char *destination_text = s->destination.text.items;
-    uint32_t *of_source = s->of_source;
-    uint32_t *of_destination = s->of_destination;
     size_t from = s->guess;
     size_t to = first;
-    for (; to < end; from++, to++) {
-        const vr_identity *source = &sources[from];
-        const vr_identity *destination = &destinations[to];
-        if (source->key_state != VR_KEYED || destination->key_state != VR_KEYED ||
-            source->parent != of_destination[destination->parent] || of_source[from] != VR_NONE ||
-            of_destination[to] != UNDECIDED ||
-            !vr_same_padded_key(source_text + source->key, destination_text + destination->key))
-            break;
-        of_source[from] = (uint32_t)to;
-        of_destination[to] = (uint32_t)from;
-    }
+    const key_search copy = *s;
+    while (to < end && try_pair(&copy, from, to))
+        from++, to++;
     s->guess = (uint32_t)from;
+    if (to - first >= LONG_ROW)
+        s->wrong_guesses = 0;
     return (uint32_t)to;
 }
 
-static inline size_t table_slot_of(const key_search *s, size_t system)
+static inline uint32_t hash_in_source(const key_search *s, size_t system)
 {
     const vr_identity *identity = &s->destination.identities.items[system];
-    return vr_matcher_home(&s->source, s->of_destination[identity->parent], identity->hash);
+    return vr_child_hash(s->of_destination[identity->parent], identity->hash);
 }
 
-/* A search reads the table, an identity and its key, each at a place that the one before tells. So the three
- * are fetched in turn for the systems to come. */
-__attribute__((always_inline)) static inline void fetch_ahead(const key_search *s, size_t system)
+/* Pairs those of a batch whose hash leads straight to their partner, and leaves the rest undecided. A search
+ * reads the table, an identity and its key, each at a place that the one before tells. So each is fetched for
+ * the whole batch in turn. Returns where the batch ends. */
+__attribute__((noinline)) static uint32_t follow_hashes(const key_search *search, uint32_t first)
 {
-    const size_t ahead = VR_FETCH_AHEAD;
-    if (system + 3 * ahead >= s->destination.identities.count)
-        return;
-    const vr_identity *sources = s->source.identities.items;
-    __builtin_prefetch(&s->source.table.items[table_slot_of(s, system + 3 * ahead)]);
-    size_t home = table_slot_of(s, system + 2 * ahead);
-    __builtin_prefetch(&sources[s->source.table.items[home]]);
-    __builtin_prefetch(&sources[s->source.table.items[(home + 1) & (s->source.table.count - 1)]]);
-    uint32_t holder = s->source.table.items[table_slot_of(s, system + ahead)];
-    __builtin_prefetch(s->source.text.items + sources[holder].key);
-    __builtin_prefetch(&s->of_source[holder]);
+    const key_search copy = *search;
+    const key_search *s = &copy;
+    const vr_matcher *source = &s->source;
+    size_t count = vr_min_size(BATCH, s->destination.identities.count - first);
+    uint32_t mask = vr_matcher_mask(source);
+    uint32_t hashes[BATCH], likely[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_in_source(s, first + i);
+        __builtin_prefetch(&source->table.items[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* Most collisions end at the next slot, and that step needs no branch. */
+        uint32_t start = hashes[i] + ((source->table.items[hashes[i] & mask] ^ hashes[i]) > mask);
+        likely[i] = source->table.items[vr_matcher_probe(source, hashes[i], start)] & mask;
+        __builtin_prefetch(&source->identities.items[likely[i]]);
+        __builtin_prefetch(&s->of_source[likely[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(vr_matcher_key(source, likely[vr_min_size(i + 2 * VR_FETCH_AHEAD, count - 1)]));
+        try_pair(s, likely[i], first + i);
+    }
+    return first + (uint32_t)count;
 }
 
 /* As vr_matcher_child, for a key that is hashed and padded. */
 static inline uint32_t holder_of(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
 {
-    uint32_t child = *vr_matcher_slot(matcher, parent, hash, key, VR_PADDED_KEY);
+    uint32_t child = *vr_matcher_slot(matcher, parent, hash, key, VR_PADDED_KEY) & vr_matcher_mask(matcher);
     return child != 0 && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }
 
@@ -110,6 +131,7 @@ __attribute__((always_inline)) static inline void decide(key_search *s, uint32_t
     if (identity.key_state == VR_KEYED && parent != VR_NONE)
         found = holder_of(&s->source, parent, identity.hash, s->destination.text.items + identity.key);
     s->trusts_guess = found == VR_NONE || found == s->guess;
+    s->wrong_guesses += !s->trusts_guess;
     s->guess = (found == VR_NONE ? s->guess : found) + 1;
     if (found != VR_NONE && s->of_source[found] == VR_NONE)
         s->of_source[found] = system;
@@ -125,24 +147,33 @@ static bool match_by_keys(vr_pairing *pairing)
                     pairing->partners[VR_SOURCE].items,
                     pairing->partners[VR_DESTINATION].items,
                     1,
-                    true};
+                    true,
+                    0};
     const vr_identity *identities = s.destination.identities.items;
     const uint32_t *partners = s.of_destination;
     size_t count = s.destination.identities.count;
     pairing->waiting.count = 0;
-    for (uint32_t i = 1; i < count; i++) {
-        if (s.trusts_guess || identities[i].parent == i - 1)
+    for (uint32_t i = 1, batched = 0; i < count;) {
+        if (s.wrong_guesses >= MOST_WRONG_GUESSES && i >= batched) {
+            batched = follow_hashes(&s, i);
+            s.wrong_guesses = 0;
+        }
+        for (; i < count && partners[i] != UNDECIDED; i++)
+            s.guess = (partners[i] == VR_NONE ? s.guess : partners[i]) + 1;
+        if (i < count && ((s.trusts_guess && i >= batched) || identities[i].parent == i - 1))
             i = follow_guess(&s, i);
         if (i == count || partners[i] != UNDECIDED)
             continue;
-        fetch_ahead(&s, i);
+        if (i + VR_FETCH_AHEAD < count)
+            __builtin_prefetch(
+                &s.source.table.items[hash_in_source(&s, i + VR_FETCH_AHEAD) & vr_matcher_mask(&s.source)]);
         /* A match parent may stand later in the document. */
         for (uint32_t at = identities[i].parent; partners[at] == UNDECIDED; at = identities[at].parent)
             if (!VR_PUSH(pairing->waiting, at))
                 return false;
         while (pairing->waiting.count > 0)
             decide(&s, pairing->waiting.items[--pairing->waiting.count]);
-        decide(&s, i);
+        decide(&s, i++);
     }
     return true;
 }

@@ -1,13 +1,19 @@
-/* Matching and planning take long rows of like systems in one go. A system that breaks a row must be seen. */
+/* Matching and planning take long rows of like systems in one go, and shuffled ones in batches. A system that
+ * breaks a row must be seen. */
 #include "unit.h"
 
+#include "base/map.h"
 #include "seeded.h"
 #include "vob/scene.h"
 #include "vob/transition.h"
 
 #include <stdio.h>
 
-enum { SYSTEMS = 400, GROUPS = 3, SEEDS = 60 };
+enum { SYSTEMS = 1200, GROUPS = 3, SEEDS = 60 };
+
+/* Two keys with one hash, which only their text tells apart. */
+static const char *const twins[] = {"costarring", "liquid"};
+enum { FIRST_TWIN = 200 };
 
 typedef struct listing {
     vr_vob_scene scene;
@@ -20,8 +26,10 @@ static void add(listing *l, uint32_t key, uint32_t group, vr_system_type type, f
     uint32_t system = vr_vob_scene_size(&l->scene);
     char text[32];
     snprintf(text, sizeof text, key % 7 ? "k%u" : "a longer key %u", key);
+    bool is_twin = key == FIRST_TWIN || key == FIRST_TWIN + 1;
     assert_true(vr_vob_scene_add(&l->scene, type, group));
-    assert_true(vr_matcher_set_key(&l->scene.matcher, system, group, text));
+    assert_true(
+        vr_matcher_set_key(&l->scene.matcher, system, group, is_twin ? twins[key - FIRST_TWIN] : text));
     for (size_t i = 0; i < vr_coorder_quads(&l->scene.coorder, system); i++)
         vr_coorder_parameters(&l->scene.coorder, system)[i] = (vr_quad){x, 0, 0, 0};
     l->keys[system] = key;
@@ -78,12 +86,14 @@ static void check(const vr_transition *transition, const listing *from, const li
 static void each_system_of_a_row_gets_its_own_partner_and_place(void **state)
 {
     (void)state;
+    assert_int_equal(vr_hash_chars(VR_HASH_CHARS_SEED, twins[0], strlen(twins[0])),
+                     vr_hash_chars(VR_HASH_CHARS_SEED, twins[1], strlen(twins[1])));
     for (uint32_t seed = 1; seed <= SEEDS; seed++) {
         seeded dice = {seed};
         listing from = {0};
         listing to = {0};
         make(&from, &dice, 2 + seed * seed);
-        make(&to, &dice, 2 + seed * seed / 4);
+        make(&to, &dice, 2 + seed * seed / 16);
         vr_transition transition = {0};
         vr_vob_clock clock = {.t = 0.5f};
         assert_true(vr_transition_seek(&transition, &from.scene, &to.scene, &clock));

@@ -76,8 +76,8 @@ static inline void pack_step(vr_vob_plan *plan, const vr_step_run *run, uint32_t
     }
 }
 
-/* How many of the steps go on from the first one's systems, one by one. */
-static inline uint32_t row_length(const vr_step *steps, uint32_t most)
+/* Whether the steps go on from the first one's systems, one by one. */
+static inline bool is_row(const vr_step *steps, uint32_t count)
 {
     const vr_step one = {{1, 1}};
     uint64_t stride;
@@ -86,38 +86,41 @@ static inline uint32_t row_length(const vr_step *steps, uint32_t most)
     memcpy(&expected, steps, sizeof expected);
     /* After no system there comes none. */
     if (steps->systems[VR_DESTINATION] == VR_NONE)
-        return 1;
-    uint32_t length = 1;
-    for (expected += stride; length < most && memcmp(steps + length, &expected, sizeof expected) == 0;
-         expected += stride)
-        length++;
-    return length;
+        return false;
+    for (uint32_t i = 0; i < count; i++, expected += stride)
+        if (memcmp(steps + i, &expected, sizeof expected) != 0)
+            return false;
+    return true;
 }
 
-/* As pack, a row at a time: neighbours in a scene have their parameters side by side. */
+/* `quads` are the source's parameters or its rates. */
+static void gather_sources(vr_quad *restrict packed, const vr_vob_plan *plan, const vr_step_run *run,
+                           const vr_quad *quads)
+{
+    const vr_system *systems = plan->scenes[VR_SOURCE]->coorder.systems.items;
+    const vr_step *steps = plan->steps.items + run->first;
+    for (uint32_t i = 0, count = run->count; i < count; i++)
+        packed[i] = quads[systems[steps[i].systems[VR_SOURCE]].parameters];
+}
+
+/* As pack_step, in loops so short that their scattered loads overlap. One row is not packed at all, since
+ * neighbours in a scene have their parameters side by side. */
 static void pack_translations(vr_vob_plan *plan, vr_step_run *run)
 {
     const vr_vob_scene *source = plan->scenes[VR_SOURCE];
     const vr_step *steps = plan->steps.items + run->first;
-    for (uint32_t i = 0, length; i < run->count; i += length) {
-        vr_step first = steps[i];
-        length = row_length(steps + i, run->count - i);
-        run->is_row = length == run->count && first.systems[VR_DESTINATION] != VR_NONE;
-        if (run->is_row)
-            return;
-        if (i + 2 * VR_FETCH_AHEAD < run->count) {
-            const vr_step *soon = steps + i + VR_FETCH_AHEAD;
-            __builtin_prefetch(&source->coorder.systems.items[soon[VR_FETCH_AHEAD].systems[VR_SOURCE]]);
-            __builtin_prefetch(vr_coorder_parameters(&source->coorder, soon->systems[VR_SOURCE]));
-        }
-        size_t at = run->packed + i;
-        uint32_t start = source->coorder.systems.items[first.systems[VR_SOURCE]].parameters;
-        vr_end last = vr_vob_plan_side(plan, run->first + i);
-        copy_quads(plan->from.items + at, source->coorder.parameters.items + start, length);
-        copy_quads(plan->to.items + at,
-                   vr_coorder_parameters(&plan->scenes[last]->coorder, first.systems[last]), length);
-        if (plan->has_rates)
-            copy_quads(plan->rates.items + at, source->rates.items + start, length);
+    run->is_row = is_row(steps, run->count);
+    if (run->is_row)
+        return;
+    vr_quad *from = plan->from.items + run->packed;
+    gather_sources(from, plan, run, source->coorder.parameters.items);
+    if (plan->has_rates)
+        gather_sources(plan->rates.items + run->packed, plan, run, source->rates.items);
+    const vr_coorder destination = plan->scenes[VR_DESTINATION]->coorder;
+    vr_quad *to = plan->to.items + run->packed;
+    for (uint32_t i = 0, count = run->count; i < count; i++) {
+        uint32_t system = steps[i].systems[VR_DESTINATION];
+        to[i] = system == VR_NONE ? from[i] : *vr_coorder_parameters(&destination, system);
     }
 }
 
