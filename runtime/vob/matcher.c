@@ -54,9 +54,7 @@ uint32_t vr_matcher_child(const vr_matcher *matcher, uint32_t parent, const char
     if (parent == VR_NONE || !*key)
         return parent;
     size_t length;
-    uint32_t child =
-        *vr_matcher_slot(matcher, parent, hash_key(key, &length), key, VR_ANY_KEY) & vr_matcher_mask(matcher);
-    return child && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
+    return vr_matcher_holder(matcher, parent, hash_key(key, &length), key, VR_ANY_KEY);
 }
 
 uint32_t vr_matcher_find(const vr_matcher *matcher, const char *const *keys, size_t count)
@@ -113,11 +111,12 @@ static uint32_t slot_for(const vr_matcher *matcher, uint32_t system)
 void vr_matcher_claim(vr_matcher *matcher, uint32_t system)
 {
     uint32_t *place = own_place(matcher, system);
-    bool is_free = *place == 0 || *place == slot_for(matcher, system);
+    uint32_t own = slot_for(matcher, system);
+    bool is_free = *place == 0 || *place == own;
     matcher->identities.items[system].key_state = is_free ? VR_KEYED : VR_DUPLICATE_KEY;
     matcher->duplicates += !is_free;
     if (is_free)
-        *place = slot_for(matcher, system);
+        *place = own;
 }
 
 static void claim_all(vr_matcher *matcher)
@@ -125,8 +124,7 @@ static void claim_all(vr_matcher *matcher)
     for (uint32_t i = 1; i < matcher->identities.count; i++) {
         if (i + VR_FETCH_AHEAD < matcher->identities.count) {
             const vr_identity *soon = &matcher->identities.items[i + VR_FETCH_AHEAD];
-            __builtin_prefetch(
-                &matcher->table.items[vr_child_hash(soon->parent, soon->hash) & vr_matcher_mask(matcher)]);
+            __builtin_prefetch(vr_matcher_home(matcher, vr_child_hash(soon->parent, soon->hash)));
         }
         vr_key_state key_state = matcher->identities.items[i].key_state;
         if (key_state == VR_KEYED || key_state == VR_DUPLICATE_KEY)

@@ -93,6 +93,12 @@ static inline uint32_t vr_matcher_mask(const vr_matcher *matcher)
     return (uint32_t)(matcher->table.count - 1);
 }
 
+/* Where the search for a child starts. */
+static inline const uint32_t *vr_matcher_home(const vr_matcher *matcher, uint32_t child_hash)
+{
+    return &matcher->table.items[child_hash & vr_matcher_mask(matcher)];
+}
+
 /* The first slot from `at` on that is free or has that hash. */
 static inline uint32_t vr_matcher_probe(const vr_matcher *matcher, uint32_t child_hash, uint32_t at)
 {
@@ -134,4 +140,12 @@ static inline uint32_t *vr_matcher_slot(const vr_matcher *matcher, uint32_t pare
                            (form == VR_PADDED_KEY ? vr_same_padded_key(own, key) : strcmp(own, key) == 0)))
             return slot;
     }
+}
+
+/* As vr_matcher_child, for a key that is hashed and not empty. */
+static inline uint32_t vr_matcher_holder(const vr_matcher *matcher, uint32_t parent, uint32_t hash,
+                                         const char *key, vr_key_form form)
+{
+    uint32_t child = *vr_matcher_slot(matcher, parent, hash, key, form) & vr_matcher_mask(matcher);
+    return child != 0 && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
 }

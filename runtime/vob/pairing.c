@@ -99,11 +99,11 @@ __attribute__((noinline)) static uint32_t follow_hashes(const key_search *search
     uint32_t hashes[BATCH], likely[BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_in_source(s, first + i);
-        __builtin_prefetch(&source->table.items[hashes[i] & mask]);
+        __builtin_prefetch(vr_matcher_home(source, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
         /* Most collisions end at the next slot, and that step needs no branch. */
-        uint32_t start = hashes[i] + ((source->table.items[hashes[i] & mask] ^ hashes[i]) > mask);
+        uint32_t start = hashes[i] + ((*vr_matcher_home(source, hashes[i]) ^ hashes[i]) > mask);
         likely[i] = source->table.items[vr_matcher_probe(source, hashes[i], start)] & mask;
         __builtin_prefetch(&source->identities.items[likely[i]]);
         __builtin_prefetch(&s->of_source[likely[i]]);
@@ -115,13 +115,6 @@ __attribute__((noinline)) static uint32_t follow_hashes(const key_search *search
     return first + (uint32_t)count;
 }
 
-/* As vr_matcher_child, for a key that is hashed and padded. */
-static inline uint32_t holder_of(const vr_matcher *matcher, uint32_t parent, uint32_t hash, const char *key)
-{
-    uint32_t child = *vr_matcher_slot(matcher, parent, hash, key, VR_PADDED_KEY) & vr_matcher_mask(matcher);
-    return child != 0 && matcher->identities.items[child].key_state == VR_KEYED ? child : VR_NONE;
-}
-
 /* Its match parent must be decided. */
 __attribute__((always_inline)) static inline void decide(key_search *s, uint32_t system)
 {
@@ -129,7 +122,8 @@ __attribute__((always_inline)) static inline void decide(key_search *s, uint32_t
     uint32_t parent = s->of_destination[identity.parent];
     uint32_t found = VR_NONE;
     if (identity.key_state == VR_KEYED && parent != VR_NONE)
-        found = holder_of(&s->source, parent, identity.hash, s->destination.text.items + identity.key);
+        found = vr_matcher_holder(&s->source, parent, identity.hash, s->destination.text.items + identity.key,
+                                  VR_PADDED_KEY);
     s->trusts_guess = found == VR_NONE || found == s->guess;
     s->wrong_guesses += !s->trusts_guess;
     s->guess = (found == VR_NONE ? s->guess : found) + 1;
@@ -165,8 +159,7 @@ static bool match_by_keys(vr_pairing *pairing)
         if (i == count || partners[i] != UNDECIDED)
             continue;
         if (i + VR_FETCH_AHEAD < count)
-            __builtin_prefetch(
-                &s.source.table.items[hash_in_source(&s, i + VR_FETCH_AHEAD) & vr_matcher_mask(&s.source)]);
+            __builtin_prefetch(vr_matcher_home(&s.source, hash_in_source(&s, i + VR_FETCH_AHEAD)));
         /* A match parent may stand later in the document. */
         for (uint32_t at = identities[i].parent; partners[at] == UNDECIDED; at = identities[at].parent)
             if (!VR_PUSH(pairing->waiting, at))
