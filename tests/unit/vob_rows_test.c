@@ -93,7 +93,7 @@ static void each_system_of_a_row_gets_its_own_partner_and_place(void **state)
         listing from = {0};
         listing to = {0};
         make(&from, &dice, 2 + seed * seed);
-        make(&to, &dice, 2 + seed * seed / 16);
+        make(&to, &dice, 2 + seed * seed / 4);
         vr_transition transition = {0};
         vr_vob_clock clock = {.t = 0.5f};
         assert_true(vr_transition_seek(&transition, &from.scene, &to.scene, &clock));
